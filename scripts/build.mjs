@@ -1,0 +1,26 @@
+// Bundles each entry with everything it needs, so that the package has no runtime dependencies.
+import { chmodSync, rmSync } from "node:fs";
+import { build } from "rolldown";
+
+const shared = { platform: "node", resolve: { mainFields: ["module", "main"] } };
+
+rmSync("dist", { recursive: true, force: true });
+
+await build([
+  {
+    ...shared,
+    // CommonJS starts faster than ES modules, and each `import()` becomes a chunk that loads on demand.
+    input: { plankeep: "src/cli/main.ts" },
+    output: {
+      dir: "dist",
+      format: "cjs",
+      minify: true,
+      dynamicImportInCjs: false,
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "chunks/[name].cjs",
+    },
+  },
+  { ...shared, input: "src/index.ts", output: { file: "dist/library.js", codeSplitting: false } },
+]);
+
+chmodSync("dist/plankeep.cjs", 0o755);

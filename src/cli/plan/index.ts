@@ -1,0 +1,3 @@
+import type { Register } from "../program.ts";
+
+export const planCommands: readonly Register[] = [];

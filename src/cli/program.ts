@@ -1,0 +1,33 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { errorMessage, PlankeepError } from "../error.ts";
+import type { Machine } from "../machine.ts";
+import { planCommands } from "./plan/index.ts";
+
+/** Declares one command. Its action imports what is heavy, so that other commands do not pay for it. */
+export type Register = (program: Command, machine: Machine) => void;
+
+const COMMANDS: readonly Register[] = [...planCommands];
+
+export async function runProgram(args: readonly string[], machine: Machine): Promise<void> {
+  const program = new Command("plankeep")
+    .description("Working memory for coding agents.")
+    .version(version)
+    .showHelpAfterError("Run with --help for usage.")
+    .exitOverride();
+  for (const register of COMMANDS) register(program, machine);
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}
+
+/** Prints a failure and gives the exit code for it. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  process.stderr.write(`plankeep: ${errorMessage(error)}\n`);
+  if (!(error instanceof PlankeepError)) return 1;
+  process.stderr.write(`${error.fix}\n`);
+  return error.code === "usage" ? 2 : 1;
+}

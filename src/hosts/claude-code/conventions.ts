@@ -1,0 +1,30 @@
+import { type Conventions, once, repeatedly } from "../conventions.ts";
+
+export const conventions: Conventions = {
+  folders: [".claude", ".claude-plugin"],
+  skillsDir: ".claude/skills",
+  hookFiles: [".claude/settings.json", ".claude/settings.local.json", "hooks/hooks.json"],
+  instructionFiles: ["CLAUDE.md", "CLAUDE.local.md"],
+  webTools: ["WebFetch", "WebSearch"],
+  runsFrontMatterHooks: true,
+  events: {
+    SessionStart: once("stdout", "context"),
+    UserPromptSubmit: repeatedly("stdout", "context"),
+    UserPromptExpansion: repeatedly("stdout", "context"),
+    PreToolUse: repeatedly("context", "reason"),
+    PermissionRequest: repeatedly("reason"),
+    PostToolUse: repeatedly("context", "reason"),
+    PostToolUseFailure: repeatedly("context"),
+    PostToolBatch: repeatedly("context"),
+    SubagentStart: repeatedly("context"),
+    SubagentStop: repeatedly("context", "reason"),
+    Stop: repeatedly("context", "reason"),
+    PreCompact: once("stdout"),
+    PostCompact: once(),
+    FileChanged: repeatedly(),
+    TaskCreated: repeatedly(),
+    TaskCompleted: repeatedly(),
+    Notification: repeatedly(),
+    SessionEnd: once(),
+  },
+};

@@ -1,0 +1,33 @@
+import { type Conventions, once, repeatedly } from "../conventions.ts";
+
+export const conventions: Conventions = {
+  folders: [".cursor", ".cursor-plugin"],
+  skillsDir: ".cursor/skills",
+  hookFiles: [".cursor/hooks.json", "hooks/hooks.json"],
+  instructionFiles: ["AGENTS.md", ".cursor/rules/*.mdc"],
+  webTools: ["WebFetch", "WebSearch"],
+  runsFrontMatterHooks: false,
+  events: {
+    sessionStart: once("context"),
+    sessionEnd: once(),
+    beforeSubmitPrompt: repeatedly("context"),
+    preToolUse: repeatedly("reason"),
+    postToolUse: repeatedly("context"),
+    postToolUseFailure: repeatedly("context"),
+    beforeShellExecution: repeatedly("reason"),
+    afterShellExecution: repeatedly(),
+    beforeMCPExecution: repeatedly("reason"),
+    afterMCPExecution: repeatedly(),
+    beforeReadFile: repeatedly(),
+    afterFileEdit: repeatedly(),
+    subagentStart: repeatedly(),
+    subagentStop: repeatedly("reason"),
+    preCompact: once(),
+    stop: repeatedly("reason"),
+    afterAgentResponse: repeatedly(),
+    afterAgentThought: repeatedly(),
+    beforeTabFileRead: repeatedly(),
+    afterTabFileEdit: repeatedly(),
+    workspaceOpen: once(),
+  },
+};

@@ -1,0 +1,3 @@
+export { PlankeepError } from "./error.ts";
+export type { Check, Phase, Plan, Status, Task } from "./plan/model.ts";
+export { currentPhase, isFinished } from "./plan/model.ts";
