@@ -31,3 +31,12 @@ export function ifPresent<T>(operation: () => T): T | undefined {
     throw error;
   }
 }
+
+/** Runs a step that is allowed to fail, giving `undefined` if it does. Each caller says why it may. */
+export function bestEffort<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}

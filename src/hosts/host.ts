@@ -1,4 +1,5 @@
 import type { Conventions } from "./conventions.ts";
+import type { Headless } from "./headless.ts";
 
 export type HostId = "claude-code" | "codex" | "cursor" | "opencode" | "kilo" | "codebuddy" | "mastra-code";
 
@@ -9,4 +10,7 @@ export interface Host {
   /** Its executable. */
   readonly program: string;
   readonly conventions: Conventions;
+  /** Variables set in the agent's shell: one that names the conversation, and others that give the host away. */
+  readonly shell: { readonly conversation?: string; readonly signs: readonly string[] };
+  readonly headless?: Headless;
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { ifPresent } from "../error.ts";
 import type { Env } from "../machine.ts";
 
@@ -10,9 +10,12 @@ export const PLAN_FILES = [PLAN_FILE, FINDINGS_FILE, PROGRESS_FILE] as const;
 export const SEAL_FILE = ".plan-sealed";
 export const MODE_FILE = ".mode";
 export const PLANNING_DIR = ".planning";
-export const ARCHIVE_DIR = `${PLANNING_DIR}/archive`;
+const ARCHIVE = "archive";
+export const ARCHIVE_DIR = `${PLANNING_DIR}/${ARCHIVE}`;
 export const ACTIVE_FILE = `${PLANNING_DIR}/.active_plan`;
 export const ROOT_ID = "root";
+
+const IN_PLANNING = /[\\/]\.planning(?:[\\/]((?:archive[\\/])?[^\\/]+))?$/;
 
 /** Where one plan's files are. */
 export interface Place {
@@ -31,9 +34,8 @@ export interface Place {
  */
 export function findProject(folder: string, env: Env): string {
   if (env.PWF_PLAN_ROOT) return realpathSync.native(resolve(folder, env.PWF_PLAN_ROOT));
-  const start = ifPresent(() => realpathSync.native(folder)) ?? resolve(folder);
   // A plan's own folder holds a plan file too, yet belongs to the project above `.planning`.
-  const outsidePlanning = start.replace(/[\\/]\.planning([\\/](archive[\\/])?[^\\/]+)?$/, "");
+  const outsidePlanning = realPath(folder).replace(IN_PLANNING, "");
   for (let dir = outsidePlanning; ; dir = dirname(dir)) {
     if ([PLAN_FILE, PLANNING_DIR, ".git"].some((name) => existsSync(join(dir, name)))) return dir;
     if (dir === dirname(dir)) return outsidePlanning;
@@ -50,17 +52,46 @@ export function hasPlan({ dir }: Place): boolean {
   return existsSync(join(dir, PLAN_FILE));
 }
 
-/** Every plan that is not archived: the root plan first, then by folder name. */
+/** Every folder that could hold a plan's files: the root first, then by name, then the archive. */
+export function possiblePlaces(root: string): Place[] {
+  const live = namesIn(join(root, PLANNING_DIR)).filter((name) => name !== ROOT_ID && name !== ARCHIVE);
+  const archived = namesIn(join(root, ARCHIVE_DIR)).map((name) => `${ARCHIVE}/${name}`);
+  return [ROOT_ID, ...live, ...archived].map((id) => placeOf(root, id));
+}
+
 export function livePlaces(root: string): Place[] {
-  const ids = [ROOT_ID, ...foldersIn(join(root, PLANNING_DIR)).filter((name) => name !== ROOT_ID)];
-  return ids.map((id) => placeOf(root, id)).filter(hasPlan);
+  return possiblePlaces(root).filter((place) => !isArchived(place) && hasPlan(place));
 }
 
 export function archivedPlaces(root: string): Place[] {
-  const names = foldersIn(join(root, ARCHIVE_DIR));
-  return names.map((name) => placeOf(root, `archive/${name}`)).filter(hasPlan);
+  return possiblePlaces(root).filter((place) => isArchived(place) && hasPlan(place));
 }
 
-function foldersIn(dir: string): string[] {
-  return (ifPresent(() => readdirSync(dir)) ?? []).filter((name) => !name.startsWith(".")).sort();
+export function isArchived({ id }: Place): boolean {
+  return id.startsWith(`${ARCHIVE}/`);
+}
+
+/** The plan that a file belongs to, going by its name alone. The file need not exist yet. */
+export function placeOfFile(file: string): Place | undefined {
+  const path = realPath(file);
+  if (!PLAN_FILES.some((name) => name === basename(path).toLowerCase())) return undefined;
+  const dir = realPath(dirname(path));
+  const [inPlanning, id] = dir.match(IN_PLANNING) ?? [];
+  if (inPlanning === undefined || id === undefined) return placeOf(dir, ROOT_ID);
+  return placeOf(dir.slice(0, -inPlanning.length), id.replace("\\", "/"));
+}
+
+/** Whether a path, with its links followed, lies in the project. */
+export function isInProject(root: string, path: string): boolean {
+  return (realPath(path) + sep).startsWith(root.endsWith(sep) ? root : root + sep);
+}
+
+function realPath(path: string): string {
+  return ifPresent(() => realpathSync.native(path)) ?? resolve(path);
+}
+
+function namesIn(dir: string): string[] {
+  return (existsSync(dir) ? (ifPresent(() => readdirSync(dir)) ?? []) : [])
+    .filter((name) => !name.startsWith("."))
+    .sort();
 }

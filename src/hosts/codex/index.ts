@@ -1,4 +1,12 @@
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
+import { headless } from "./headless.ts";
 
-export const codex: Host = { id: "codex", name: "Codex", program: "codex", conventions };
+export const codex: Host = {
+  id: "codex",
+  name: "Codex",
+  program: "codex",
+  conventions,
+  shell: { conversation: "CODEX_SESSION_ID", signs: ["CODEX_THREAD_ID"] },
+  headless,
+};

@@ -6,4 +6,5 @@ export const mastraCode: Host = {
   name: "Mastra Code",
   program: "mastracode",
   conventions,
+  shell: { conversation: "PLANKEEP_CONVERSATION", signs: [] },
 };

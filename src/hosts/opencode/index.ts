@@ -1,4 +1,12 @@
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
+import { headless } from "./headless.ts";
 
-export const opencode: Host = { id: "opencode", name: "OpenCode", program: "opencode", conventions };
+export const opencode: Host = {
+  id: "opencode",
+  name: "OpenCode",
+  program: "opencode",
+  conventions,
+  shell: { conversation: "PLANKEEP_CONVERSATION", signs: ["OPENCODE"] },
+  headless,
+};

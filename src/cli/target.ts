@@ -1,0 +1,56 @@
+import { bestEffort, PlankeepError } from "../error.ts";
+import { bindingOf, boundPlace } from "../hook/binding.ts";
+import { agentShell } from "../hosts/agent-shell.ts";
+import type { Machine } from "../machine.ts";
+import { activePlace, placeById } from "../plan/choose.ts";
+import { loadPlan } from "../plan/load.ts";
+import { isFinished } from "../plan/model.ts";
+import { findProject, livePlaces, type Place } from "../plan/project.ts";
+
+const LISTED = 10;
+
+/** The plan that a command means. Where that would be a guess, it refuses and lists the candidates. */
+export async function targetPlace(
+  machine: Machine,
+  id: string | undefined,
+  intent: "read" | "write",
+): Promise<Place> {
+  const root = findProject(machine.cwd, machine.env);
+  const named = id ?? (machine.env.PLAN_ID || undefined);
+  if (named !== undefined) return placeById(root, named);
+
+  const shell = agentShell(machine.env);
+  // A sandbox may hide private state, and the commands must work without it.
+  const binding = shell?.conversation && bestEffort(() => bindingOf(machine, shell.conversation ?? "", root));
+  const bound = binding && (await boundPlace(binding, root));
+  if (bound) return bound;
+
+  const active = activePlace(root);
+  if (active && !(shell && intent === "write")) return active;
+
+  const places = livePlaces(root);
+  const [first, second] = places;
+  if (!first)
+    throw new PlankeepError(
+      "no-plan",
+      `There is no plan in ${root}.`,
+      'Start one with `plankeep new "<goal>"`.',
+    );
+  if (!second) return first;
+
+  // A plan that cannot be read may well be unfinished.
+  const unfinished = places.filter((place) => !bestEffort(() => isFinished(loadPlan(place))));
+  const only = unfinished.length <= 1 ? (active ?? unfinished[0]) : undefined;
+  if (only) return only;
+  throw ambiguous(unfinished.length > 0 ? unfinished : places);
+}
+
+function ambiguous(candidates: readonly Place[]): PlankeepError {
+  const ids = candidates.slice(0, LISTED).map(({ id }) => `\n  ${id}`);
+  const more = candidates.length > LISTED ? `\n  and ${candidates.length - LISTED} more` : "";
+  return new PlankeepError(
+    "ambiguous-plan",
+    `Several plans could be meant:${ids.join("")}${more}`,
+    "Name one with --plan <id>.",
+  );
+}

@@ -1,0 +1,19 @@
+import type { Env } from "../machine.ts";
+import { HOSTS } from "./index.ts";
+
+export interface AgentShell {
+  /** Known only where the host tells its shell, and no second host claims the same shell. */
+  readonly conversation?: string;
+}
+
+/** Whether this environment is that of a shell that an agent runs. */
+export function agentShell(env: Env): AgentShell | undefined {
+  const hosts = HOSTS.filter(({ shell }) =>
+    [shell.conversation, ...shell.signs].some((name) => name && env[name]),
+  );
+  if (hosts.length === 0) return undefined;
+  const conversations = new Set(
+    hosts.flatMap(({ shell }) => (shell.conversation && env[shell.conversation]) || []),
+  );
+  return { conversation: conversations.size === 1 ? [...conversations][0] : undefined };
+}

@@ -1,0 +1,43 @@
+import type { Machine } from "../machine.ts";
+import { type Place, possiblePlaces } from "../plan/project.ts";
+import { seal, sealOf } from "./mark.ts";
+import { glanceAt, lastSighting, type Sighting, sameStamps } from "./sighting.ts";
+import type { Cause, Contact } from "./standing.ts";
+
+export interface Review extends Sighting {
+  readonly sealedBy?: Cause;
+}
+
+/**
+ * Brings the seal up to date with a plan's files. Unless they have moved, this loads no parser.
+ * `unwatched` is contact that no shift was on record for.
+ */
+export async function review(
+  machine: Machine,
+  place: Place,
+  unwatched?: Contact,
+): Promise<Review | undefined> {
+  const glance = glanceAt(place);
+  if (!glance) return undefined;
+  let sighting = lastSighting(machine, place);
+  if (!sighting || !sameStamps(sighting.stamps, glance.stamps)) {
+    const { settle } = await import("./settle.ts");
+    sighting = settle(machine, place, unwatched);
+  }
+  const sealedBy = sealOf(machine, place);
+  if (sealedBy) seal(machine, place, sealedBy);
+  return sighting && { ...sighting, sealedBy };
+}
+
+/** Reviews every plan in a project, as is due when a shift begins or ends. */
+export async function reviewAll(machine: Machine, root: string, unwatched?: Contact): Promise<Review[]> {
+  const reviews: Review[] = [];
+  const failures: unknown[] = [];
+  for (const place of possiblePlaces(root)) {
+    // One plan's failure must not leave the others unchecked.
+    const result = await review(machine, place, unwatched).catch((error) => void failures.push(error));
+    if (result) reviews.push(result);
+  }
+  if (failures.length > 0) throw failures[0];
+  return reviews;
+}

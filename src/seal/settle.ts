@@ -1,0 +1,40 @@
+import type { Machine } from "../machine.ts";
+import { isFinished, type Plan } from "../plan/model.ts";
+import { parsePlan } from "../plan/parse.ts";
+import type { Place } from "../plan/project.ts";
+import { examine } from "./change.ts";
+import { fieldHash, fieldsOf, writeLedger } from "./ledger.ts";
+import { seal, sealOf } from "./mark.ts";
+import { recordSighting, type Sighting } from "./sighting.ts";
+import type { Contact } from "./standing.ts";
+
+/** Decides about a plan whose files have moved: a suspect change seals it, and any other is vouched for. */
+export function settle(machine: Machine, place: Place, unwatched?: Contact): Sighting | undefined {
+  const change = examine(machine, place, unwatched);
+  if (!change) return undefined;
+  const { glance, before, text, revision, suspect } = change;
+  if (suspect) seal(machine, place, suspect);
+
+  let summary = { finished: before?.finished ?? false, blocked: before?.blocked ?? 0 };
+  if (text !== undefined && revision !== before?.revision) {
+    const plan = parseRemembered(text);
+    if (!sealOf(machine, place)) writeLedger(machine, place, fieldsOf(place, plan).map(fieldHash));
+    summary = { finished: isFinished(plan), blocked: countBlocked(plan) };
+  }
+  const sighting = { dir: place.dir, stamps: glance.stamps, revision, ...summary };
+  recordSighting(machine, place, sighting);
+  return sighting;
+}
+
+let remembered: { text: string; plan: Plan } | undefined;
+
+/** A resident process recites the same text many times, and parses it once. */
+export function parseRemembered(text: string): Plan {
+  if (remembered?.text !== text) remembered = { text, plan: parsePlan(text) };
+  return remembered.plan;
+}
+
+function countBlocked({ phases }: Plan): number {
+  return phases.flatMap((phase) => [phase, ...phase.tasks]).filter(({ status }) => status === "blocked")
+    .length;
+}

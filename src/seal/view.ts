@@ -1,0 +1,30 @@
+import type { Machine } from "../machine.ts";
+import type { Plan } from "../plan/model.ts";
+import type { Place } from "../plan/project.ts";
+import { examine } from "./change.ts";
+import { describeCause, type Vouched } from "./door.ts";
+import { type Field, fieldHash, fieldsOf, type Role, readLedger } from "./ledger.ts";
+import { sealOf } from "./mark.ts";
+
+export type { Field, Role } from "./ledger.ts";
+
+export interface SealView {
+  readonly sealed: boolean;
+  /** What led to the seal, such as "a WebFetch call". */
+  readonly cause?: Vouched;
+  readonly held: readonly Field[];
+  holds(role: Role, text: string): boolean;
+}
+
+const OPEN: SealView = { sealed: false, held: [], holds: () => false };
+
+/** What the seal says of a plan that has just been read. It writes nothing, so it works in a sandbox. */
+export function viewSeal(machine: Machine, place: Place, plan: Plan): SealView {
+  const pending = examine(machine, place)?.suspect;
+  const cause = sealOf(machine, place) ?? pending;
+  if (!cause) return OPEN;
+  const ledger = readLedger(machine, place);
+  const holds = (role: Role, text: string) => text !== "" && !ledger.has(fieldHash({ role, text }));
+  const held = fieldsOf(place, plan).filter(({ role, text }) => holds(role, text));
+  return { sealed: true, cause: describeCause(cause), held, holds };
+}
