@@ -1,0 +1,15 @@
+import { claudeCode } from "./claude-code.mjs";
+import { codebuddy } from "./codebuddy.mjs";
+import { codex, codexCodeMode } from "./codex.mjs";
+import { kilo, kiloRun, opencode, opencodeRun } from "./opencode.mjs";
+
+export const drivers = {
+  "claude-code": claudeCode,
+  codex,
+  "codex-code-mode": codexCodeMode,
+  opencode,
+  "opencode-run": opencodeRun,
+  kilo,
+  "kilo-run": kiloRun,
+  codebuddy,
+};

@@ -1,0 +1,74 @@
+// What Claude Code and CodeBuddy share: the stream-json protocol, its flags and most tool names.
+import { randomUUID } from "node:crypto";
+import { SUBAGENT_TASK } from "../markers.mjs";
+import { call } from "../model.mjs";
+
+const TOOLS = ["Bash", "Read", "Write", "Edit", "Skill", "Agent", "WebFetch", "WebSearch", "mcp__rig__lookup"];
+
+export const QUIET = { DISABLE_TELEMETRY: "1", DISABLE_ERROR_REPORTING: "1", DISABLE_AUTOUPDATER: "1" };
+
+export function sharedTools({ path }) {
+  const read = (file) => call("Read", { file_path: path(file) });
+  return {
+    shell: (command) => call("Bash", { command, description: "Run a command" }),
+    read,
+    write: (file, content) => call("Write", { file_path: path(file), content }),
+    edit: (file, old_string, new_string) => call("Edit", { file_path: path(file), old_string, new_string }),
+    skill: (skill) => call("Skill", { skill }),
+    subagent: () =>
+      call("Agent", {
+        description: "An errand",
+        prompt: SUBAGENT_TASK,
+        subagent_type: "general-purpose",
+        run_in_background: false,
+      }),
+  };
+}
+
+export function streamFlags({ approved, resume, fork, mcp, args }) {
+  const allowed = approved === true ? TOOLS : approved || [];
+  return [
+    ...["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
+    ...["--permission-mode", "default"],
+    ...(allowed.length > 0 ? ["--allowedTools", ...allowed] : []),
+    ...(resume ? ["--resume", resume] : []),
+    ...(fork ? ["--resume", fork, "--fork-session"] : []),
+    ...(mcp ? ["--mcp-config", JSON.stringify({ mcpServers: { rig: mcp } })] : []),
+    ...args,
+  ];
+}
+
+export function streamSession(child, show) {
+  let id;
+  child.onMessage((message) => {
+    if (message.type === "result") {
+      id = message.session_id;
+      show(message.result, ...(message.errors ?? []));
+      for (const denial of message.permission_denials ?? []) show(`Permission denied: ${denial.tool_name}`);
+    } else if (message.type === "control_request") {
+      show(`Permission denied: ${message.request.tool_name}`);
+      const response = { behavior: "deny", allowed: false, message: "The user said no." };
+      child.send({
+        type: "control_response",
+        response: { subtype: "success", request_id: message.request_id, response },
+      });
+    } else if (message.type === "system") {
+      show(...[message.content, message.text, message.message].filter((text) => typeof text === "string"));
+      if (message.outcome === "error") show(`Hook error: ${message.hook_name}: ${message.output}`);
+    }
+  });
+
+  function prompt(content) {
+    child.send({ type: "user", message: { role: "user", content } });
+    return child.next((message) => message.type === "result");
+  }
+
+  return {
+    id: () => id,
+    prompt,
+    compact: () => prompt("/compact"),
+    interrupt: () =>
+      child.send({ type: "control_request", request_id: randomUUID(), request: { subtype: "interrupt" } }),
+    close: () => child.close(),
+  };
+}
