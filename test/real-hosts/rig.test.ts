@@ -7,7 +7,10 @@ test.each(Object.keys(drivers))("the rig drives %s", async (name) => {
   const chat = await place.open(name);
   const { shell } = chat.tools;
 
-  const { main } = await chat.prompt("Multiply six by seven.", [shell("echo product=$((6 * 7))"), shell("true")]);
+  const { main } = await chat.prompt("Multiply six by seven.", [
+    shell("echo product=$((6 * 7))"),
+    shell("true"),
+  ]);
 
   expect(main).toHaveLength(3);
   expect(main[0].text).toContain("Multiply six by seven.");

@@ -58,7 +58,9 @@ export class Child {
   }
 
   failure(what) {
-    return new Error(`${this.#process.spawnfile} ${what}\n${this.stderr.slice(-2000)}\n${this.stdout.slice(-2000)}`);
+    return new Error(
+      `${this.#process.spawnfile} ${what}\n${this.stderr.slice(-2000)}\n${this.stdout.slice(-2000)}`,
+    );
   }
 
   send(message) {

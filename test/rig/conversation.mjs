@@ -1,4 +1,4 @@
-// The one interface over every host. A driver supplies only what differs: see README.md.
+// The one interface over every host. A driver supplies only what differs: see docs/testing.md.
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { startModel } from "./model.mjs";
@@ -50,6 +50,7 @@ export async function openConversation(world, driver, options = {}) {
     requests: model.requests,
     tools: driver.tools({ url: model.url, path: (file) => resolve(cwd, file) }),
     prompt: (text, steps, { subagent } = {}) => turn(() => session.prompt(text), steps, subagent),
+    wait: session.wait && ((steps) => turn(session.wait, steps)),
     compact: session.compact && (() => turn(session.compact)),
     clear: session.clear && (() => turn(session.clear)),
     interrupt: session.interrupt,

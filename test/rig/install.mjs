@@ -13,14 +13,18 @@ const PINS = ["package.json", "package-lock.json"];
 const pinPath = (name) => join(CHECKOUT, "test/rig/hosts", name);
 
 // Asynchronous, so that the lock's heartbeat goes on during a long install.
-const npm = (cwd, ...args) => promisify(execFile)("npm", [...args, "--no-audit", "--no-fund", "--loglevel=error"], { cwd });
+const npm = (cwd, ...args) =>
+  promisify(execFile)("npm", [...args, "--no-audit", "--no-fund", "--loglevel=error"], { cwd });
 
 /** Installs the pinned hosts unless they are cached, and returns the folder that holds their node_modules. */
 export async function installHosts() {
   const key = createHash("sha256");
   for (const name of PINS) key.update(readFileSync(pinPath(name)));
   const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
-  const folder = resolve(process.env.PLANKEEP_HOSTS_DIR || join(cache, "plankeep-hosts"), key.digest("hex").slice(0, 12));
+  const folder = resolve(
+    process.env.PLANKEEP_HOSTS_DIR || join(cache, "plankeep-hosts"),
+    key.digest("hex").slice(0, 12),
+  );
   const ready = join(folder, "ready");
   if (existsSync(ready)) return folder;
 

@@ -10,7 +10,9 @@ const methods = {
   }),
   ping: () => ({}),
   "tools/list": () => ({
-    tools: [{ name: "lookup", description: "Returns a marker.", inputSchema: { type: "object", properties: {} } }],
+    tools: [
+      { name: "lookup", description: "Returns a marker.", inputSchema: { type: "object", properties: {} } },
+    ],
   }),
   "tools/call": () => ({ content: [{ type: "text", text: MCP_MARKER }] }),
 };

@@ -12,7 +12,8 @@ const JSON_TYPE = "application/json";
 /** What the model server answers besides the model: the page to fetch, and the providers' other endpoints. */
 function fixedAnswer(path) {
   if (path === "/page") return [200, "text/html", `<h1>A page</h1><p>${WEB_MARKER}</p>`];
-  if (path.endsWith("/search")) return [200, JSON_TYPE, JSON.stringify({ encrypted_output: "", output: WEB_MARKER })];
+  if (path.endsWith("/search"))
+    return [200, JSON_TYPE, JSON.stringify({ encrypted_output: "", output: WEB_MARKER })];
   if (path.endsWith("/count_tokens")) return [200, JSON_TYPE, JSON.stringify({ input_tokens: 100 })];
   return [404, JSON_TYPE, "{}"];
 }
@@ -31,12 +32,15 @@ export async function startModel() {
   let scripts = { main: [], subagent: [] };
 
   async function nextStep(request) {
-    if (request.kind === "compaction") return { text: `<summary>${SUMMARY_MARKER} ${uniqueId("no")}</summary>` };
+    if (request.kind === "compaction")
+      return { text: `<summary>${SUMMARY_MARKER} ${uniqueId("no")}</summary>` };
     // Some hosts have a side request digest what a web tool found.
-    if (request.kind === "side") return { text: /web search|WEBMARKER/i.test(request.text) ? WEB_MARKER : "An aside." };
+    if (request.kind === "side")
+      return { text: /web search|WEBMARKER/i.test(request.text) ? WEB_MARKER : "An aside." };
     const script = scripts[request.kind];
     while (script.length > 0) {
-      const step = script.shift();
+      // Some hosts try again after an error, so it lasts for the rest of the turn.
+      const step = script[0].error ? script[0] : script.shift();
       if (typeof step === "function") script.unshift(...[(await step(request)) ?? []].flat(Infinity));
       else return typeof step === "string" ? { text: step } : step;
     }
@@ -53,15 +57,27 @@ export async function startModel() {
     const body = JSON.parse(raw);
     const request = new ModelRequest({ at, bytes: raw.length, headers: incoming.headers, body, wire });
     requests.push(request);
-    const { calls = [], text = calls.length > 0 ? "" : "Done.", tokens = 100, error } = await nextStep(request);
+    const {
+      calls = [],
+      text = calls.length > 0 ? "" : "Done.",
+      tokens = 100,
+      error,
+    } = await nextStep(request);
     if (error) {
       request.failed = true;
       const failure = { type: "invalid_request_error", message: "The scripted model failed." };
       return [error, JSON_TYPE, JSON.stringify({ type: "error", error: failure })];
     }
-    const reply = { id: uniqueId("msg"), text, tokens, calls: calls.map((c) => ({ id: uniqueId("call"), ...c })) };
+    const reply = {
+      id: uniqueId("msg"),
+      text,
+      tokens,
+      calls: calls.map((c) => ({ id: uniqueId("call"), ...c })),
+    };
     const { whole, stream } = wire.encode(reply, body.model);
-    return body.stream ? [200, "text/event-stream", stream.join("")] : [200, JSON_TYPE, JSON.stringify(whole)];
+    return body.stream
+      ? [200, "text/event-stream", stream.join("")]
+      : [200, JSON_TYPE, JSON.stringify(whole)];
   }
 
   const server = createServer(async (incoming, response) => {

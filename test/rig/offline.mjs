@@ -61,7 +61,9 @@ export function isOffline() {
 /** Where `runOffline` put things: the hosts' node_modules, their Node 24, and the installed tarball. */
 export function installed() {
   if (!isOffline()) {
-    throw new RigError("The hosts run only offline. Use `npm run test:hosts`, or `node test/rig/run.mjs --exec COMMAND`.");
+    throw new RigError(
+      "The hosts run only offline. Use `npm run test:hosts`, or `node test/rig/run.mjs --exec COMMAND`.",
+    );
   }
   const modules = join(process.env.RIG_HOSTS, "node_modules");
   return { modules, node24: join(modules, "node/bin/node"), plankeep: process.env.RIG_PACKED };

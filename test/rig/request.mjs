@@ -17,7 +17,9 @@ const joined = (messages) => messages.map((message) => message.text).join("\n");
 export class ModelRequest {
   constructor({ at, bytes, headers, body, wire }) {
     Object.assign(this, { at, bytes, body, failed: false });
-    this.messages = wire.messages(body).map((message) => ({ role: message.role, text: stringsIn(message).join("\n") }));
+    this.messages = wire
+      .messages(body)
+      .map((message) => ({ role: message.role, text: stringsIn(message).join("\n") }));
     this.kind = kindOf(this, headers);
   }
 
@@ -81,11 +83,16 @@ export function timesAdded(text, requests) {
 
 /** Where a request changed what the one before it had sent, which voids a prompt cache. Empty when stable. */
 export function prefixBreaks(requests) {
-  const prefix = ({ body, messages }) => [{ role: "tools", text: stringsIn(body.tools).join("\n") }, ...messages];
+  const prefix = ({ body, messages }) => [
+    { role: "tools", text: stringsIn(body.tools).join("\n") },
+    ...messages,
+  ];
   return [...withPrevious(requests)].flatMap(([request, previous]) => {
     if (!previous) return [];
     const [before, after] = [prefix(previous), prefix(request)];
     const index = before.findIndex((message, at) => message.text !== after[at]?.text);
-    return index < 0 ? [] : [{ request: requests.indexOf(request), before: before[index], after: after[index] }];
+    return index < 0
+      ? []
+      : [{ request: requests.indexOf(request), before: before[index], after: after[index] }];
   });
 }

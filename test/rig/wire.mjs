@@ -42,7 +42,11 @@ const responses = {
   encode({ id, text, calls, tokens }) {
     const said = { id, type: "message", role: "assistant", content: [{ type: "output_text", text }] };
     const output = [...(text ? [said] : []), ...calls.map(responsesItem)];
-    const usage = { input_tokens: tokens, output_tokens: OUTPUT_TOKENS, total_tokens: tokens + OUTPUT_TOKENS };
+    const usage = {
+      input_tokens: tokens,
+      output_tokens: OUTPUT_TOKENS,
+      total_tokens: tokens + OUTPUT_TOKENS,
+    };
     const events = [
       { type: "response.created", response: { id } },
       ...output.flatMap((item) => [
@@ -75,8 +79,18 @@ const chatCompletions = {
       }));
     }
     const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
-    const usage = { prompt_tokens: tokens, completion_tokens: OUTPUT_TOKENS, total_tokens: tokens + OUTPUT_TOKENS };
-    const envelope = (object, choice) => ({ id, object, model, created: 0, choices: [{ index: 0, ...choice }] });
+    const usage = {
+      prompt_tokens: tokens,
+      completion_tokens: OUTPUT_TOKENS,
+      total_tokens: tokens + OUTPUT_TOKENS,
+    };
+    const envelope = (object, choice) => ({
+      id,
+      object,
+      model,
+      created: 0,
+      choices: [{ index: 0, ...choice }],
+    });
     const chunks = [
       envelope("chat.completion.chunk", { delta: message }),
       { ...envelope("chat.completion.chunk", { delta: {}, finish_reason }), usage },

@@ -1,5 +1,13 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { Child } from "./child.mjs";
@@ -9,7 +17,9 @@ import { installed } from "./offline.mjs";
 
 /** The hosts and their Node come first. Nothing on it is called plankeep, as after `npx plankeep install`. */
 function hostsPath(modules) {
-  const inherited = process.env.PATH.split(delimiter).filter((folder) => !existsSync(join(folder, "plankeep")));
+  const inherited = process.env.PATH.split(delimiter).filter(
+    (folder) => !existsSync(join(folder, "plankeep")),
+  );
   return [join(modules, ".bin"), ...inherited].join(delimiter);
 }
 
@@ -49,7 +59,8 @@ export function world({ files = {}, homeFiles = {}, node = process.execPath } = 
       return child;
     },
     open(name, options) {
-      if (!drivers[name]) throw new Error(`No driver "${name}". There are: ${Object.keys(drivers).join(", ")}.`);
+      if (!drivers[name])
+        throw new Error(`No driver "${name}". There are: ${Object.keys(drivers).join(", ")}.`);
       return openConversation(self, drivers[name], options);
     },
     onClose: (cleanup) => cleanups.unshift(cleanup),

@@ -7,7 +7,8 @@ export const codebuddy = {
 
   tools: (place) => ({
     ...sharedTools(place),
-    web: () => call("WebFetch", { url: `${place.url}/page`, prompt: "What does it say?" }),
+    // WebFetch refuses loopback addresses. WebSearch asks the provider, which here is the model server.
+    web: () => call("WebSearch", { query: "release notes", mode: "lite" }),
     mcp: () => call("mcp__rig__lookup", {}),
   }),
 

@@ -10,11 +10,6 @@ function configFlags(settings) {
   return Object.entries(settings).flatMap(([key, value]) => (value ? ["-c", `${key}=${toml(value)}`] : []));
 }
 
-const baseSettings = (world) => ({
-  analytics: { enabled: false },
-  projects: { [world.root]: { trust_level: "trusted" } },
-});
-
 /** Shakes hands with `codex app-server` and returns a function that calls its methods. */
 async function connect(child) {
   let lastId = 0;
@@ -25,25 +20,28 @@ async function connect(child) {
     if (error) throw child.failure(`refused ${method}: ${error.message}`);
     return result;
   }
-  await rpc("initialize", { clientInfo: { name: "rig", version: "1" }, capabilities: { experimentalApi: true } });
+  await rpc("initialize", {
+    clientInfo: { name: "rig", version: "1" },
+    capabilities: { experimentalApi: true },
+  });
   child.send({ method: "initialized" });
   return rpc;
 }
 
-/** Does in the scratch home what a user does in /hooks, and returns the hooks that it trusted. */
-async function trustHooks(world) {
-  const child = world.start("codex", ["app-server", ...configFlags(baseSettings(world))]);
-  const rpc = await connect(child);
-  const [{ hooks }] = (await rpc("hooks/list", { cwds: [world.root] })).data;
-  const state = hooks.map(({ key, currentHash }) => {
-    const [trusted_hash, trusted_content_hash] = currentHash.split("/");
-    return [key, { trusted_hash, trusted_content_hash }];
-  });
+/** Does in the scratch home what a user does with "Trust all and continue". */
+async function trustHooks(rpc, cwd) {
+  const [{ hooks }] = (await rpc("hooks/list", { cwds: [cwd] })).data;
+  const state = hooks
+    .filter(({ trustStatus }) => trustStatus !== "trusted")
+    .map(({ key, currentHash }) => {
+      const [trusted_hash, trusted_content_hash] = currentHash.split("/");
+      return [key, { trusted_hash, trusted_content_hash }];
+    });
+  if (state.length === 0) return;
   await rpc("config/batchWrite", {
     edits: [{ keyPath: "hooks.state", value: Object.fromEntries(state), mergeStrategy: "upsert" }],
+    reloadUserConfig: true,
   });
-  await child.close();
-  return hooks;
 }
 
 function watch(child, show) {
@@ -54,7 +52,9 @@ function watch(child, show) {
     } else if (method === "error") {
       show(params.error.message);
     } else if (method === "warning" || method === "configWarning") {
-      show(params.message ?? params.summary);
+      const warning = params.message ?? params.summary;
+      // Codex brings its own bubblewrap, so that warning says nothing about a test.
+      if (!warning.includes("bubblewrap")) show(warning);
     } else if (method && id !== undefined) {
       show(`Permission denied: ${params.command ?? method}`);
       child.send({ id, result: { decision: "decline", action: "decline" } });
@@ -62,15 +62,19 @@ function watch(child, show) {
   });
 }
 
-async function open(model, { world, model: { url }, mcp, resume, fork, cwd, args, start, show }) {
+async function open(model, context) {
+  const { world, mcp, resume, fork, trusted = true, cwd, args, start, show } = context;
   const settings = {
-    ...baseSettings(world),
+    analytics: { enabled: false },
+    projects: { [world.root]: { trust_level: "trusted" } },
+    // The scratch home lies under /tmp, which the sandbox would otherwise leave writable.
+    sandbox_workspace_write: { exclude_slash_tmp: true },
     model,
     model_provider: "rig",
     model_auto_compact_token_limit: 150_000,
     "model_providers.rig": {
       name: "rig",
-      base_url: `${url}/v1`,
+      base_url: `${context.model.url}/v1`,
       wire_api: "responses",
       env_key: "RIG_API_KEY",
       request_max_retries: 0,
@@ -82,6 +86,7 @@ async function open(model, { world, model: { url }, mcp, resume, fork, cwd, args
   const child = start("codex", ["app-server", ...configFlags(settings), ...args], { RIG_API_KEY: "dummy" });
   watch(child, show);
   const rpc = await connect(child);
+  if (trusted) await trustHooks(rpc, cwd);
 
   let threadId;
   let turnId;
@@ -127,7 +132,7 @@ function sharedTools(use) {
 }
 
 const DIRECT_MODEL = "gpt-5.5";
-const common = { host: "codex", fullContext: 200_000, trustHooks };
+const common = { host: "codex", fullContext: 200_000 };
 
 /** A model that calls tools directly. Its web search is hosted: the provider runs it, and no hook fires. */
 export const codex = {
@@ -146,7 +151,11 @@ export const codex = {
     subagent: () => [
       call("spawn_agent", { message: SUBAGENT_TASK }, { namespace: "multi_agent_v1" }),
       ({ latest }) =>
-        call("wait_agent", { targets: [/"agent_id":"(.+?)"/.exec(latest)[1]] }, { namespace: "multi_agent_v1" }),
+        call(
+          "wait_agent",
+          { targets: [/"agent_id":"(.+?)"/.exec(latest)[1]] },
+          { namespace: "multi_agent_v1" },
+        ),
     ],
   }),
 };

@@ -1,6 +1,7 @@
 import { claudeCode } from "./claude-code.mjs";
 import { codebuddy } from "./codebuddy.mjs";
 import { codex, codexCodeMode } from "./codex.mjs";
+import { mastraCode } from "./mastra-code.mjs";
 import { kilo, kiloRun, opencode, opencodeRun } from "./opencode.mjs";
 
 export const drivers = {
@@ -12,4 +13,5 @@ export const drivers = {
   kilo,
   "kilo-run": kiloRun,
   codebuddy,
+  "mastra-code": mastraCode,
 };

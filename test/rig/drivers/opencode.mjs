@@ -68,7 +68,11 @@ async function serve(flavour, context) {
   const [url] = /http:\S+/.exec(await child.nextLine((line) => line.includes("listening on http:")));
 
   async function api(path, body) {
-    const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const post = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+    };
     const response = await fetch(url + path, body && post);
     if (!response.ok) throw child.failure(`refused ${path}: ${await response.text()}`);
     return response.json();
@@ -101,7 +105,9 @@ async function serve(flavour, context) {
 
   function prompt(text) {
     const [, command, rest = ""] = /^\/(\S+)(?: (.*))?$/s.exec(text) ?? [];
-    return command ? turn("command", { command, arguments: rest }) : turn("message", { parts: [{ type: "text", text }] });
+    return command
+      ? turn("command", { command, arguments: rest })
+      : turn("message", { parts: [{ type: "text", text }] });
   }
 
   return {

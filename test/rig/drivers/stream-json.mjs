@@ -3,7 +3,18 @@ import { randomUUID } from "node:crypto";
 import { SUBAGENT_TASK } from "../markers.mjs";
 import { call } from "../model.mjs";
 
-const TOOLS = ["Bash", "Read", "Write", "Edit", "Skill", "Agent", "WebFetch", "WebSearch", "mcp__rig__lookup"];
+const TOOLS = [
+  "Bash",
+  "Read",
+  "Write",
+  "Edit",
+  "Skill",
+  "Agent",
+  "WebFetch",
+  "WebSearch",
+  "CronCreate",
+  "mcp__rig__lookup",
+];
 
 export const QUIET = { DISABLE_TELEMETRY: "1", DISABLE_ERROR_REPORTING: "1", DISABLE_AUTOUPDATER: "1" };
 
@@ -15,6 +26,7 @@ export function sharedTools({ path }) {
     write: (file, content) => call("Write", { file_path: path(file), content }),
     edit: (file, old_string, new_string) => call("Edit", { file_path: path(file), old_string, new_string }),
     skill: (skill) => call("Skill", { skill }),
+    schedule: (prompt) => call("CronCreate", { cron: "* * * * *", prompt, recurring: false }),
     subagent: () =>
       call("Agent", {
         description: "An errand",
@@ -58,14 +70,17 @@ export function streamSession(child, show) {
     }
   });
 
+  const wait = () => child.next((message) => message.type === "result");
+
   function prompt(content) {
     child.send({ type: "user", message: { role: "user", content } });
-    return child.next((message) => message.type === "result");
+    return wait();
   }
 
   return {
     id: () => id,
     prompt,
+    wait,
     compact: () => prompt("/compact"),
     interrupt: () =>
       child.send({ type: "control_request", request_id: randomUUID(), request: { subtype: "interrupt" } }),

@@ -1,0 +1,61 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        node: [20, 24]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - name: Point the browser tests at Chrome
+        if: runner.os != 'Linux'
+        shell: bash
+        env:
+          CHROME: >-
+            ${{ runner.os == 'macOS'
+            && '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
+            || 'C:\Program Files\Google\Chrome\Application\chrome.exe' }}
+        run: echo "CHROMIUM=$CHROME" >> "$GITHUB_ENV"
+      - run: npm ci
+      - run: npm run lint
+      - run: npm run typecheck
+      - run: npm test
+
+  real-hosts:
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 24]
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/plankeep-hosts
+          key: hosts-${{ runner.arch }}-${{ hashFiles('test/rig/hosts/*.json') }}
+      - run: sudo apt-get update && sudo apt-get install --yes iproute2 ripgrep tmux
+      - name: Allow the user namespaces that keep the hosts offline
+        run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm ci
+      - run: npm run test:hosts
