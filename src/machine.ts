@@ -22,3 +22,19 @@ export function xdgDir({ env, home }: Machine, kind: keyof typeof XDG_DEFAULTS):
   const chosen = env[`XDG_${kind}_HOME`];
   return chosen && isAbsolute(chosen) ? chosen : join(home, XDG_DEFAULTS[kind]);
 }
+
+/** The stable copy of plankeep that installed hooks run from, out of reach of package caches and sandboxes. */
+export function copyDir(machine: Machine): string {
+  return join(xdgDir(machine, "DATA"), "plankeep");
+}
+
+export function launcherPath(machine: Machine): string {
+  return join(copyDir(machine), "bin", "plankeep");
+}
+
+/** A path as one word of a command line. Windows shells all take double quotes and forward slashes. */
+export function shellWord(path: string): string {
+  const word = process.platform === "win32" ? path.replaceAll("\\", "/") : path;
+  if (/^[\w./:@+-]+$/.test(word)) return word;
+  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
+}

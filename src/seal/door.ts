@@ -2,6 +2,7 @@
  * The one door. A hook can send only `Vouched` text, and only this file makes any: from wording that is
  * written in our source, from numbers and statuses, and from plan text that the seal does not hold.
  */
+import { launcherPath, type Machine, shellWord } from "../machine.ts";
 import type { Status } from "../plan/model.ts";
 import type { Role } from "./ledger.ts";
 import type { Cause } from "./standing.ts";
@@ -34,6 +35,11 @@ export function admit(view: SealView, role: Role, text: string, maxBytes: number
   return clip(head.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ") as Vouched, maxBytes);
 }
 
+/** The id of a phase or task, which is a position and so only numbers. */
+export function position(id: string): Vouched {
+  return id.split(".").map(Number).join(".") as Vouched;
+}
+
 /** Cuts to a size in UTF-8, between characters. */
 export function clip(text: Vouched, maxBytes: number): Vouched {
   if (Buffer.byteLength(text) <= maxBytes) return text;
@@ -58,6 +64,11 @@ export function describeCause(cause: Cause): Vouched {
     default:
       return say`outside contact that is not on record here`;
   }
+}
+
+/** Our own launcher, as a shell word. Its path comes from the user's environment and from no file. */
+export function launcherCommand(machine: Machine): Vouched {
+  return shellWord(launcherPath(machine)) as Vouched;
 }
 
 /** An error's message can quote a file or a path, so only its code comes through. */
