@@ -13,13 +13,23 @@ export interface Task {
 /** The command that proves a phase, and how its latest run went. */
 export interface Check {
   readonly command: string;
-  readonly result?: { readonly passed: boolean; readonly at: string };
+  readonly result?: CheckResult;
+}
+
+export interface CheckResult {
+  readonly passed: boolean;
+  /** When the run ended, in ISO 8601. */
+  readonly at: string;
+  /** How many files the project had then. A deleted file leaves no time behind to compare. */
+  readonly files?: number;
 }
 
 export interface Phase {
   readonly id: string;
   /** One line that, like a task's text, stays the same as work moves on. */
   readonly title: string;
+  /** The number that the file gives it, where that is not its id, as in a plan that starts at phase 0. */
+  readonly number?: string;
   readonly status: Status;
   readonly reason?: string;
   readonly tasks: readonly Task[];

@@ -1,32 +1,53 @@
-import MarkdownIt from "markdown-it";
-import type { Check, Plan, Status, Task } from "./model.ts";
+import type { Entry } from "./entry.ts";
+import { reasonOf, statusOf } from "./marks.ts";
+import { isOpen, type Phase, type Plan, type Status, type Task } from "./model.ts";
+import { notesIn, type Outline, readOutline } from "./outline.ts";
 
-const markdown = new MarkdownIt({ html: true }).disable(["inline", "linkify", "replacements", "smartquotes"]);
-
-/** Reads a plan in the usual template. */
+/** Reads a plan in any dialect. Every text is a plan, if only an empty one. */
 export function parsePlan(text: string): Plan {
-  const phases: { id: string; title: string; status: Status; tasks: Task[]; check?: Check }[] = [];
-  let [goal, title, section] = ["", "", ""];
-  let status: Plan["status"];
-  const tokens = markdown.parse(text, {});
-  for (const [index, { type, content }] of tokens.entries()) {
-    if (type !== "inline") continue;
-    const phase = /^Phase \d/.test(section) ? phases.at(-1) : undefined;
-    const [, box, task] = /^\[([ x])\] (.*)/.exec(content) ?? [];
-    const [, key, value] = /^\*\*(Status|Check):\*\* `?([^`\n]*)/.exec(content) ?? [];
-    if (tokens[index - 1]?.type === "heading_open") {
-      section = content;
-      title ||= content;
-      const name = /^Phase \d+: (.*)/.exec(content)?.[1];
-      if (name) phases.push({ id: `${phases.length + 1}`, title: name, status: "pending", tasks: [] });
-    } else if (section === "Goal" && !key) goal ||= content;
-    else if (key === "Status" && !phase) status = value as Status;
-    else if (key === "Status" && phase) phase.status = value as Status;
-    else if (key === "Check" && phase && value) phase.check = { command: value };
-    else if (phase && task) {
-      const id = `${phase.id}.${phase.tasks.length + 1}`;
-      phase.tasks.push({ id, text: task, status: box === "x" ? "complete" : "pending" });
-    }
-  }
-  return { goal: goal || title, status, phases, decisions: [], errors: [] };
+  return planOf(readOutline(text));
+}
+
+export function planOf({ goal, overall, phases, decisions, errors }: Outline): Plan {
+  // A plan that is declared complete speaks for the phases that say nothing themselves.
+  const unstated = overall?.status === "complete" ? "complete" : "pending";
+  return {
+    goal,
+    status: overall?.status,
+    phases: phases.map((entry, index) => phaseOf(entry, `${index + 1}`, unstated)),
+    decisions: notesIn(decisions),
+    errors: notesIn(errors),
+  };
+}
+
+/** The status that a phase's tasks give it when it states none. */
+export function statusFromTasks(tasks: readonly Task[]): Status | undefined {
+  if (tasks.length === 0) return undefined;
+  const open = tasks.filter(isOpen);
+  if (open.length === 0) return tasks.some(({ status }) => status === "complete") ? "complete" : "skipped";
+  if (open.every(({ status }) => status === "blocked")) return "blocked";
+  return tasks.some(({ status }) => status === "complete" || status === "in_progress")
+    ? "in_progress"
+    : "pending";
+}
+
+function phaseOf(entry: Entry, id: string, unstated: Status): Phase {
+  const tasks = entry.tasks.map(
+    (task, index): Task => ({ id: `${id}.${index + 1}`, text: task.text, ...progressOf(task, "pending") }),
+  );
+  const number = entry.label?.number.text;
+  return {
+    id,
+    title: entry.text,
+    ...(number && number !== id && /^\d[\d.]*$/.test(number) && { number }),
+    ...progressOf(entry, statusFromTasks(tasks) ?? unstated),
+    tasks,
+    ...(entry.check && { check: { command: entry.check.command, result: entry.check.result } }),
+  };
+}
+
+function progressOf({ marks, echoes }: Entry, otherwise: Status): Pick<Task, "status" | "reason"> {
+  const status = statusOf(marks) ?? statusOf(echoes) ?? otherwise;
+  const reason = status === "blocked" ? (reasonOf(marks) ?? reasonOf(echoes)) : undefined;
+  return reason ? { status, reason } : { status };
 }

@@ -1,0 +1,176 @@
+import MarkdownIt from "markdown-it";
+
+/** A stretch of the source, and the offset at which it starts. */
+export interface Span {
+  readonly at: number;
+  readonly text: string;
+}
+
+/** One line of Markdown. Its span leaves out the syntax that opens the line, and space at its end. */
+export interface Block extends Span {
+  readonly kind: "heading" | "item" | "line" | "row";
+  /** What opens the line, such as `### ` or `  1. `. */
+  readonly opening: string;
+  /** The list item that holds this block. */
+  readonly parent?: Block;
+  readonly children: Block[];
+  /** Blocks of one list, table or paragraph share this number. */
+  readonly group: number;
+  /** Where the block ends, along with everything nested in it. */
+  end: number;
+  /** A heading's level, and 0 for other blocks. */
+  readonly level: number;
+}
+
+const MAX_NESTING = 24;
+const OPENING = /^[\s>]*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|-(?=\[|\*\*)|•\s*)?/;
+const FIELD = /^[^:：\d]{1,24}[:：]/;
+
+let markdown: InstanceType<typeof MarkdownIt> | undefined;
+
+/** The lines that carry content, in order. Code, comments and rules are left out. */
+export function readBlocks(source: string): Block[] {
+  const lines = splitLines(source);
+  const blocks: Block[] = [];
+  const items: Block[] = [];
+  const groups: number[] = [];
+
+  function add(line: number, kind: Block["kind"], group: number, parent?: Block, level = 0): Block {
+    const { at, text } = lines[line] as Span;
+    const opening = OPENING.exec(text)?.[0] ?? "";
+    const body = text.slice(opening.length).trimEnd();
+    const end = at + text.length;
+    const block = {
+      kind,
+      at: at + opening.length,
+      text: body,
+      opening,
+      parent,
+      children: [],
+      group,
+      end,
+      level,
+    };
+    parent?.children.push(block);
+    blocks.push(block);
+    return block;
+  }
+
+  function startsOn(line: number, item: Block | undefined): boolean {
+    return item !== undefined && item.at > (lines[line] as Span).at;
+  }
+
+  function addParagraph(first: number, stop: number): void {
+    for (let line = first; line < stop; line++) {
+      const { text } = lines[line] as Span;
+      const item = items.at(-1);
+      if (startsOn(line, item)) continue;
+      // Markdown folds an unindented line into the item above, which is seldom what its writer meant.
+      const isIndented = /^[\s>]/.test(text);
+      add(line, "line", first, isIndented ? item : undefined);
+    }
+  }
+
+  function endOf(first: number, stop: number): number {
+    let last = stop - 1;
+    while (last > first && !lines[last]?.text.trim()) last--;
+    return spanEnd(lines[last] as Span);
+  }
+
+  for (const { type, map, tag, markup } of tokenize(source)) {
+    const [first, stop] = map ?? [0, 0];
+    switch (type) {
+      case "bullet_list_open":
+      case "ordered_list_open":
+      case "table_open":
+        groups.push(first);
+        break;
+      case "bullet_list_close":
+      case "ordered_list_close":
+      case "table_close":
+        groups.pop();
+        break;
+      case "list_item_open": {
+        const outer = items.at(-1);
+        // In `- - text` both items start on one line, which is read once.
+        const item = startsOn(first, outer)
+          ? (outer as Block)
+          : add(first, "item", groups.at(-1) ?? 0, outer);
+        item.end = Math.max(item.end, endOf(first, stop));
+        items.push(item);
+        break;
+      }
+      case "list_item_close":
+        items.pop();
+        break;
+      case "tr_open":
+        // The header row takes the line of dashes with it.
+        add(first, "row", groups.at(-1) ?? 0).end = endOf(first, first === groups.at(-1) ? stop + 1 : stop);
+        break;
+      case "paragraph_open":
+        addParagraph(first, stop);
+        break;
+      case "heading_open": {
+        const isUnderlined = markup[0] !== "#";
+        // A rule typed straight under a paragraph or a field is meant as a rule.
+        const isProse = markup === "-" && (stop - first > 2 || FIELD.test((lines[first] as Span).text));
+        if (isProse || items.length > 0) addParagraph(first, isUnderlined ? stop - 1 : stop);
+        else add(first, "heading", first, undefined, Number(tag[1])).end = endOf(first, stop);
+      }
+    }
+  }
+  return blocks;
+}
+
+/** A row's cells, without their padding. */
+export function cellsOf(row: Span): Span[] {
+  const cells: Span[] = [];
+  let start = row.text.startsWith("|") ? 1 : 0;
+  for (const { index } of `${row.text}|`.matchAll(/(?<!\\)\|/g)) {
+    if (index < start || start === row.text.length) continue;
+    const padded = row.text.slice(start, index);
+    const text = padded.trim();
+    cells.push({ at: row.at + start + (text ? padded.indexOf(text) : Math.min(1, padded.length)), text });
+    start = index + 1;
+  }
+  return cells;
+}
+
+export function spanEnd({ at, text }: Span): number {
+  return at + text.length;
+}
+
+export function sliceSpan({ at, text }: Span, start: number, end?: number): Span {
+  return { at: at + start, text: text.slice(start, end) };
+}
+
+/** Every block nested in an item, in order. */
+export function descendants({ children }: Block): Block[] {
+  return children.flatMap((child) => [child, ...descendants(child)]);
+}
+
+function splitLines(source: string): Span[] {
+  const lines: Span[] = [];
+  let at = 0;
+  for (const { 0: lineEnd, index } of source.matchAll(/\r\n?|\n/g)) {
+    lines.push({ at, text: source.slice(at, index) });
+    at = index + lineEnd.length;
+  }
+  lines.push({ at, text: source.slice(at) });
+  return lines;
+}
+
+/** Only line numbers are taken from the tokens, so the parser can be given the Markdown that was meant. */
+function tokenize(source: string) {
+  markdown ??= new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).disable("reference");
+  const meant = source
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\u00a0\u3000\ufeff]/g, " ")
+    .replace(/(^|\n)([ \t]*)(?:-(?=\[|\*\*)|•)/g, "$1$2- ")
+    .replace(/(^|\n)(#{2,6})(?=[^\s#])/g, "$1$2 ")
+    // A tag such as <details> would swallow the Markdown that follows it.
+    .replace(/<(?!!--|\/?(?:pre|script|style)\b)/g, "_");
+  const tokens: ReturnType<typeof markdown.parse> = [];
+  markdown.block.parse(meant, markdown, {}, tokens);
+  return tokens;
+}
