@@ -5,12 +5,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const GRACE_MS = 5000;
 
+export function killGroup(leader) {
+  try {
+    process.kill(-leader, "SIGKILL");
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
+}
+
 /** A host's process, in a group of its own so that it and all it started can be ended, and nothing else. */
 export class Child {
   stdout = "";
   stderr = "";
   #process;
   #lines;
+  #killed = false;
 
   constructor(command, args, { cwd, env }) {
     // Some hosts take their folder from PWD.
@@ -78,14 +87,6 @@ export class Child {
     return code;
   }
 
-  signal(name) {
-    try {
-      if (this.#process.pid) process.kill(-this.#process.pid, name);
-    } catch (error) {
-      if (error.code !== "ESRCH") throw error;
-    }
-  }
-
   /** Closes its input and lets it finish, so that it saves its session and runs its last hooks. */
   async close() {
     this.endInput();
@@ -94,7 +95,8 @@ export class Child {
   }
 
   async kill() {
-    this.signal("SIGKILL");
+    if (this.#process.pid && !this.#killed) killGroup(this.#process.pid);
+    this.#killed = true;
     await this.exited;
   }
 }

@@ -29,6 +29,7 @@ export const call = (name, input, more) => ({ calls: [{ name, input, ...more }] 
 export async function startModel() {
   const requests = [];
   const faults = [];
+  let awaitsResults = false;
   let scripts = { main: [], subagent: [] };
 
   async function nextStep(request) {
@@ -63,6 +64,7 @@ export async function startModel() {
       tokens = 100,
       error,
     } = await nextStep(request);
+    if (request.kind === "main") awaitsResults = calls.length > 0;
     if (error) {
       request.failed = true;
       const failure = { type: "invalid_request_error", message: "The scripted model failed." };
@@ -97,6 +99,8 @@ export async function startModel() {
     requests,
     /** What step functions threw. */
     faults,
+    /** Whether the agent has been given its last step and has reported back on it. */
+    isPlayedOut: () => !awaitsResults && scripts.main.every((step) => step.error),
     script(main = [], subagent = []) {
       scripts = { main: main.flat(Infinity), subagent: subagent.flat(Infinity) };
     },

@@ -1,5 +1,5 @@
 import { call } from "../model.mjs";
-import { QUIET, sharedTools, streamFlags, streamSession } from "./stream-json.mjs";
+import { QUIET, STREAM_FLAGS, sessionFlags, sharedTools, streamSession } from "./stream-json.mjs";
 
 export const claudeCode = {
   host: "claude-code",
@@ -9,11 +9,12 @@ export const claudeCode = {
     ...sharedTools(place),
     // WebFetch insists on HTTPS, which the model server does not speak.
     web: () => call("WebSearch", { query: "release notes" }),
-    mcp: () => call("mcp__rig__lookup", {}),
+    schedule: (prompt) => call("CronCreate", { cron: "* * * * *", prompt, recurring: false }),
   }),
 
   open(context) {
-    const child = context.start("claude", ["--include-hook-events", ...streamFlags(context)], {
+    const flags = [...STREAM_FLAGS, "--include-hook-events", ...sessionFlags(context)];
+    const child = context.start("claude", flags, {
       ...QUIET,
       ANTHROPIC_BASE_URL: context.model.url,
       ANTHROPIC_API_KEY: "dummy",

@@ -1,7 +1,7 @@
 import { claudeCode } from "./claude-code.mjs";
-import { codebuddy } from "./codebuddy.mjs";
+import { codebuddy, codebuddyTerminal } from "./codebuddy.mjs";
 import { codex, codexCodeMode } from "./codex.mjs";
-import { mastraCode } from "./mastra-code.mjs";
+import { mastraCode, mastraCodeTerminal } from "./mastra-code.mjs";
 import { kilo, kiloRun, opencode, opencodeRun } from "./opencode.mjs";
 
 export const drivers = {
@@ -13,5 +13,7 @@ export const drivers = {
   kilo,
   "kilo-run": kiloRun,
   codebuddy,
+  "codebuddy-terminal": codebuddyTerminal,
   "mastra-code": mastraCode,
+  "mastra-code-terminal": mastraCodeTerminal,
 };

@@ -19,14 +19,13 @@ const TOOLS = [
 export const QUIET = { DISABLE_TELEMETRY: "1", DISABLE_ERROR_REPORTING: "1", DISABLE_AUTOUPDATER: "1" };
 
 export function sharedTools({ path }) {
-  const read = (file) => call("Read", { file_path: path(file) });
   return {
     shell: (command) => call("Bash", { command, description: "Run a command" }),
-    read,
+    read: (file) => call("Read", { file_path: path(file) }),
     write: (file, content) => call("Write", { file_path: path(file), content }),
     edit: (file, old_string, new_string) => call("Edit", { file_path: path(file), old_string, new_string }),
+    mcp: () => call("mcp__rig__lookup", {}),
     skill: (skill) => call("Skill", { skill }),
-    schedule: (prompt) => call("CronCreate", { cron: "* * * * *", prompt, recurring: false }),
     subagent: () =>
       call("Agent", {
         description: "An errand",
@@ -37,10 +36,16 @@ export function sharedTools({ path }) {
   };
 }
 
-export function streamFlags({ approved, resume, fork, mcp, args }) {
+export const STREAM_FLAGS = [
+  "--print",
+  "--verbose",
+  "--input-format=stream-json",
+  "--output-format=stream-json",
+];
+
+export function sessionFlags({ approved, resume, fork, mcp, args }) {
   const allowed = approved === true ? TOOLS : approved || [];
   return [
-    ...["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
     ...["--permission-mode", "default"],
     ...(allowed.length > 0 ? ["--allowedTools", ...allowed] : []),
     ...(resume ? ["--resume", resume] : []),

@@ -1,0 +1,61 @@
+// A host's interactive interface, typed into and read through a tmux server of its own.
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { killGroup } from "../child.mjs";
+
+const POLL_MS = 100;
+const STILL_MS = 1500;
+const PATIENCE_MS = 90_000;
+
+/** Starts `command`, and resolves once the screen matches `ready`. */
+export async function terminalSession({ world, model, cwd, start, show }, { command, env, ready }) {
+  const socket = join(world.base, randomUUID().slice(0, 8));
+  const tmux = (...args) =>
+    execFileSync("tmux", ["-S", socket, ...args], { env: world.env, encoding: "utf8" });
+  const server = start("tmux", ["-S", socket, "-f", "/dev/null", "-D"], env);
+  while (!existsSync(socket)) await sleep(POLL_MS);
+  const size = ["-x", "250", "-y", "300"];
+  const pane = Number(tmux("new-session", "-d", ...size, "-c", cwd, "-P", "-F", "#{pane_pid}", ...command));
+  // tmux gives the host a process group of its own.
+  server.exited.then(() => killGroup(pane));
+  const screen = () => tmux("capture-pane", "-p", "-J");
+
+  /** Waits until `done` holds and nothing has moved for a while. No host marks the end of a turn otherwise. */
+  async function settle(done, stillMs = STILL_MS) {
+    const deadline = Date.now() + PATIENCE_MS;
+    let [last, since] = [screen(), Date.now()];
+    while (!done(last) || Date.now() - since < stillMs) {
+      if (Date.now() > deadline) throw server.failure(`never settled on:\n${last.trim()}`);
+      await sleep(POLL_MS);
+      const now = screen();
+      if (now !== last) [last, since] = [now, Date.now()];
+    }
+    return last.split("\n");
+  }
+
+  let seen = [];
+  function showNew(lines) {
+    for (const line of lines) {
+      if (seen.includes(line)) seen.splice(seen.indexOf(line), 1);
+      else show(line.trim());
+    }
+    seen = lines;
+  }
+  showNew(await settle((text) => ready.test(text)));
+
+  return {
+    id: () => undefined,
+    async prompt(text) {
+      const before = screen();
+      tmux("send-keys", "-l", "--", text);
+      // An Enter that follows too closely is taken for part of a paste.
+      await settle((now) => now !== before, 300);
+      tmux("send-keys", "Enter");
+      showNew(await settle(model.isPlayedOut));
+    },
+    close: () => server.kill(),
+  };
+}
