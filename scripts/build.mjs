@@ -1,8 +1,17 @@
 // Bundles each entry with everything it needs, so that the package has no runtime dependencies.
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { build } from "rolldown";
 
-const shared = { platform: "node", resolve: { mainFields: ["module", "main"] } };
+/** `import text from "./file?raw"` gives the file's text, as it does in Vitest. */
+const rawImports = {
+  name: "raw-imports",
+  load: {
+    filter: { id: /\?raw$/ },
+    handler: (id) => ({ code: readFileSync(id.replace(/\?raw$/, ""), "utf8"), moduleType: "text" }),
+  },
+};
+
+const shared = { platform: "node", resolve: { mainFields: ["module", "main"] }, plugins: [rawImports] };
 
 rmSync("dist", { recursive: true, force: true });
 
