@@ -1,6 +1,6 @@
 export { drivers } from "./drivers/index.mjs";
 export { MCP_MARKER, SUMMARY_MARKER, WEB_MARKER } from "./markers.mjs";
 export { call, together } from "./model.mjs";
-export { installed, isOffline, runOffline } from "./offline.mjs";
+export { installed, isOffline, launch } from "./offline.mjs";
 export { prefixBreaks, timesAdded } from "./request.mjs";
 export { world } from "./world.mjs";

@@ -5,7 +5,7 @@ import { networkInterfaces, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { installHosts, installPacked } from "./install.mjs";
 
-export class RigError extends Error {}
+class RigError extends Error {}
 
 const PATH = [process.env.PATH, "/usr/sbin", "/sbin"].join(delimiter);
 
@@ -26,9 +26,9 @@ function requireNamespaces() {
 
 /**
  * Runs a command with the hosts and the packed plankeep ready, loopback as the only network, a scratch HOME and
- * no environment beyond `env`. Resolves to its exit code.
+ * an empty environment. Resolves to its exit code.
  */
-export async function runOffline(command, { cwd, env } = {}) {
+async function runOffline(command, cwd) {
   requireNamespaces();
   const hosts = await installHosts();
   const scratch = mkdtempSync(join(tmpdir(), "plankeep-rig-"));
@@ -42,13 +42,24 @@ export async function runOffline(command, { cwd, env } = {}) {
     const child = spawn("unshare", [...ISOLATE, ...command], {
       cwd,
       stdio: "inherit",
-      env: { PATH, HOME, TMPDIR, LANG: "C.UTF-8", RIG_HOSTS: hosts, RIG_PACKED: packed, ...env },
+      env: { PATH, HOME, TMPDIR, LANG: "C.UTF-8", RIG_HOSTS: hosts, RIG_PACKED: packed },
     });
     const [code] = await once(child, "exit");
     return code ?? 1;
   } finally {
     process.off("SIGINT", outlive);
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** `runOffline` for a script's top level: the command's exit code becomes this process's. */
+export async function launch(command, cwd) {
+  try {
+    process.exitCode = await runOffline(command, cwd);
+  } catch (error) {
+    if (!(error instanceof RigError)) throw error;
+    console.error(error.message);
+    process.exitCode = 1;
   }
 }
 

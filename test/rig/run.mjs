@@ -2,7 +2,7 @@
 //        node test/rig/run.mjs --exec COMMAND...
 import { join } from "node:path";
 import { CHECKOUT } from "./install.mjs";
-import { RigError, runOffline } from "./offline.mjs";
+import { launch } from "./offline.mjs";
 
 const args = process.argv.slice(2);
 const vitest = [
@@ -13,14 +13,5 @@ const vitest = [
   "hosts",
 ];
 
-try {
-  if (args.join() === "--exec") throw new RigError("--exec needs a command, such as: --exec node script.mjs");
-  process.exitCode =
-    args[0] === "--exec"
-      ? await runOffline(args.slice(1))
-      : await runOffline([...vitest, ...args], { cwd: CHECKOUT });
-} catch (error) {
-  if (!(error instanceof RigError)) throw error;
-  console.error(error.message);
-  process.exitCode = 1;
-}
+if (args[0] === "--exec") await launch(args.slice(1));
+else await launch([...vitest, ...args], CHECKOUT);
