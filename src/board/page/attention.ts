@@ -1,0 +1,62 @@
+import { handleOf } from "../../plan/choose.ts";
+import { isUnverified, type Phase, type Task } from "../../plan/model.ts";
+import type { Place } from "../../plan/project.ts";
+import { showField } from "../../seal/approval.ts";
+import type { Field, SealView } from "../../seal/view.ts";
+import { blockersOf, type Reading } from "../catalog.ts";
+import { type Content, html, type Markup } from "./html.ts";
+import { type Query, rows } from "./paging.ts";
+import { clipped, section, type Tone, words, wrapMatches } from "./parts.ts";
+
+/** What waits for a person: blockers, ticks that no check backs, and held text. */
+export function attention(query: Query, place: Place, { plan, seal }: Reading): Content {
+  const notice = <T>(
+    id: string,
+    tone: Tone,
+    title: string,
+    items: readonly T[],
+    draw: (item: T) => Markup,
+    advice?: Markup,
+  ) =>
+    items.length > 0 &&
+    section(
+      id,
+      html`${title} <span>${items.length}</span>`,
+      [rows(query, id, items, draw), advice],
+      `notice ${tone}`,
+    );
+  return [
+    notice("blocked", "bad", "Blocked", blockersOf(plan), blocker),
+    notice("unverified", "warn", "Unverified", plan.phases.filter(isUnverified), unverified),
+    notice("held", "held", "Held text", seal.held, heldField, howToApprove(place, seal)),
+  ];
+}
+
+function blocker(item: Phase | Task): Markup {
+  return row(item, item.reason ? words(item.reason) : "No reason given.");
+}
+
+function unverified(phase: Phase): Markup {
+  const why = phase.check?.result ? "failed on its last run" : "has no pass on record";
+  return row(phase, html`Marked complete, but <code>${clipped(phase.check?.command ?? "")}</code> ${why}.`);
+}
+
+function row(item: Phase | Task, detail: Content): Markup {
+  return html`<span class="id">${item.id}</span>
+    <div>${words("title" in item ? item.title : item.text)}<p class="faint">${detail}</p></div>`;
+}
+
+function heldField(field: Field): Markup {
+  const marked = (text: string) =>
+    wrapMatches(text, /(<U\+[\dA-F]{4,6}>)/, (char) => html`<mark>${char}</mark>`);
+  return html`<samp>${clipped(showField(field), marked)}</samp>`;
+}
+
+function howToApprove(place: Place, { cause }: SealView): Markup {
+  // The command gets pasted into a shell, and a plan's name may itself be outside text.
+  const id = /^\w[\w./-]*$/.test(place.id) ? place.id : `@${handleOf(place)}`;
+  return html`<p class="faint advice">
+    The plan was sealed after ${cause}, so hooks do not repeat this text. To release it, run this in your own terminal:
+    <code class="command">plankeep approve --plan ${id}</code>
+  </p>`;
+}
