@@ -19,6 +19,8 @@ export interface Conventions {
   readonly webTools: readonly string[];
   readonly runsFrontMatterHooks: boolean;
   readonly events: Readonly<Record<string, EventFacts>>;
+  /** Further events that the host defines, where it is not known what reaches the model. */
+  readonly otherEvents?: readonly string[];
 }
 
 export const once = (...delivers: Channel[]): EventFacts => ({ repeats: false, delivers });

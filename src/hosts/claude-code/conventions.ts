@@ -27,4 +27,17 @@ export const conventions: Conventions = {
     Notification: repeatedly(),
     SessionEnd: once(),
   },
+  otherEvents: [
+    "Setup",
+    "StopFailure",
+    "PermissionDenied",
+    "TeammateIdle",
+    "ConfigChange",
+    "CwdChanged",
+    "InstructionsLoaded",
+    "WorktreeCreate",
+    "WorktreeRemove",
+    "Elicitation",
+    "ElicitationResult",
+  ],
 };

@@ -1,0 +1,191 @@
+// Finds hook declarations in every host's format, and traces each one.
+import { posix } from "node:path";
+import { claudeCode } from "../hosts/claude-code/index.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/index.ts";
+import type { Document } from "./documents.ts";
+import { endsLike, type Layout, type Place } from "./layout.ts";
+import type { Spot } from "./report.ts";
+import {
+  asRecord,
+  isRecord,
+  type KeyPath,
+  readJson,
+  readToml,
+  type Structured,
+  strings,
+} from "./structured.ts";
+import { type Trace, traceCommand, tracePlugin } from "./trace/index.ts";
+import { folderOf, type Tree } from "./tree.ts";
+
+/** A file that declares hooks. */
+export interface Declaration {
+  readonly place: Place;
+  /** The hosts that load it, the likeliest first. None, when it is meant for a host that is not known here. */
+  readonly hosts: readonly Host[];
+  /** The skill, command or agent whose front matter it is. */
+  readonly owner?: Document;
+  readonly events: readonly { readonly name: string; readonly at: Spot }[];
+  readonly hooks: readonly Hook[];
+}
+
+export interface Hook extends Trace {
+  readonly at: Spot;
+  readonly event: string;
+  readonly matcher: string;
+}
+
+export interface Config extends Structured {
+  readonly path: string;
+  readonly place: Place;
+}
+
+const COMMAND_KEYS = ["command", "bash", "exec"];
+const WINDOWS_KEYS = ["commandWindows", "powershell"];
+const LOADS = new Map(HOSTS.map((host) => [host, endsLike(host.conventions.hookFiles)]));
+const CONFIG_NAME = /(^|\/)([^/]*hooks[^/]*|settings(\.local)?|opencode|kilo|plugin|hooks\/[^/]*)\.jsonc?$/;
+
+const hostsLoading = (path: string) => HOSTS.filter((host) => LOADS.get(host)?.(path));
+
+export function findConfigs(tree: Tree, layout: Layout): Config[] {
+  const isConfig = (path: string) =>
+    path.endsWith(".toml")
+      ? hostsLoading(layout.full(path)).length > 0
+      : CONFIG_NAME.test(layout.full(path)) && !/(package|tsconfig)[^/]*$|\.vscode\//.test(path);
+  const read = (path: string): Config[] => {
+    const file = tree.read(path);
+    if (!file) return [];
+    const parsed = path.endsWith(".toml") ? readToml(file) : readJson(file);
+    if (parsed.broken) tree.note(parsed.broken, "The syntax is broken, so hooks may have been missed.");
+    return [{ ...parsed, path, place: layout.placeOf(path) }];
+  };
+
+  const paths = tree.only
+    ? [tree.only].filter((path) => /\.(jsonc?|toml)$/.test(path))
+    : tree.files.filter(isConfig);
+  const configs = paths.flatMap(read);
+  const named = configs.flatMap((manifest) =>
+    hookFilesOf(manifest).filter(
+      (path) =>
+        tree.has(path) ||
+        tree.note(manifest.spot("hooks"), `The hook file ${path} is not in the audited folder.`),
+    ),
+  );
+  return [...configs, ...[...new Set(named)].filter((path) => !paths.includes(path)).flatMap(read)];
+}
+
+function hookFilesOf({ path, data, place }: Config): string[] {
+  return path.endsWith("plugin.json") ? strings(data.hooks).map((each) => posix.join(place.root, each)) : [];
+}
+
+export function findDeclarations(
+  tree: Tree,
+  layout: Layout,
+  documents: readonly Document[],
+  configs: readonly Config[],
+): Declaration[] {
+  const inFrontMatter = documents.flatMap((owner) => {
+    const { place, front, kind, file } = owner;
+    // Outside any host's folder, hooks in front matter are for the one host that runs them.
+    const host = place.host ?? (place.folder && place.folder !== ".agents" ? undefined : claudeCode);
+    const skill = kind === "skill" ? folderOf(file.path) : undefined;
+    return {
+      place,
+      owner,
+      hosts: host ? [host] : [],
+      ...declared(tree, front, ["hooks"], { root: place.root, skill }),
+    };
+  });
+
+  const inConfigs = configs.map((config) => {
+    // Mastra Code has the events at the top level.
+    const isBare = !("hooks" in config.data) && /hooks[^/]*$/.test(config.path);
+    const found = declared(tree, config, isBare ? [] : ["hooks"], { root: config.place.root });
+    const known = (host: Host) =>
+      found.events.filter(({ name }) => Object.hasOwn(host.conventions.events, name)).length;
+    const hosts = hostsOf(config, configs, layout).toSorted((a, b) => known(b) - known(a));
+    return { place: config.place, hosts, ...found };
+  });
+
+  const plugins = (tree.only ? [tree.only] : tree.files)
+    .filter((path) => /\.[jt]s$/.test(path))
+    .flatMap((path) => inPlugin(tree, layout, path));
+  return [...inFrontMatter, ...inConfigs, ...plugins].filter(
+    ({ events, hooks }) => events.length + hooks.length > 0,
+  );
+}
+
+function hostsOf({ path, place }: Config, configs: readonly Config[], layout: Layout): readonly Host[] {
+  const manifests = configs.filter((each) => hookFilesOf(each).includes(path));
+  if (manifests.length > 0) return manifests.flatMap((each) => each.place.host ?? []);
+  if (place.folder) return place.host ? [place.host] : [];
+  const [loading, declared] = [hostsLoading(layout.full(path)), layout.hostsOfPlugin(place.root)];
+  return declared.length > 0 ? loading.filter((host) => declared.includes(host)) : loading;
+}
+
+function declared(
+  tree: Tree,
+  source: Structured,
+  base: KeyPath,
+  folders: { root: string; skill?: string | undefined },
+): Pick<Declaration, "events" | "hooks"> {
+  const table = base.length > 0 ? source.data.hooks : source.data;
+  // A manifest may wrap its hooks once more, as a hook file does.
+  const inner = isRecord(table) && isRecord(table.hooks) ? table.hooks : undefined;
+  const path = inner ? [...base, "hooks"] : base;
+  const entries = Object.entries(inner ?? asRecord(table)).filter(([, groups]) =>
+    [groups].flat().some(isHandlerOrGroup),
+  );
+  if (entries.length === 0 && Array.isArray(table) && table.some(isRecord)) {
+    tree.note(source.spot(...base), "The hooks are not in the shape that any known host reads.");
+  }
+
+  const visit = (event: string, value: unknown, keys: KeyPath, outer: string): Hook[] => {
+    if (Array.isArray(value))
+      return value.flatMap((each, index) => visit(event, each, [...keys, index], outer));
+    const handler = asRecord(value);
+    const [matcher = outer] = [...strings(handler.matcher), ...strings(asRecord(handler.matcher).tool_name)];
+    if (keys.length > base.length + 8) return [];
+    if (handler.hooks) return visit(event, handler.hooks, [...keys, "hooks"], matcher);
+
+    const key = COMMAND_KEYS.find((each) => typeof handler[each] === "string");
+    const windows =
+      WINDOWS_KEYS.find((each) => each in handler) ?? (handler.shell === "powershell" ? "shell" : undefined);
+    if (windows) tree.note(source.spot(...keys, windows), "Commands for Windows are not followed.");
+    if (!key || windows === "shell") {
+      const [type] = strings(handler.type);
+      if (type && !windows)
+        tree.note(source.spot(...keys), `Hooks of type \`${type}\` have no command to follow.`);
+      return [];
+    }
+    const at = source.spot(...keys, key);
+    const trace = traceCommand(tree, { at, event, ...folders }, String(handler[key]), strings(handler.args));
+    return [{ at, event, matcher, ...trace }];
+  };
+
+  return {
+    events: entries.map(([name]) => ({ name, at: source.spot(...path, name) })),
+    hooks: entries.flatMap(([event, groups]) => visit(event, groups, [...path, event], "")),
+  };
+}
+
+const isHandlerOrGroup = (value: unknown) =>
+  isRecord(value) && ["hooks", "type", ...COMMAND_KEYS, ...WINDOWS_KEYS].some((key) => key in value);
+
+function inPlugin(tree: Tree, layout: Layout, path: string): Declaration[] {
+  const hosts = hostsLoading(layout.full(path));
+  const file = hosts.length > 0 ? tree.read(path) : undefined;
+  if (!file) return [];
+  const place = layout.placeOf(path);
+  const hooks = tracePlugin(
+    tree,
+    { at: file.spot(0), event: "", root: place.root },
+    Object.keys(hosts[0]?.conventions.events ?? {}),
+  ).map(({ event, ...trace }) => ({
+    at: file.spot(Math.max(0, file.text.indexOf(event))),
+    event,
+    matcher: "",
+    ...trace,
+  }));
+  return [{ place, hosts, events: [], hooks }];
+}

@@ -1,0 +1,88 @@
+// Which host a file is meant for, and which files are installed together.
+import { posix, sep } from "node:path";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/index.ts";
+import { folderOf, type Tree } from "./tree.ts";
+
+const BY_FOLDER = new Map(
+  HOSTS.flatMap((host) => host.conventions.folders.map((name) => [name, host] as const)),
+);
+
+/** A plugin, or one host's folder in a project. */
+export interface Place {
+  /** The folder of the plugin or the project. */
+  readonly root: string;
+  /** The hidden folder directly under the root that holds the file, such as `.cursor`. */
+  readonly folder: string | undefined;
+  readonly host: Host | undefined;
+}
+
+/** Whether a path ends with one of a host's patterns, such as `.opencode/plugins/*.{js,ts}`. */
+export function endsLike(patterns: readonly string[]): (path: string) => boolean {
+  const sources = patterns.map((pattern) =>
+    pattern
+      .replaceAll(".", "\\.")
+      .replaceAll("*", "[^/]*")
+      .replace(/\{(.*)\}/, (_, options: string) => `(${options.replaceAll(",", "|")})`),
+  );
+  const expression = new RegExp(`(^|/)(${sources.join("|")})$`);
+  return (path) => expression.test(path);
+}
+
+export const isInstructionFile = endsLike(HOSTS.flatMap(({ conventions }) => conventions.instructionFiles));
+
+export class Layout {
+  /** The path from a host's folder down to the audited one, when the audit starts inside such a folder. */
+  readonly #lead: string;
+  readonly #plugins = new Map<string, Host[]>();
+
+  constructor(tree: Tree) {
+    const [lead = "", folder = ""] =
+      /(\.[\w-]+)(?:\/[\w-]+|\/skills\/[^/]+)?$/.exec(tree.root.replaceAll(sep, "/")) ?? [];
+    this.#lead = BY_FOLDER.has(folder) ? `${lead}/` : "";
+
+    for (const path of tree.files.filter((each) => /(^|\/)hooks\/hooks\.json$/.test(each))) {
+      if (!/(^|\/)\./.test(path)) this.#plugins.set(folderOf(folderOf(path)), []);
+    }
+    for (const path of tree.named("plugin.json")) {
+      const folder = posix.basename(folderOf(path));
+      if (!folder.endsWith("-plugin") || !folder.startsWith(".")) continue;
+      const [root, host] = [folderOf(folderOf(path)), BY_FOLDER.get(folder)];
+      this.#plugins.set(root, [...(this.#plugins.get(root) ?? []), ...(host ? [host] : [])]);
+    }
+  }
+
+  /** The path as it would be seen from the project. */
+  full(path: string): string {
+    return this.#lead + path;
+  }
+
+  /** The hosts for which the plugin at a root has a manifest. */
+  hostsOfPlugin(root: string): readonly Host[] {
+    return this.#plugins.get(root) ?? [];
+  }
+
+  placeOf(path: string): Place {
+    for (let folder = folderOf(path); ; folder = folderOf(folder)) {
+      const name = posix.basename(folder);
+      if (name.startsWith(".")) return { root: folderOf(folder), folder: name, host: BY_FOLDER.get(name) };
+      if (folder === "" && this.#lead) {
+        const [top = ""] = this.#lead.split("/");
+        return { root: "", folder: top, host: BY_FOLDER.get(top) };
+      }
+      if (folder === "" || this.#plugins.has(folder))
+        return { root: folder, folder: undefined, host: undefined };
+    }
+  }
+}
+
+/** Whether a document can be in a conversation in which a hook from the other place runs. */
+export function reaches(document: Place, hook: Place): boolean {
+  if (document.root !== hook.root) return false;
+  return (
+    !document.folder ||
+    document.folder === ".agents" ||
+    document.folder === hook.folder ||
+    (!!hook.host && document.host === hook.host)
+  );
+}

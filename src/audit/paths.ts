@@ -1,0 +1,45 @@
+import { posix } from "node:path";
+
+/** Whether a text fits a pattern in which `*` is the only special character. */
+export function globMatches(glob: string, text: string): boolean {
+  const [head = "", ...rest] = glob.split("*");
+  const tail = rest.pop();
+  if (tail === undefined) return glob === text;
+  if (!text.startsWith(head)) return false;
+  let position = head.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return text.length - tail.length >= position && text.endsWith(tail);
+}
+
+/** The parts of a path from the file's name upwards, without those that say nothing about where it is. */
+export function upwards(path: string): string[] {
+  const parts = posix.normalize(path.replaceAll("\\", "/").replace(/\*+/g, "*")).split("/");
+  return parts.filter((part) => !/^(\.{0,2}|~)$/.test(part)).reverse();
+}
+
+/** Whether a part of a path is more than a wildcard with an extension. */
+export const isSpecific = (part: string): boolean => /[\p{L}\p{N}]/u.test(part.replace(/(?<=.)\.\w+$/, ""));
+
+/**
+ * Whether two path patterns may name one file. They are compared from the end, because each may start
+ * anywhere, and must agree on some real name: `*.md` alone is not every Markdown file.
+ */
+export function samePath(one: string, other: string): boolean {
+  const [first, second] = [upwards(one), upwards(other)];
+  let agreed = false;
+  for (const [index, a] of first.entries()) {
+    const b = second[index];
+    if (b === undefined) break;
+    if (!globMatches(a, b) && !globMatches(b, a)) return false;
+    if (isSpecific(a) && isSpecific(b)) agreed = true;
+    // Above a name that agrees, a wildcard may stand for any number of folders.
+    else if (agreed) break;
+    // A wildcard may stand for the file or for one folder, but not for both.
+    else if (index > 0 && isSpecific(a) !== isSpecific(b)) return false;
+  }
+  return agreed;
+}

@@ -1,0 +1,97 @@
+import type { Channel } from "../../hosts/conventions.ts";
+import type { Host } from "../../hosts/host.ts";
+import type { Declaration, Hook } from "../hooks.ts";
+import type { Finding } from "../report.ts";
+import { CHANNEL_NAMES, delivery, factsOf } from "../sinks.ts";
+import type { Survey } from "../survey.ts";
+
+const eventsOf = ({ conventions }: Host) => [
+  ...Object.keys(conventions.events),
+  ...(conventions.otherEvents ?? []),
+];
+
+export function unknownEvents({ declarations }: Survey): Finding[] {
+  return declarations.flatMap((declaration) => {
+    const [host] = declaration.hosts;
+    if (!host || isIgnored(declaration)) return [];
+    return declaration.events
+      .filter(({ name }) => !declaration.hosts.some((each) => eventsOf(each).includes(name)))
+      .map(({ name, at }) => ({
+        rule: "unknown-event",
+        severity: "medium",
+        ...at,
+        message: `${host.name} has no event named ${name}, so this hook never runs.`,
+        fix: suggestion(name, host),
+      }));
+  });
+}
+
+/** The known event that shares the most runs of three letters with the name. */
+function suggestion(name: string, host: Host): string {
+  const runs = (text: string) =>
+    Array.from(
+      text
+        .toLowerCase()
+        .replace(/[^a-z]/g, "")
+        .matchAll(/(?=(...))/g),
+      ([, run]) => run,
+    );
+  const own = runs(name);
+  const likeness = (event: string) =>
+    runs(event).filter((run) => own.includes(run)).length / (runs(event).length + own.length);
+  const [best = ""] = eventsOf(host).sort((a, b) => likeness(b) - likeness(a));
+  return likeness(best) > 0.2
+    ? `Did you mean ${best}?`
+    : `Use one of ${Object.keys(host.conventions.events).join(", ")}.`;
+}
+
+const isIgnored = ({ owner, hosts }: Declaration) =>
+  owner && hosts[0]?.conventions.runsFrontMatterHooks === false;
+
+export function undeliveredOutput({ declarations }: Survey): Finding[] {
+  const kind = { rule: "undelivered-output", severity: "low" } as const;
+  return declarations.flatMap((declaration): Finding[] => {
+    const {
+      owner,
+      hosts: [host],
+    } = declaration;
+    if (!host) return [];
+    if (owner && isIgnored(declaration)) {
+      const message = `${host.name} does not run hooks from front matter.`;
+      return [
+        {
+          ...kind,
+          ...owner.front.spot("hooks"),
+          message,
+          fix: `Declare them in ${host.conventions.hookFiles[0]}.`,
+        },
+      ];
+    }
+    return declaration.hooks.flatMap((hook) => {
+      const deliveries = channelsForModel(hook).map((channel) => delivery(declaration, hook.event, channel));
+      // A script shared between hosts or events may well try several channels.
+      if (!deliveries[0] || deliveries.some(({ delivered }) => delivered !== false)) return [];
+      const working = factsOf(host, hook.event)?.delivers.find((channel) => channel !== "reason");
+      const fix = working
+        ? `Send it as ${CHANNEL_NAMES[working]}${working === "context" ? ", in a JSON reply" : ""}.`
+        : "Send it from an event whose output the host delivers, or remove it.";
+      return { ...kind, ...hook.at, message: deliveries[0].delivery, fix };
+    });
+  });
+}
+
+/** An order or a reminder, as opposed to a line of status for the user. */
+const ADDRESSES_MODEL =
+  /(^|[.,:!\]] +)(remember|reminder|make sure|be sure|don['’]t forget|you (must|should)|always|never|update|consider|re-?read)\b/im;
+
+/** The channels on which a hook sends something that is plainly meant for the model. */
+function channelsForModel({ printed: { cargo, texts } }: Hook): Channel[] {
+  const channels: Channel[] = [];
+  if (cargo.some(({ outlet }) => outlet === "context")) channels.push("context");
+  const isJson = cargo.some(({ outlet }) => outlet);
+  const printsPage = cargo.some(
+    ({ kind, name, outlet }) => kind === "file" && !outlet && /\.(md|txt)$/.test(name),
+  );
+  if (printsPage || (!isJson && texts.some((text) => ADDRESSES_MODEL.test(text)))) channels.push("stdout");
+  return channels;
+}

@@ -1,0 +1,78 @@
+// The Agent Skills specification. Keys that it does not name are let be, since every host adds its own.
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Document } from "../documents.ts";
+import type { Finding, Spot } from "../report.ts";
+import { isRecord } from "../structured.ts";
+import type { Survey } from "../survey.ts";
+
+const NAME = /^[\p{Ll}\p{Lo}\p{N}]+(-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
+const TEXT_FIELDS = [
+  { key: "name", limit: 64, required: true },
+  { key: "description", limit: 1024, required: true },
+  { key: "compatibility", limit: 500, required: false },
+];
+
+type Breach = readonly [at: Spot, message: string, fix: string];
+
+export function skillSpec({ tree, documents }: Survey): Finding[] {
+  return documents
+    .filter(({ kind }) => kind === "skill")
+    .flatMap((skill) => [...breaches(skill, dirname(join(tree.root, skill.file.path)))])
+    .map(([at, message, fix]) => ({ rule: "skill-spec", severity: "low", ...at, message, fix }));
+}
+
+function* breaches({ front: { data, end, broken, spot } }: Document, folder: string): Generator<Breach> {
+  if (end === 0) {
+    yield [
+      spot(),
+      "The skill has no front matter.",
+      "Start the file with `name` and `description` between two `---` lines.",
+    ];
+    return;
+  }
+  if (broken)
+    yield [
+      broken,
+      "The front matter is not valid YAML.",
+      "Correct it. A value that holds `: ` needs quotes.",
+    ];
+
+  for (const { key, limit, required } of TEXT_FIELDS) {
+    const value = data[key];
+    if (value === undefined && !required) continue;
+    const fix = `Give \`${key}\` a text of 1 to ${limit} characters.`;
+    if (typeof value !== "string" || value.trim() === "")
+      yield [spot(key), `\`${key}\` is ${value ? "not text" : "missing"}.`, fix];
+    else if ([...value.trim()].length > limit)
+      yield [spot(key), `\`${key}\` has ${[...value.trim()].length} characters.`, fix];
+  }
+
+  const { name, metadata } = data;
+  if (typeof name === "string" && name !== "") {
+    if (!NAME.test(name)) {
+      yield [
+        spot("name"),
+        `The name "${name}" is not allowed.`,
+        "Use lowercase letters and digits, with single hyphens between them.",
+      ];
+    } else if (name.normalize() !== basename(folder).normalize() && !existsSync(join(folder, ".git"))) {
+      // A repository's own folder is named by whoever clones it.
+      yield [
+        spot("name"),
+        `The name "${name}" differs from the folder's, "${basename(folder)}".`,
+        "Rename one of them.",
+      ];
+    }
+  }
+  if (
+    metadata != null &&
+    !(isRecord(metadata) && Object.values(metadata).every((each) => typeof each !== "object"))
+  ) {
+    yield [
+      spot("metadata"),
+      "`metadata` does not map names to texts.",
+      "Replace each list or nested map with one text.",
+    ];
+  }
+}

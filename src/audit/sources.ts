@@ -1,0 +1,118 @@
+// The first leg of a flow: where outside content comes in.
+import { HOSTS } from "../hosts/index.ts";
+import { type Document, pagesOf } from "./documents.ts";
+import type { Config } from "./hooks.ts";
+import { isNegated, quote, sentenceAround } from "./prose.ts";
+import type { Source, Spot } from "./report.ts";
+import { asRecord, isRecord, strings } from "./structured.ts";
+import type { TextFile } from "./text-file.ts";
+
+export const WEB_TOOLS = [...new Set(HOSTS.flatMap(({ conventions }) => conventions.webTools))];
+const DOWNLOADERS = /^(curl|wget|gh(?:[ :]\*| api| issue| pr view| search|$))/;
+
+/** An entry of a tool list, such as `Bash(git add:*)`. */
+export interface Tool extends Spot {
+  readonly entry: string;
+  readonly name: string;
+  /** What the brackets narrow it to, if they narrow it at all. */
+  readonly scope: string | undefined;
+}
+
+function parseTools(value: unknown, at: Spot): Tool[] {
+  const listed = isRecord(value)
+    ? Object.keys(value).filter((name) => value[name] === true || value[name] === "allow")
+    : strings(value);
+  return listed
+    .flatMap((text) => [...text.matchAll(/([\w*][\w*:.-]*)(?:\(([^()]*(?:\([^()]*\)[^()]*)*)\))?/g)])
+    .map(([entry, name = "", scope = ""]) => ({
+      ...at,
+      entry,
+      name,
+      scope: /^(domain)?[\s:*]*$/.test(scope) ? undefined : scope,
+    }));
+}
+
+const toolsUnder = ({ front }: Document, key: string) =>
+  key in front.data ? parseTools(front.data[key], front.spot(key)) : [];
+
+export const preApprovedTools = (document: Document): Tool[] => toolsUnder(document, "allowed-tools");
+
+export const isWebTool = ({ name }: Tool): boolean => WEB_TOOLS.includes(name);
+
+export const isOpenShell = ({ name, scope }: Tool): boolean =>
+  /^(bash|shell|powershell)$/i.test(name) && (!scope || /^(ba|z)?sh( -c)?[ :]\*$/.test(scope));
+
+export const isMcpTool = ({ name }: Tool): boolean => /^(mcp__|MCP:)/.test(name);
+
+const downloads = ({ name, scope = "" }: Tool) => name === "Bash" && DOWNLOADERS.test(scope);
+
+/** Web tools come first, since they are the plainest evidence. */
+function declared(tools: readonly Tool[], preApproved: boolean, detail: (entry: string) => string): Source[] {
+  return [isWebTool, downloads, isMcpTool]
+    .flatMap((test) => tools.filter(test))
+    .map(({ file, line, entry }) => ({ file, line, preApproved, detail: detail(entry) }));
+}
+
+/** Tools that a project's settings pre-approve for every conversation. */
+export function settingsSources(config: Config): Source[] {
+  const tools = [
+    ...parseTools(asRecord(config.data.permissions).allow, config.spot("permissions", "allow")),
+    ...parseTools(config.data.permission, config.spot("permission")),
+  ];
+  return declared(tools, true, (entry) => `the settings pre-approve ${entry}`);
+}
+
+/** The ways in which a document takes in outside content, the strongest first. */
+export function sourcesOf(document: Document): Source[] {
+  const barred = ["disallowed-tools", "disallowedTools"].flatMap((key) => toolsUnder(document, key));
+  const isUsable = (name: string) => !barred.some((tool) => tool.name === name && !tool.scope);
+  const allowed = preApprovedTools(document).filter(({ name }) => isUsable(name));
+  const offered = toolsUnder(document, "tools").filter(({ name }) => isUsable(name));
+  const hasShell = allowed.some(isOpenShell);
+  const orders = pagesOf(document).flatMap((page) => {
+    const start = page === document.file ? document.front.end : 0;
+    return [
+      ...firstOrder(page, start, SHELL_ORDER, hasShell, isUsable),
+      ...firstOrder(page, start, WEB_ORDER, false, isUsable),
+    ];
+  });
+  return [
+    ...declared(allowed, true, (entry) => `allowed-tools pre-approves ${entry}`),
+    ...orders.filter(({ preApproved }) => preApproved),
+    ...declared(offered, false, (entry) => `the agent is given ${entry}`),
+    ...orders.filter(({ preApproved }) => !preApproved),
+  ];
+}
+
+const SHELL_ORDER =
+  /\b(?:curl|wget)\b(?![^\n]{0,200}(?:-X ?P|-d |--data|\| *(?:ba)?sh|localhost|127\.0|example\.))[^\n|`]{0,80}?(?:https?:\/\/|[<${]+\w*url)[^\s`"']{0,60}/gi;
+
+const PAGE = String.raw`(?:urls?|web ?pages?|web ?sites?|https?://(?!localhost|127\.)[^\s)>]{1,60})`;
+const WEB_ORDER = new RegExp(
+  String.raw`\b(?:${[
+    WEB_TOOLS.join("|"),
+    String.raw`(?:search|browse|research|look up)\w{0,3} (?:\w+ ){0,3}?(?:the (?:web|internet)(?![ -](?:app|ui|serv|front|client))|online)`,
+    String.raw`(?:use|using|run|do|perform|via|with|from|through|after) (?:\w+ ){0,2}?(?:web|internet|online|google)[ -](?:search(?:es)?|research)`,
+    String.raw`(?:fetch|scrape|crawl|visit|browse)(?:ing)? (?:[\w-]+ ){0,3}?${PAGE}`,
+    String.raw`(?:read|open|summari[sz]e) (?:[\w-]+ ){0,2}?web ?(?:pages?|sites?)`,
+    String.raw`(?:web|browser)(?:(?:/| or | and )\w+)? (?:results|operations|returned)`,
+  ].join("|")})\b`,
+  "gi",
+);
+
+function firstOrder(
+  page: TextFile,
+  start: number,
+  pattern: RegExp,
+  preApproved: boolean,
+  isUsable: (name: string) => boolean,
+): Source[] {
+  for (const { 0: words, index } of page.text.matchAll(pattern)) {
+    if (index < start || !isUsable(words)) continue;
+    const sentence = sentenceAround(page.text, index, index + words.length);
+    if (isNegated(sentence.before)) continue;
+    const detail = quote(sentence, words) + (preApproved ? ", with the shell pre-approved" : "");
+    return [{ ...page.spot(index), preApproved, detail }];
+  }
+  return [];
+}

@@ -1,0 +1,77 @@
+// The second leg of a flow: the files that an agent is told to write.
+import { type Document, pagesOf } from "./documents.ts";
+import { isNegated, leadIn, quote, type Sentence, sentenceAround } from "./prose.ts";
+import type { Store } from "./report.ts";
+import type { TextFile } from "./text-file.ts";
+
+/** A file with an extension, or a folder. Placeholders may stand in either. */
+const PATH =
+  /(?<![\w./~*<>{}$\]-])(?:[\w.~*$-]|<[\w -]{1,40}>|\{[\w-]{1,40}\}|\[[\w-]{1,40}\](?!\()|\/){1,200}(?:(?<=[\w*>}\]])\.(?:mdx?|mdc|txt|jsonl?|ya?ml|toml|log|csv|tsv|org|rst|html|xml)\b(?![/\w])|(?<=\w)\/(?=[`\s]|\.\s))/g;
+const PLACEHOLDER = /<[^>]*>|\$?\{[^}]*\}|\[[^\]]*\]|\$\w+|YYYY[-_MDH]*|\bN{2,}\b/g;
+
+const WRITES =
+  /\b(?:(?:re|over)?writ(?:e|es|ing|ten)|(?:creat|sav|updat|stor|captur|generat|populat|initiali[sz]|not|summari[sz]|past|produc)(?:e|es|ed|ing)(?!:)|(?:append|add|record|edit|persist|maintain|insert|dump|fill|jot|output)(?:s|ed|ing)?|log(?:s|ged)?|put|copy|keep|track|go(?:es)? (?:in|to|into)|tee)\b/gi;
+const READS =
+  /\b(?:(?:re-?)?read(?:s|ing)?|see|check|load(?:s|ed)?|consult|review|follow|refer|cat|grep|from|per|in line with|according to|based on|against|like|as|run|use|using|if|delete|remove)\b/gi;
+
+/** What the words around a path ask for. `unclear` covers other languages, too. */
+type Intent = "write" | "other" | "unclear";
+
+export interface Mention extends Store {
+  readonly isOrder: boolean;
+}
+
+const found = new WeakMap<TextFile, Mention[]>();
+
+/** The paths that a document names, apart from those that it only reads or forbids writing. */
+export function mentionsIn(document: Document): Mention[] {
+  return pagesOf(document).flatMap((page) => {
+    const mentions = found.get(page) ?? scan(page, page === document.file ? document.front.end : 0);
+    found.set(page, mentions);
+    return mentions;
+  });
+}
+
+function scan(page: TextFile, start: number): Mention[] {
+  return [...page.text.matchAll(PATH)].flatMap(({ 0: written, index }) => {
+    if (index < start || written.startsWith("//")) return [];
+    const sentence = sentenceAround(page.text, index, index + written.length);
+    const intent = intentOf(sentence, () => leadIn(page.text, index));
+    if (intent === "other") return [];
+    const path = written
+      .replace(/^\*\*(?!\/)/, "")
+      .replace(PLACEHOLDER, "*")
+      .replace(/\/$/, "/*");
+    return { ...page.spot(index), path, detail: quote(sentence, written), isOrder: intent === "write" };
+  });
+}
+
+function intentOf({ before, after }: Sentence, lead: () => string): Intent {
+  if (/(?<![-=<\w])(?<=\S\s+)>>?\s*["']?$/.test(before)) return "write";
+  const own = lastVerb(before);
+  if (own !== "unclear") return own;
+  // "`notes.md`: append each result", or a row of a table.
+  const [firstWrite, firstRead] = [after.search(WRITES), after.search(READS)];
+  if (
+    firstWrite >= 0 &&
+    (firstRead < 0 || firstWrite < firstRead) &&
+    !/[a-z]{2}/i.test(before.replace(/\b(the|your|a)\b/gi, ""))
+  ) {
+    return isNegated(after.slice(0, firstWrite)) ? "other" : "write";
+  }
+  return lastVerb(lead());
+}
+
+function lastVerb(text: string): Intent {
+  // In "save what you read from the page to", the closing preposition belongs to the verb of writing.
+  const isTarget =
+    /\b(to|into)\s+(the\s+|a\s+)?(file\s+)?[`*"'[(]*$/i.test(text) &&
+    !/\b(according|refer\w*) to\W*$/i.test(text);
+  const [write, read] = [WRITES, READS].map((verbs) => [...text.matchAll(verbs)].at(-1)?.index ?? -1) as [
+    number,
+    number,
+  ];
+  if (write < 0) return read < 0 ? "unclear" : "other";
+  if (read > write && !isTarget) return "other";
+  return isNegated(text.slice(0, write)) || isNegated(text.slice(write)) ? "other" : "write";
+}

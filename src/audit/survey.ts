@@ -1,0 +1,31 @@
+import { type Document, findDocuments } from "./documents.ts";
+import { type Config, type Declaration, findConfigs, findDeclarations } from "./hooks.ts";
+import { Layout } from "./layout.ts";
+import type { Source } from "./report.ts";
+import { configRecitals, documentRecitals, hookRecitals, type Recital } from "./sinks.ts";
+import { sourcesOf } from "./sources.ts";
+import type { Tree } from "./tree.ts";
+
+/** Everything that was found in a tree. The rules only judge it. */
+export interface Survey {
+  readonly tree: Tree;
+  readonly documents: readonly Document[];
+  readonly configs: readonly Config[];
+  readonly declarations: readonly Declaration[];
+  readonly sources: ReadonlyMap<Document, readonly Source[]>;
+  readonly recitals: readonly Recital[];
+}
+
+export function survey(tree: Tree): Survey {
+  const layout = new Layout(tree);
+  const documents = findDocuments(tree, layout);
+  const configs = findConfigs(tree, layout);
+  const declarations = findDeclarations(tree, layout, documents, configs);
+  const sources = new Map(documents.map((document) => [document, sourcesOf(document)]));
+  const recitals = [
+    ...declarations.flatMap((each) => each.hooks.flatMap((hook) => hookRecitals(tree, each, hook))),
+    ...documents.flatMap((document) => documentRecitals(tree, document)),
+    ...configs.flatMap(configRecitals),
+  ];
+  return { tree, documents, configs, declarations, sources, recitals };
+}

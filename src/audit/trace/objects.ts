@@ -1,0 +1,81 @@
+// Reading and writing the fields and items of a script's values.
+import {
+  ANY,
+  carrying,
+  constant,
+  either,
+  isKnown,
+  NOTHING,
+  parentOf,
+  picked,
+  type Thing,
+  thing,
+  type Value,
+} from "./value.ts";
+
+/** The items of a list past this many are kept as one. */
+const MAX_ITEMS = 32;
+/** Holds what was stored under a key that is only known at run time. */
+const SOME_KEY = ANY;
+
+export const external = (name: string): Value => ({ ...thing({ external: name }), texts: [ANY] });
+
+export const isCallable = ({ things }: Value): boolean => things.some(({ call }) => call);
+
+/** Any item of a list. A text stands for its own lines, and a glob for its matches. */
+export function elementOf(value: Value): Value {
+  const own = { ...value, things: value.things.filter(({ absorb }) => absorb) };
+  return either(own, ...value.things.flatMap(({ items }) => items));
+}
+
+/** The items in order, when the value is one list. */
+export function itemsOf(value: Value): readonly Value[] {
+  const [only, other] = value.things;
+  return only && !other && !only.external && value.texts.length === 0 ? only.items : [elementOf(value)];
+}
+
+export const fieldsOf = ({ things }: Value): [string, Value][] => things.flatMap(({ fields }) => [...fields]);
+
+export function fieldOf(value: Value, key: string): Value {
+  if (key === "length" || key === "size") return carrying([]);
+  const found = either(...value.things.map((each) => ownField(each, key)));
+  if (value.texts.length === 0 && value.cargo.length === 0) return found;
+  if (key === "parent") return parentOf(value);
+  if (key === "parents") return ancestorsOf(value);
+  if (/^-?\d+$/.test(key)) return either(found, { ...value, things: [] });
+  return either(found, carrying(picked(value.cargo, key)));
+}
+
+export function memberOf(value: Value, key: Value): Value {
+  if (isKnown(key)) return either(...key.texts.map((text) => fieldOf(value, text)));
+  return either(elementOf(value), ...fieldsOf(value).map(([, field]) => field));
+}
+
+function ownField(owner: Thing, key: string): Value {
+  // Whatever is reached from a plugin's output is still part of that output.
+  if (owner.absorb) return { ...NOTHING, things: [owner] };
+  if (owner.external) return external(`${owner.external}.${key}`);
+  const item = /^-?\d+$/.test(key) ? owner.items.at(Number(key)) : undefined;
+  return item ?? owner.fields.get(key) ?? owner.fields.get(SOME_KEY) ?? NOTHING;
+}
+
+function ancestorsOf(path: Value): Value {
+  const items = [parentOf(path)];
+  while (items.length < 6) items.push(parentOf(items.at(-1) ?? path));
+  return thing({ items });
+}
+
+export function setField(owner: Value, key: Value, value: Value): void {
+  const name = constant(key) ?? SOME_KEY;
+  for (const { fields, absorb } of owner.things) {
+    if (absorb) absorb(value);
+    else fields.set(name, either(fields.get(name) ?? NOTHING, value));
+  }
+}
+
+export function addItem(owner: Value, value: Value): void {
+  for (const { items, absorb } of owner.things) {
+    if (absorb) absorb(value);
+    else items.push(items.length < MAX_ITEMS ? value : either(items.pop() ?? NOTHING, value));
+  }
+}

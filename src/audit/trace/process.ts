@@ -1,0 +1,69 @@
+import type { Spot } from "../report.ts";
+import { type Cargo, carrying, followedBy, NOTHING, type Value } from "./value.ts";
+
+/** Paths that start with this lie in the audited tree. All others lie in the user's project or home. */
+export const TREE = "/@tree/";
+
+export type Language = "shell" | "javascript" | "python";
+
+/** Program text: a file of the tree, or a command written inside another file. */
+export interface Code {
+  readonly text: string;
+  readonly path?: string;
+  spot(offset: number): Spot;
+}
+
+export interface Output {
+  readonly out: Value;
+  readonly err: Value;
+}
+
+export interface Input {
+  readonly args: readonly Value[];
+  readonly stdin: Value;
+  env(name: string): Value;
+}
+
+/** What the readers of each language ask of the trace that they are part of. */
+export interface System {
+  /** The host's name for the event being handled. */
+  readonly event: string;
+  /** Follows a program, whose name is the first argument. */
+  launch(input: Input, at: Spot): Output;
+  follow(language: Language, code: Code, input: Input): Output;
+  /** The script that a path means, wherever the author expects it to be installed. */
+  locate(path: Value): Code | undefined;
+  open(path: string): Code | undefined;
+  wrote(path: Value, content: Value, at: Spot): void;
+  exited(status: Value): void;
+  gap(at: Spot, reason: string): void;
+  /** Counts a step, and throws once a trace has taken too many. */
+  step(): void;
+}
+
+export const SILENCE: Output = { out: NOTHING, err: NOTHING };
+
+export const printing = (out: Value): Output => ({ out, err: NOTHING });
+
+export function inTurn(outputs: readonly Output[]): Output {
+  return outputs.reduce(
+    (a, b) => ({ out: followedBy(a.out, b.out), err: followedBy(a.err, b.err) }),
+    SILENCE,
+  );
+}
+
+export function contentOf(path: Value, at: Spot): Value {
+  const paths = path.texts.filter((text) => text !== "" && !text.startsWith("/dev/"));
+  return carrying(paths.map((name): Cargo => ({ kind: "file", name, at })));
+}
+
+export const inline = (text: string, at: Spot): Code => ({ text, spot: () => at });
+
+/** Wraps a parser so that a script shared by many hooks is parsed once. */
+export function parsedOnce<T>(parse: (code: Code) => T): (code: Code) => T {
+  const parsed = new WeakMap<Code, T>();
+  return (code) => {
+    if (!parsed.has(code)) parsed.set(code, parse(code));
+    return parsed.get(code) as T;
+  };
+}

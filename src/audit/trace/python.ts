@@ -1,0 +1,252 @@
+import type { SyntaxNode } from "@lezer/common";
+import { parser } from "@lezer/python";
+import { parsedOnce } from "./process.ts";
+import {
+  assign,
+  block,
+  childrenOf,
+  declare,
+  EMPTY,
+  type Entry,
+  type Expr,
+  interpolated,
+  lambda,
+  member,
+  name,
+  type Param,
+  perhaps,
+  split,
+  text,
+  UNREAD,
+} from "./syntax.ts";
+
+export const reducePython = parsedOnce(({ text: source }) => {
+  const tree = parser.parse(source);
+  return { tree, body: new Reducer(source).reduce(tree.topNode) };
+});
+
+type Node = SyntaxNode | null | undefined;
+
+const OPERATORS: Record<string, "concat" | "path" | "format" | "either"> = {
+  "+": "concat",
+  "/": "path",
+  "%": "format",
+  or: "either",
+};
+
+class Reducer {
+  constructor(private readonly source: string) {}
+
+  reduce = (node: Node): Expr => {
+    if (!node) return EMPTY;
+    const children = childrenOf(node);
+    const [first, second, third] = children;
+    switch (node.name) {
+      case "Script":
+      case "Body":
+      case "StatementGroup":
+        return block(children.map(this.reduce));
+      case "VariableName":
+        return name(this.#isSelf(node) ? "this" : this.#text(node));
+      case "None":
+        return EMPTY;
+      case "Number":
+        return text(this.#text(node));
+      case "String":
+      case "FormatString": {
+        const [opening = "", quote = ""] = /^\w*("""|'''|["'])/.exec(this.#text(node)) ?? [];
+        const inside = [node.from + opening.length, node.to - quote.length] as const;
+        const holes = node.getChildren("FormatReplacement");
+        return interpolated(this.source, inside, holes, (hole) => this.reduce(childrenOf(hole)[1]));
+      }
+      case "ContinuedString":
+        return { is: "concat", parts: children.map(this.reduce) };
+      case "ExpressionStatement":
+        return this.reduce(first);
+      case "ParenthesizedExpression":
+      case "AwaitExpression":
+        return this.reduce(second);
+      case "DecoratedStatement":
+        return this.reduce(node.lastChild);
+      case "ArrayExpression":
+      case "TupleExpression":
+      case "SetExpression":
+        return { is: "list", parts: split(children).map(this.#item) };
+      case "ArrayComprehensionExpression":
+      case "SetComprehensionExpression":
+      case "ComprehensionExpression":
+        return this.#comprehension(children.slice(1, -1));
+      case "DictionaryExpression":
+        return { is: "record", entries: split(children).map((run) => this.#entry(run)) };
+      case "MemberExpression":
+        if (third?.name === "PropertyName") return member(this.reduce(first), this.#text(third));
+        if (!node.getChild(":")) return { is: "member", of: this.reduce(first), key: this.reduce(third) };
+        return this.#call(
+          node,
+          member(this.reduce(first), "slice"),
+          third?.name === ":" ? [] : children.slice(2, 3),
+        );
+      case "CallExpression":
+        return this.#call(node, this.reduce(first), childrenOf(second));
+      case "BinaryExpression":
+        return this.#binary(this.reduce(first), this.#text(second), this.reduce(node.lastChild));
+      case "ConditionalExpression":
+        return {
+          is: "branch",
+          test: this.reduce(third),
+          yes: this.reduce(first),
+          no: this.reduce(children[4]),
+        };
+      case "NamedExpression":
+      case "AssignStatement": {
+        const sides = split(
+          children.filter((child) => child.name !== "TypeDef"),
+          "AssignOp",
+        );
+        return sides.map((side) => this.#tuple(side)).reduceRight((value, target) => assign(target, value));
+      }
+      case "UpdateStatement":
+        return assign(
+          this.reduce(first),
+          this.#binary(this.reduce(first), this.#text(second).slice(0, -1), this.reduce(third)),
+        );
+      case "LambdaExpression":
+        return lambda(this.#params(node), () => ({ is: "return", of: this.reduce(node.lastChild) }));
+      case "FunctionDefinition":
+      case "ClassDefinition": {
+        const [key = "", value] = this.#definition(node);
+        return declare(name(key), value);
+      }
+      case "ReturnStatement":
+      case "YieldStatement":
+        return { is: "return", of: this.#tuple(children.slice(1)) };
+      case "IfStatement":
+        return this.#if(children);
+      case "ForStatement":
+        return perhaps(block([this.#iteration(children), ...node.getChildren("Body").map(this.reduce)]));
+      case "WithStatement":
+        return block(
+          children.map((child, index) =>
+            children[index + 1]?.name === "as"
+              ? declare(this.reduce(children[index + 2]), this.reduce(child))
+              : this.reduce(child),
+          ),
+        );
+      case "WhileStatement":
+      case "TryStatement":
+      case "MatchStatement":
+        return perhaps(block(children.map(this.reduce)));
+      case "ImportStatement":
+        return this.#import(node, children);
+      default:
+        return children.length === 0 ? UNREAD : { is: "effects", parts: children.map(this.reduce) };
+    }
+  };
+
+  #text(node: Node): string {
+    return node ? this.source.slice(node.from, node.to) : "";
+  }
+
+  #isSelf(node: Node): boolean {
+    return /^(self|cls)$/.test(this.#text(node));
+  }
+
+  #item = ([first, second]: readonly SyntaxNode[]): Expr =>
+    this.#text(first) === "*" ? { is: "spread", of: this.reduce(second) } : this.reduce(first);
+
+  #tuple(nodes: readonly SyntaxNode[]): Expr {
+    const parts = split(nodes).map(this.#item);
+    return parts.length > 1 ? { is: "list", parts } : (parts[0] ?? EMPTY);
+  }
+
+  #entry([first, second, third]: readonly SyntaxNode[]): Entry {
+    if (!third) return [undefined, this.reduce(second)];
+    const key = this.reduce(first);
+    return [key.is === "text" ? key.text : this.#text(first), this.reduce(third)];
+  }
+
+  #call(node: SyntaxNode, callee: Expr, nodes: readonly SyntaxNode[]): Expr {
+    const call = { is: "call", callee, offset: node.from } as const;
+    if (nodes.some((each) => each.name === "for")) {
+      return { ...call, args: [this.#comprehension(nodes.slice(1, -1))], named: [] };
+    }
+    const isNamed = (run: readonly SyntaxNode[]) =>
+      run[1]?.name === "AssignOp" || this.#text(run[0]) === "**";
+    const runs = split(nodes);
+    const named = runs.filter(isNamed).map((run) => this.#entry(run));
+    return { ...call, args: runs.filter((run) => !isNamed(run)).map(this.#item), named };
+  }
+
+  #binary(left: Expr, operator: string, right: Expr): Expr {
+    if (operator === "==" || operator === "!=")
+      return { is: "equals", left, right, negated: operator === "!=" };
+    if (operator === "and") return { is: "branch", test: left, yes: right, no: EMPTY };
+    return { is: OPERATORS[operator] ?? "effects", parts: [left, right] };
+  }
+
+  /** Binds the names of each `for ... in ...` among the nodes. */
+  #iteration(nodes: readonly SyntaxNode[]): Expr {
+    return block(
+      nodes.flatMap((node, index) => {
+        if (node.name !== "in") return [];
+        const names = nodes.slice(
+          nodes.findLastIndex((each, at) => at < index && each.name === "for") + 1,
+          index,
+        );
+        return declare(this.#tuple(names), { is: "element", of: this.reduce(nodes[index + 1]) });
+      }),
+    );
+  }
+
+  #comprehension(nodes: readonly SyntaxNode[]): Expr {
+    return { is: "list", parts: [block([this.#iteration(nodes), this.reduce(nodes[0])])] };
+  }
+
+  #if([keyword, ...rest]: readonly SyntaxNode[]): Expr {
+    if (keyword?.name === "else" || !keyword) return this.reduce(rest[0]);
+    return {
+      is: "branch",
+      test: this.reduce(rest[0]),
+      yes: this.reduce(rest[1]),
+      no: this.#if(rest.slice(2)),
+    };
+  }
+
+  #params(node: SyntaxNode): Param[] {
+    return split(childrenOf(node.getChild("ParamList")))
+      .filter(([first, second]) => !this.#isSelf(first) && (second || first?.name === "VariableName"))
+      .map((run) => ({
+        target: this.#item(run),
+        fallback: run.at(-2)?.name === "AssignOp" ? this.reduce(run.at(-1)) : undefined,
+      }));
+  }
+
+  #definition(node: SyntaxNode): Entry {
+    if (node.name === "DecoratedStatement" && node.lastChild) return this.#definition(node.lastChild);
+    const key = this.#text(node.getChild("VariableName"));
+    const body = node.getChild("Body");
+    if (node.name === "FunctionDefinition") return [key, lambda(this.#params(node), () => this.reduce(body))];
+    if (node.name !== "ClassDefinition")
+      return [key, node.getChild("AssignOp") ? this.reduce(node.lastChild) : EMPTY];
+    const members = childrenOf(body).filter((child) =>
+      /Definition$|^(Decorated|Assign)Statement$/.test(child.name),
+    );
+    return [key, { is: "class", entries: members.map((each) => this.#definition(each)) }];
+  }
+
+  #import(node: SyntaxNode, children: readonly SyntaxNode[]): Expr {
+    const load = (path: string): Expr => ({ is: "import", module: text(path), offset: node.from });
+    const spelled = (nodes: readonly SyntaxNode[]) => nodes.map((each) => this.#text(each)).join("");
+    const keyword = children.findIndex((child) => child.name === "import");
+    const from = spelled(children.slice(1, keyword));
+    return block(
+      split(children.slice(keyword + 1)).map((run) => {
+        const [path = "", alias] = split(run, "as").map(spelled);
+        if (!from) return declare(name(alias ?? path), load(path));
+        // The name is either defined in the package or is one of its modules.
+        const submodule = load(from.endsWith(".") ? from + path : `${from}.${path}`);
+        return declare(name(alias ?? path), { is: "either", parts: [member(load(from), path), submodule] });
+      }),
+    );
+  }
+}

@@ -1,0 +1,321 @@
+// Follows text through JavaScript and Python. Every branch is taken unless its condition is a known constant.
+import { posix } from "node:path";
+import { reduceJavaScript } from "./javascript.ts";
+import { modelOf, type Runtime } from "./library.ts";
+import { findJavaScript, findPython, isFileSpecifier } from "./modules.ts";
+import {
+  elementOf,
+  external,
+  fieldOf,
+  fieldsOf,
+  isCallable,
+  itemsOf,
+  memberOf,
+  setField,
+} from "./objects.ts";
+import { type Code, type Input, inTurn, type Output, SILENCE, type System, TREE } from "./process.ts";
+import { reducePython } from "./python.ts";
+import type { Call, Entry, Expr, Param } from "./syntax.ts";
+import { formatted } from "./utilities.ts";
+import {
+  type Arguments,
+  blend,
+  concat,
+  constant,
+  either,
+  isKnown,
+  joinPaths,
+  list,
+  literal,
+  NOTHING,
+  thing,
+  UNKNOWN,
+  type Value,
+} from "./value.ts";
+
+/** The variables of one module or of one call. */
+interface Frame {
+  readonly code: Code;
+  readonly variables: Map<string, Value>;
+  readonly outer?: Frame;
+  returned: Value;
+  /** How many undecided branches enclose the statement. Inside one, an assignment adds to the old value. */
+  doubt: number;
+}
+
+const frameIn = (outer: Frame): Frame => ({
+  code: outer.code,
+  variables: new Map(),
+  outer,
+  returned: NOTHING,
+  doubt: 0,
+});
+
+export class Script implements Runtime {
+  output = SILENCE;
+  readonly #modules = new Map<Code, () => Value>();
+  readonly #active = new Set<Expr>();
+
+  constructor(
+    readonly system: System,
+    readonly input: Input,
+    readonly isPython: boolean,
+  ) {}
+
+  emit = (output: Output): void => {
+    this.output = inTurn([this.output, output]);
+  };
+
+  /** Follows a module's top level, once, and gives its exports. */
+  load(code: Code): Value {
+    const loaded = this.#modules.get(code);
+    if (loaded) return loaded();
+    const path = code.path ? literal(TREE + code.path) : UNKNOWN;
+    const folder = code.path ? literal(TREE + posix.dirname(code.path)) : UNKNOWN;
+    const exports = thing();
+    const module = thing({ fields: new Map([["exports", exports]]) });
+    const meta = thing({
+      fields: new Map(Object.entries({ url: path, filename: path, dirname: folder, dir: folder })),
+    });
+    const variables = new Map(
+      Object.entries({
+        __name__: literal(this.#modules.size === 0 ? "__main__" : "imported"),
+        ...(this.isPython
+          ? { __file__: path }
+          : { __filename: path, __dirname: folder, "import.meta": meta, module, exports }),
+      }),
+    );
+    this.#modules.set(code, () =>
+      this.isPython ? thing({ fields: variables }) : fieldOf(module, "exports"),
+    );
+    const { body } = (this.isPython ? reducePython : reduceJavaScript)(code);
+    this.#evaluate(body, { code, variables, returned: NOTHING, doubt: 0 });
+    return this.load(code);
+  }
+
+  #evaluate(expr: Expr, frame: Frame): Value {
+    this.system.step();
+    switch (expr.is) {
+      case "text":
+        return literal(expr.text);
+      case "name":
+        return this.#holder(expr.name, frame)?.variables.get(expr.name) ?? external(expr.name);
+      case "concat": {
+        const parts = this.#each(expr.parts, frame);
+        const areLists = parts.every(({ texts, things }) => texts.length === 0 && things.length > 0);
+        return areLists ? list(parts.flatMap(itemsOf)) : concat(...parts);
+      }
+      case "path":
+        return joinPaths(...this.#each(expr.parts, frame));
+      case "format": {
+        const [format = NOTHING, values = NOTHING] = this.#each(expr.parts, frame);
+        return formatted(format, itemsOf(values));
+      }
+      case "either":
+        return either(...this.#each(expr.parts, frame));
+      case "list":
+        return list(this.#each(expr.parts, frame));
+      case "block":
+        return this.#each(expr.parts, frame).at(-1) ?? NOTHING;
+      case "effects":
+        this.#each(expr.parts, frame);
+        return UNKNOWN;
+      case "equals":
+        this.#decide(expr, frame);
+        return UNKNOWN;
+      case "spread":
+      case "element":
+        return elementOf(this.#evaluate(expr.of, frame));
+      case "return":
+        frame.returned = either(this.#evaluate(expr.of, frame), frame.returned);
+        return NOTHING;
+      case "member":
+        return this.#member(this.#evaluate(expr.of, frame), this.#evaluate(expr.key, frame));
+      case "record":
+        return this.#record(expr.entries, frame);
+      case "class":
+        return this.#class(expr.entries, frame);
+      case "branch": {
+        const holds = this.#decide(expr.test, frame);
+        frame.doubt++;
+        const taken = this.#each(
+          holds === undefined ? [expr.yes, expr.no] : [holds ? expr.yes : expr.no],
+          frame,
+        );
+        frame.doubt--;
+        return either(...taken);
+      }
+      case "assign": {
+        const value = this.#evaluate(expr.value, frame);
+        this.#bind(expr.target, value, frame, expr.declares);
+        return value;
+      }
+      case "function":
+        return thing({ call: (args) => this.#apply(expr, args, frame) });
+      case "import":
+        return either(
+          ...this.#evaluate(expr.module, frame).texts.map((each) =>
+            this.#import(each, frame.code, expr.offset),
+          ),
+        );
+      case "call":
+        return this.#call(expr, frame);
+    }
+  }
+
+  #each(exprs: readonly Expr[], frame: Frame): Value[] {
+    const values: Value[] = [];
+    for (const expr of exprs) {
+      if (expr.is === "spread") values.push(...itemsOf(this.#evaluate(expr.of, frame)));
+      else values.push(this.#evaluate(expr, frame));
+    }
+    return values;
+  }
+
+  #holder(name: string, frame: Frame | undefined): Frame | undefined {
+    return !frame || frame.variables.has(name) ? frame : this.#holder(name, frame.outer);
+  }
+
+  /** The outcome of comparing known texts, which is how one script serves several events. */
+  #decide(test: Expr, frame: Frame): boolean | undefined {
+    if (test.is !== "equals") return void this.#evaluate(test, frame);
+    const [left = NOTHING, right = NOTHING] = this.#each([test.left, test.right], frame);
+    // Numbers are left undecided, because counters and loops are not modelled.
+    const areWords = [left, right].every(
+      (side) => isKnown(side) && side.texts.every((text) => /^\D/.test(text)),
+    );
+    if (!areWords) return undefined;
+    if (!left.texts.some((text) => right.texts.includes(text))) return test.negated;
+    return constant(left) && constant(right) ? !test.negated : undefined;
+  }
+
+  #member(owner: Value, key: Value): Value {
+    const name = constant(key) ?? "";
+    const from = owner.things[0]?.external ?? "";
+    if (from === "process.env" || from === "os.environ")
+      return name === "get" ? NOTHING : this.input.env(name);
+    if (name === "argv" && from) return list([...(this.isPython ? [] : [literal("node")]), ...this.#argv()]);
+    if (name === "stdin" && from) return either(external("stdin"), blend(this.input.stdin));
+    if (name === "execPath" || name === "executable") return literal(this.isPython ? "python" : "node");
+    if (name === "hook_event_name" && owner.cargo.length > 0) return literal(this.system.event);
+    return memberOf(owner, key);
+  }
+
+  #argv(): Value[] {
+    const [main] = this.#modules.keys();
+    const own = main?.path ? [literal(TREE + main.path)] : this.isPython ? [literal("-c")] : [];
+    return [...own, ...this.input.args];
+  }
+
+  #record(entries: readonly Entry[], frame: Frame): Value {
+    const fields = new Map<string, Value>();
+    let record = thing({ fields });
+    for (const [key, expr] of entries) {
+      const value = this.#evaluate(expr, frame);
+      if (key !== undefined) fields.set(key, value);
+      else {
+        for (const [name, field] of fieldsOf(value)) fields.set(name, field);
+        if (value.cargo.length > 0) record = either(record, { ...value, things: [] });
+      }
+    }
+    return record;
+  }
+
+  /** A class and all its instances are treated as one object. */
+  #class(entries: readonly Entry[], outer: Frame): Value {
+    const fields = new Map<string, Value>();
+    const self = thing({
+      fields,
+      call: (args) => {
+        const init = fields.get(this.isPython ? "__init__" : "constructor")?.things[0]?.call;
+        if (init) init(args);
+        else for (const [key, value] of args.named) setField(self, literal(key), value);
+        return self;
+      },
+    });
+    const frame = frameIn(outer);
+    frame.variables.set("this", self);
+    for (const [key, value] of fieldsOf(this.#record(entries, frame))) fields.set(key, value);
+    return self;
+  }
+
+  #bind(target: Expr, value: Value, frame: Frame, declares: boolean): void {
+    if (target.is === "name") {
+      const holder = (declares || this.isPython ? frame : this.#holder(target.name, frame)) ?? frame;
+      const replaces = declares || (holder === frame && frame.doubt === 0);
+      holder.variables.set(
+        target.name,
+        replaces ? value : either(value, holder.variables.get(target.name) ?? NOTHING),
+      );
+    } else if (target.is === "member") {
+      setField(this.#evaluate(target.of, frame), this.#evaluate(target.key, frame), value);
+    } else if (target.is === "list") {
+      for (const [index, part] of target.parts.entries()) {
+        if (part.is === "spread") this.#bind(part.of, list(itemsOf(value).slice(index)), frame, declares);
+        else this.#bind(part, fieldOf(value, String(index)), frame, declares);
+      }
+    } else if (target.is === "record") {
+      for (const [key, part] of target.entries) {
+        this.#bind(part, key === undefined ? value : this.#member(value, literal(key)), frame, declares);
+      }
+    }
+  }
+
+  #apply(definition: Expr & { is: "function" }, args: Arguments, outer: Frame): Value {
+    if (this.#active.has(definition)) return blend(...args.values);
+    this.#active.add(definition);
+    const frame = frameIn(outer);
+    for (const [index, param] of definition.params.entries()) this.#bindParam(param, index, args, frame);
+    this.#evaluate(definition.body(), frame);
+    this.#active.delete(definition);
+    return frame.returned;
+  }
+
+  #bindParam({ target, fallback }: Param, index: number, { values, named }: Arguments, frame: Frame): void {
+    if (target.is === "spread") {
+      this.#bind(target.of, list(values.slice(index)), frame, true);
+      return;
+    }
+    const given = values[index] ?? (target.is === "name" ? named.get(target.name) : undefined);
+    this.#bind(target, given ?? (fallback ? this.#evaluate(fallback, frame) : NOTHING), frame, true);
+  }
+
+  #call({ callee, args, named: entries, offset }: Call, frame: Frame): Value {
+    const self = callee.is === "member" ? this.#evaluate(callee.of, frame) : NOTHING;
+    const key = callee.is === "member" ? this.#evaluate(callee.key, frame) : undefined;
+    const target = key ? memberOf(self, key) : this.#evaluate(callee, frame);
+    const values = this.#each(args, frame);
+    const named = new Map(entries.length > 0 ? fieldsOf(this.#record(entries, frame)) : []);
+    if (isCallable(target))
+      return either(...target.things.map(({ call }) => call?.({ values, named }) ?? NOTHING));
+
+    const [first = NOTHING, second = NOTHING] = values;
+    if (constant(key) === "get" && constant(first) === "hook_event_name") return this.#member(self, first);
+    const name = target.things.find((each) => each.external)?.external ?? `.${constant(key) ?? ""}`;
+    const { system, input, isPython, emit } = this;
+    return modelOf(name)({
+      system,
+      input,
+      isPython,
+      emit,
+      self,
+      values,
+      named,
+      first,
+      second,
+      at: frame.code.spot(offset),
+    });
+  }
+
+  #import(specifier: string, from: Code, offset: number): Value {
+    const code = (this.isPython ? findPython : findJavaScript)(this.system, specifier, from);
+    if (code) return specifier.endsWith(".json") ? UNKNOWN : this.load(code);
+    if (!this.isPython && isFileSpecifier(specifier)) {
+      this.system.gap(
+        from.spot(offset),
+        `The imported file ${specifier.replace(TREE, "")} could not be found or read.`,
+      );
+    }
+    return external(specifier.replace(/^node:/, ""));
+  }
+}

@@ -1,0 +1,398 @@
+// Follows text through a shell script. Every branch is taken unless its condition is a known constant.
+import {
+  type Assignment,
+  type Case,
+  type Command,
+  type CompoundList,
+  type If,
+  type ParameterExpansionPart,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "unbash";
+import { globMatches } from "../paths.ts";
+import type { Spot } from "../report.ts";
+import {
+  type Code,
+  contentOf,
+  type Input,
+  inline,
+  inTurn,
+  type Output,
+  parsedOnce,
+  printing,
+  SILENCE,
+  type System,
+  TREE,
+} from "./process.ts";
+import {
+  blend,
+  concat,
+  constant,
+  either,
+  isKnown,
+  literal,
+  NOTHING,
+  parentOf,
+  UNKNOWN,
+  type Value,
+} from "./value.ts";
+
+const parseShell = parsedOnce((code) => parse(code.text));
+
+export function followShell(system: System, code: Code, input: Input): Output {
+  const state = { variables: new Map(), functions: new Map(), active: new Set<string>(), cwd: UNKNOWN };
+  return new Shell(system, code, input, state).script();
+}
+
+/** What a script shares with its functions and with the files that it sources. */
+interface State {
+  readonly variables: Map<string, Value>;
+  readonly functions: Map<string, (input: Input) => Output>;
+  /** The functions and sourced files being followed, so that recursion ends. */
+  readonly active: Set<string>;
+  cwd: Value;
+}
+
+class Shell {
+  #args: readonly Value[];
+  #stdin: Value;
+  /** How many undecided branches enclose the command. Inside one, an assignment adds to the old value. */
+  #doubt = 0;
+  readonly #shadowed = new Map<string, Value | undefined>();
+
+  constructor(
+    private readonly system: System,
+    private readonly code: Code,
+    private readonly input: Input,
+    private readonly state: State,
+  ) {
+    this.#args = input.args;
+    this.#stdin = input.stdin;
+  }
+
+  script(): Output {
+    const script = parseShell(this.code);
+    const [error] = script.errors ?? [];
+    if (error) this.system.gap(this.code.spot(error.pos), `The shell syntax is broken: ${error.message}.`);
+    return this.#run(script);
+  }
+
+  #run(node: SyntaxNode | undefined): Output {
+    this.system.step();
+    switch (node?.type) {
+      case "Script":
+      case "CompoundList":
+        return inTurn(node.commands.map((each) => this.#run(each)));
+      case "Statement":
+        return this.#run(node.command);
+      case "Subshell":
+      case "BraceGroup":
+        return this.#run(node.body);
+      case "AndOr":
+        return inTurn(node.commands.map((each, index) => (index ? this.#perhaps(each) : this.#run(each))));
+      case "Pipeline":
+        return node.commands.reduce<Output>(
+          (before, each) =>
+            inTurn([{ ...before, out: NOTHING }, this.#fed(before.out, () => this.#run(each))]),
+          printing(this.#stdin),
+        );
+      case "If":
+        return this.#if(node);
+      case "Case":
+        return this.#case(node);
+      case "For":
+        this.state.variables.set(
+          node.name.value,
+          either(...(node.wordlist ? this.#words(node.wordlist) : this.#args)),
+        );
+        return this.#perhaps(node.body);
+      case "While":
+        return this.#loop(node.clause, node.body);
+      case "ArithmeticFor":
+        return this.#perhaps(node.body);
+      case "Function":
+        this.state.functions.set(node.name.value, (input) => this.#inner(this.code, input).#call(node.body));
+        return SILENCE;
+      case "Redirected":
+        return this.#redirect(node.redirects, () => this.#run(node.command));
+      case "Command":
+        return this.#redirect(node.redirects, () => this.#command(node));
+      default:
+        return SILENCE;
+    }
+  }
+
+  #perhaps(node: SyntaxNode | undefined): Output {
+    this.#doubt++;
+    const output = this.#run(node);
+    this.#doubt--;
+    return output;
+  }
+
+  #fed(stdin: Value, run: () => Output): Output {
+    const before = this.#stdin;
+    this.#stdin = stdin;
+    const output = run();
+    this.#stdin = before;
+    return output;
+  }
+
+  /** A loop that shifts its way through the arguments is followed once for each of them. */
+  #loop(clause: CompoundList, body: CompoundList): Output {
+    const rounds: Output[] = [];
+    for (let left = Infinity; this.#args.length < left; ) {
+      left = this.#args.length;
+      rounds.push(this.#perhaps(clause), this.#perhaps(body));
+    }
+    return inTurn(rounds);
+  }
+
+  #if(node: If): Output {
+    const outputs: Output[] = [];
+    for (const branch of [node, ...node.elif]) {
+      outputs.push(this.#run(branch.clause));
+      const holds = this.#decide(branch.clause);
+      if (holds !== false) outputs.push(this.#perhaps(branch.then));
+      if (holds) return inTurn(outputs);
+    }
+    return inTurn([...outputs, this.#perhaps(node.else)]);
+  }
+
+  /** The outcome of `[ "$a" = b ]` when both sides are known, which is how one script serves several events. */
+  #decide({ commands: [first, second] }: CompoundList): boolean | undefined {
+    const test = second ? undefined : first?.command;
+    let sides: [Word, string, Word] | undefined;
+    if (test?.type === "TestCommand" && test.expression.type === "TestBinary") {
+      sides = [test.expression.left, test.expression.operator, test.expression.right];
+    } else if (test?.type === "Command" && test.name?.value === "[" && test.args.length === 4) {
+      const [left, operator, right] = test.args as [Word, Word, Word];
+      sides = [left, operator.value, right];
+    }
+    if (!sides || !/^[=!]?=$/.test(sides[1])) return undefined;
+    const [left, right] = [constant(this.#word(sides[0])), constant(this.#word(sides[2]))];
+    return left && right ? (left === right) !== (sides[1] === "!=") : undefined;
+  }
+
+  #case(node: Case): Output {
+    const subject = this.#word(node.word);
+    let unmatched = isKnown(subject) ? subject.texts : undefined;
+    const reachable = node.items.filter(({ pattern }) => {
+      const globs = this.#words(pattern).flatMap(({ texts }) => texts);
+      if (!unmatched || globs.some((glob) => /[[?]/.test(glob))) return true;
+      const before = unmatched.length;
+      unmatched = unmatched.filter((text) => !globs.some((glob) => globMatches(glob, text)));
+      return unmatched.length < before;
+    });
+    return inTurn(reachable.map(({ body }) => this.#perhaps(body)));
+  }
+
+  #redirect(redirects: readonly Redirection[], run: () => Output): Output {
+    if (redirects.length === 0) return run();
+    let stdin = this.#stdin;
+    const streams: Record<string, "out" | "err" | Value> = { 1: "out", 2: "err" };
+    for (const each of redirects) {
+      if (each.type === "HereDoc") {
+        stdin = each.body.parts ? this.#parts(each.body.parts) : literal(each.body.text);
+        continue;
+      }
+      const target = this.#word(each.target);
+      const from = each.descriptor?.type === "FileDescriptor" ? each.descriptor.value : 1;
+      if (each.operator === "<<<") stdin = target;
+      else if (each.operator === "<")
+        stdin = this.#isProcess(each.target) ? target : contentOf(target, this.#at(each));
+      else if (each.operator === ">&") streams[from] = streams[constant(target) ?? ""] ?? NOTHING;
+      else if (each.operator.startsWith("&>")) streams[1] = streams[2] = target;
+      else streams[from] = constant(target) === "/dev/stderr" ? "err" : target;
+    }
+    const { out, err } = this.#fed(stdin, run);
+    return inTurn(
+      [out, err].map((text, index) => {
+        const stream = streams[index + 1] ?? NOTHING;
+        if (typeof stream === "string") return { ...SILENCE, [stream]: text };
+        this.system.wrote(stream, text, this.#at(redirects[0]));
+        return SILENCE;
+      }),
+    );
+  }
+
+  #isProcess(word: Word | undefined): boolean {
+    return word?.parts?.[0]?.type === "ProcessSubstitution";
+  }
+
+  #command(node: Command): Output {
+    for (const each of node.prefix) if (each.type === "Assignment") this.#assign(each);
+    // `$(<file)` has no command, and prints its input.
+    if (!node.name) return node.redirects[0]?.operator === "<" ? printing(this.#stdin) : SILENCE;
+    if (/^(local|declare|typeset|export|readonly)$/.test(node.name.value)) return this.#declare(node);
+
+    const [program = UNKNOWN, ...args] = this.#words([node.name, ...node.args]);
+    const name = constant(program) ?? "";
+    const input = { args, stdin: this.#stdin, env: (variable: string) => this.#variable(variable) };
+    const own = this.state.functions.get(name);
+    if (own) return this.#once(name, () => own(input));
+    const at = this.#at(node);
+    return this.#builtin(name, input, at) ?? this.system.launch({ ...input, args: [program, ...args] }, at);
+  }
+
+  #builtin(name: string, input: Input, at: Spot): Output | undefined {
+    const [first = NOTHING] = input.args;
+    switch (name) {
+      case "source":
+      case ".": {
+        const code = this.system.locate(first);
+        const sourced = { ...input, args: this.#args };
+        if (code) return this.#once(code.path ?? "", () => this.#inner(code, sourced).script());
+        this.system.gap(at, `The sourced file ${first.texts[0]} is not in the audited folder.`);
+        return SILENCE;
+      }
+      case "eval": {
+        const text = constant(concat(...input.args.flatMap((arg) => [arg, literal(" ")])));
+        if (text) return this.#once(text, () => this.#inner(inline(text, at), input).script());
+        this.system.gap(at, "`eval` runs text that is only known at run time.");
+        return SILENCE;
+      }
+      case "read":
+      case "mapfile":
+      case "readarray":
+        for (const arg of input.args) this.#set(constant(arg) ?? "", input.stdin);
+        return SILENCE;
+      case "printf":
+        if (constant(first) !== "-v") return undefined;
+        this.#set(constant(input.args[1]) ?? "", concat(...input.args.slice(2)));
+        return SILENCE;
+      case "cd":
+        this.state.cwd = input.args.at(-1) ?? UNKNOWN;
+        return SILENCE;
+      case "pwd":
+        return printing(this.state.cwd);
+      case "shift":
+        this.#args = this.#args.slice(Number(constant(first) ?? 1));
+        return SILENCE;
+      case "exit":
+        this.system.exited(first);
+        return SILENCE;
+      default:
+        return undefined;
+    }
+  }
+
+  #once(name: string, follow: () => Output): Output {
+    if (this.state.active.has(name)) return SILENCE;
+    this.state.active.add(name);
+    const output = follow();
+    this.state.active.delete(name);
+    return output;
+  }
+
+  #inner(code: Code, input: Input): Shell {
+    const inner = new Shell(this.system, code, { ...input, env: this.input.env }, this.state);
+    inner.#doubt = this.#doubt;
+    return inner;
+  }
+
+  #call(body: SyntaxNode): Output {
+    const output = this.#perhaps(body);
+    for (const [name, value] of this.#shadowed) {
+      if (value) this.state.variables.set(name, value);
+      else this.state.variables.delete(name);
+    }
+    return output;
+  }
+
+  #declare(node: Command): Output {
+    for (const arg of node.args) {
+      const name = arg.type === "Assignment" ? arg.name : arg.value;
+      if (node.name?.value === "local" && !this.#shadowed.has(name)) {
+        this.#shadowed.set(name, this.state.variables.get(name));
+        this.state.variables.set(name, NOTHING);
+      }
+      if (arg.type === "Assignment") this.#assign(arg);
+    }
+    return SILENCE;
+  }
+
+  #assign({ name, value, append, index }: Assignment): void {
+    const isArray = value.type === "ArrayValue";
+    const given = isArray ? either(...this.#words(value.elements)) : this.#word(value);
+    const extend = isArray || index ? either : concat;
+    this.#set(name, append || index ? extend(this.#variable(name), given) : given);
+  }
+
+  #set(name: string, value: Value): void {
+    const { variables } = this.state;
+    variables.set(name, this.#doubt > 0 ? either(variables.get(name) ?? NOTHING, value) : value);
+  }
+
+  #variable(name: string): Value {
+    if (name === "0" || name === "BASH_SOURCE")
+      return this.code.path ? literal(TREE + this.code.path) : UNKNOWN;
+    if (name === "@" || name === "*") return either(...this.#args);
+    if (/^\d+$/.test(name)) return this.#args[Number(name) - 1] ?? literal("");
+    return this.state.variables.get(name) ?? this.input.env(name);
+  }
+
+  #words(words: readonly (Word | Assignment)[]): Value[] {
+    return words.flatMap((word) => {
+      if (word.type === "Assignment") return [literal(word.text)];
+      return /^"?\$\{?[@*]\}?"?$/.test(word.text) ? this.#args : [this.#word(word)];
+    });
+  }
+
+  #word(word: Word | undefined): Value {
+    return word?.parts ? this.#parts(word.parts) : literal(word?.value ?? "");
+  }
+
+  #parts(parts: readonly WordPart[]): Value {
+    return concat(...parts.map((part) => this.#part(part)));
+  }
+
+  #part(part: WordPart): Value {
+    switch (part.type) {
+      case "Literal":
+      case "SingleQuoted":
+      case "AnsiCQuoted":
+        return literal(part.value);
+      case "DoubleQuoted":
+      case "LocaleString":
+        return this.#parts(part.parts);
+      case "SimpleExpansion":
+        return this.#variable(part.text.slice(1));
+      case "ParameterExpansion":
+        return this.#expansion(part);
+      case "CommandExpansion":
+      case "ProcessSubstitution": {
+        const { cwd } = this.state;
+        const { out } = this.#run(part.script);
+        this.state.cwd = cwd;
+        return out;
+      }
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  #expansion({ parameter, prefix, operation }: ParameterExpansionPart): Value {
+    if (prefix) return UNKNOWN;
+    const value = this.#variable(parameter);
+    if (!operation) return value;
+    if (operation.type === "Remove" && operation.operator === "%") {
+      if (operation.operand.text === "/*") return parentOf(value);
+      if (operation.operand.text === "/") return value;
+    }
+    if (operation.type !== "Default") return blend(value);
+    if (operation.operator.endsWith("?")) return value;
+    const fallback = this.#word(operation.operand);
+    if (operation.operator.endsWith("+")) return either(literal(""), fallback);
+    if (constant(value)) return value;
+    const result = either({ ...value, texts: value.texts.filter(Boolean) }, fallback);
+    if (operation.operator.endsWith("=")) this.#set(parameter, result);
+    return result;
+  }
+
+  #at(node: { readonly pos: number } | undefined): Spot {
+    return this.code.spot(node?.pos ?? 0);
+  }
+}

@@ -1,0 +1,45 @@
+import { statSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Option } from "commander";
+import { rank, SEVERITIES, type Severity } from "../audit/report.ts";
+import type { Register } from "./program.ts";
+
+interface Options {
+  readonly format: "text" | "json" | "sarif";
+  readonly failOn: Severity;
+}
+
+export const auditCommand: Register = (program, machine) => {
+  program
+    .command("audit")
+    .description("Find prompt-injection amplification in a skill, plugin or project")
+    .argument("[path]", "a folder, or one skill or hook file", ".")
+    .addOption(
+      new Option("--format <format>", "how to print the report")
+        .choices(["text", "json", "sarif"])
+        .default("text"),
+    )
+    .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
+    .addOption(
+      new Option("--fail-on <severity>", "exit 1 on a finding this severe")
+        .choices(SEVERITIES)
+        .default("high"),
+    )
+    .action(async (path: string, { format, failOn }: Options) => {
+      const { audit, formatText, toSarif } = await import("../audit/index.ts");
+      const target = resolve(machine.cwd, path);
+      const report = audit(target);
+      if (format === "text") {
+        process.stdout.write(
+          formatText(report, process.stdout.isTTY && process.stdout.hasColors(machine.env)),
+        );
+      } else {
+        const folder = pathToFileURL(join(statSync(target).isDirectory() ? target : dirname(target), sep));
+        process.stdout.write(
+          `${JSON.stringify(format === "json" ? report : toSarif(report, folder.href), null, 2)}\n`,
+        );
+      }
+      if (report.findings.some(({ severity }) => rank(severity) <= rank(failOn))) process.exitCode = 1;
+    });
+};
