@@ -1,0 +1,19 @@
+import { NO_TOOL, PLANKEEP, WORK } from "../arms.mjs";
+import { timeCalls } from "../per-call.mjs";
+import { interval, ms, table } from "../report.mjs";
+
+/** How many conversations to time in each. The quicker hosts can afford more. */
+const CONVERSATIONS = { codex: 2, "codex-code-mode": 2, opencode: 2, kilo: 2, codebuddy: 1 };
+
+export const title = "Added time in the other hosts";
+
+export async function* run() {
+  yield `Ten calls are ${WORK}. Conversations with and without plankeep take turns call by call.
+Times are medians, with a 95% interval. The target for Codex, OpenCode and Kilo is 6 ms.`;
+  const rows = [];
+  for (const [driver, conversations] of Object.entries(CONVERSATIONS)) {
+    const [bare, ours] = await timeCalls(driver, [NO_TOOL, PLANKEEP], conversations);
+    rows.push([driver, ours.calls, ms(bare.total), interval(ours.added)]);
+  }
+  yield table(["Host", "Calls", "ms per call without", "Added ms"], rows);
+}
