@@ -38,6 +38,8 @@ function environment(flavour, { model, mcp }) {
   const config = {
     model: name,
     small_model: name,
+    // Undo snapshots run git at every step, which is slow and drowns a hook's time in noise.
+    snapshot: false,
     enabled_providers: [MODEL.providerID],
     provider: {
       [MODEL.providerID]: {
