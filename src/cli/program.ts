@@ -4,12 +4,13 @@ import { errorMessage, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { auditCommand } from "./audit.ts";
 import { boardCommand } from "./board.ts";
+import { evalCommand } from "./eval/index.ts";
 import { planCommands } from "./plan/index.ts";
 
 /** Declares one command. Its action imports what is heavy, so that other commands do not pay for it. */
 export type Register = (program: Command, machine: Machine) => void;
 
-const COMMANDS: readonly Register[] = [...planCommands, boardCommand, auditCommand];
+const COMMANDS: readonly Register[] = [...planCommands, boardCommand, auditCommand, evalCommand];
 
 export async function runProgram(args: readonly string[], machine: Machine): Promise<void> {
   const program = new Command("plankeep")

@@ -1,0 +1,155 @@
+import { join, resolve } from "node:path";
+import { PlankeepError } from "../../error.ts";
+import type { Analysis } from "../../eval/analyze.ts";
+import type { Caps } from "../../eval/budget.ts";
+import { designExperiment, startExperiment } from "../../eval/design.ts";
+import {
+  type Experiment,
+  FORMAT,
+  type Manifest,
+  openExperiment,
+  type RunnerChoice,
+  toJson,
+} from "../../eval/experiment.ts";
+import { mergeShards } from "../../eval/merge.ts";
+import { advance, type Halt } from "../../eval/pipeline.ts";
+import { counted, gaps } from "../../eval/report/tables.ts";
+import { HTML_REPORT, writeReports } from "../../eval/report/write.ts";
+import { shortfalls, type Thresholds } from "../../eval/threshold.ts";
+import type { Machine } from "../../machine.ts";
+import { progressLine, summary } from "./terminal.ts";
+
+interface ReportOptions extends Thresholds {
+  readonly json?: boolean;
+}
+
+interface WorkOptions extends ReportOptions, Caps {
+  readonly jobs: number;
+  readonly batchSize: number;
+  readonly retryFailed?: boolean;
+  readonly giveUp?: boolean;
+}
+
+interface RunOptions extends WorkOptions, Pick<Manifest, "runs" | "shard" | "seed"> {
+  readonly skill: string;
+  readonly runner: string;
+  readonly out: string;
+  readonly timeout: number;
+  readonly command?: string;
+  readonly model?: string;
+  readonly arm?: Record<string, string>;
+  readonly compare?: true | string;
+  readonly judge?: string;
+  readonly judgeCommand?: string;
+  readonly judgeModel?: string;
+  readonly env?: string[];
+}
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const RESUME =
+  "Run the same command again, or `plankeep eval resume`, to go on. No finished run is repeated.";
+
+function checked(choice: RunnerChoice, flag: string): RunnerChoice {
+  if ((choice.id === "command") === Boolean(choice.command)) return choice;
+  const fault = choice.command
+    ? `${flag} does not apply to ${choice.id}.`
+    : `The command runner needs ${flag}.`;
+  throw new PlankeepError("usage", fault, `Give ${flag} with the runner \`command\`, and with no other.`);
+}
+
+function runnersOf(options: RunOptions): Pick<Manifest, "runner" | "judge"> {
+  const runner = checked({ id: options.runner, command: options.command, model: options.model }, "--command");
+  const id = options.judge ?? (options.judgeCommand ? "command" : runner.id);
+  const inherited = id === runner.id ? runner : undefined;
+  const judge = {
+    id,
+    command: options.judgeCommand ?? inherited?.command,
+    model: options.judgeModel ?? inherited?.model,
+  };
+  return { runner, judge: checked(judge, "--judge-command") };
+}
+
+export async function run(machine: Machine, suite: string, options: RunOptions): Promise<void> {
+  const path = (given: string) => resolve(machine.cwd, given);
+  const { runs, shard, seed, compare, arm = {} } = options;
+  const manifest = designExperiment(machine, {
+    ...runnersOf(options),
+    runs,
+    shard,
+    seed,
+    suiteFile: path(suite),
+    skillDir: path(options.skill),
+    moreArms: Object.fromEntries(Object.entries(arm).map(([name, dir]) => [name, path(dir)])),
+    compare: compare === true ? true : (compare?.split(",") ?? []),
+    passEnv: options.env ?? [],
+    timeoutSeconds: options.timeout,
+  });
+  await work(machine, startExperiment(path(options.out), manifest), options);
+}
+
+export async function resume(machine: Machine, dir: string, options: WorkOptions): Promise<void> {
+  await work(machine, openExperiment(resolve(machine.cwd, dir)), options);
+}
+
+export function merge(machine: Machine, dirs: string[], options: ReportOptions & { out: string }): void {
+  const shards = dirs.map((dir) => resolve(machine.cwd, dir));
+  conclude(mergeShards(shards, resolve(machine.cwd, options.out)), options);
+}
+
+export function report(machine: Machine, dir: string, options: ReportOptions): void {
+  conclude(openExperiment(resolve(machine.cwd, dir)), options);
+}
+
+async function work(machine: Machine, experiment: Experiment, options: WorkOptions): Promise<void> {
+  const interruption = new AbortController();
+  const interrupt = () => interruption.abort(new PlankeepError("interrupted", "Interrupted.", RESUME));
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
+  try {
+    const halt = await advance(machine, experiment, {
+      ...options,
+      retryFailed: options.retryFailed ?? false,
+      giveUp: options.giveUp ?? false,
+      signal: interruption.signal,
+      onProgress: (progress) => process.stderr.write(progressLine(progress)),
+    });
+    if (halt.prompts.length > 0) handOver(experiment, halt, options);
+    else conclude(experiment, options, halt.stopped);
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+  }
+}
+
+function handOver(
+  experiment: Experiment,
+  { prompts }: Halt,
+  { json, threshold, minGain }: ReportOptions,
+): void {
+  writeReports(experiment);
+  process.stdout.write(json ? toJson({ format: FORMAT, prompts }) : `${prompts.join("\n")}\n`);
+  process.stderr.write(
+    `Waiting for ${counted(prompts.length, "prompt")}. Have a fresh agent read and carry out each file, then run:\n` +
+      `  plankeep eval resume "${experiment.dir}"\n`,
+  );
+  // A gate must not pass on results that are not in yet.
+  if (threshold !== undefined || minGain !== undefined) process.exitCode = 1;
+}
+
+function conclude(experiment: Experiment, options: ReportOptions, stopped?: string): void {
+  const analysis = writeReports(experiment);
+  const page = join(experiment.dir, HTML_REPORT);
+  process.stdout.write(options.json ? toJson({ format: FORMAT, ...analysis }) : summary(analysis, page));
+
+  if (stopped) throw new PlankeepError("over-budget", stopped, `Raise or drop the cap. ${RESUME}`);
+  const missing = gaps(analysis);
+  if (missing.length > 0) throw new PlankeepError("incomplete", missing.join(" "), RESUME);
+  if (everyRunFailed(analysis)) {
+    throw new PlankeepError("all-failed", "Every run failed.", "Correct the cause, then add --retry-failed.");
+  }
+  const unmet = shortfalls(analysis, options);
+  if (unmet.length > 0)
+    throw new PlankeepError("below-threshold", unmet.join(" "), `The evidence is in ${page}.`);
+}
+
+function everyRunFailed({ arms }: Analysis): boolean {
+  return arms.some(({ runs }) => runs > 0) && arms.every(({ runs, failedRuns }) => runs === failedRuns);
+}
