@@ -83,14 +83,21 @@ function inspect(check: Exclude<Check, { type: "command" }>, scene: Scene): Find
       )
     );
   }
+  if (check.type === "file_unchanged") {
+    const within = join(scene.work, check.path, "/");
+    const changed = scene.outputs.find(({ path }) => join(scene.work, path, "/").startsWith(within));
+    if (changed) return outcome(check, false, `${changed.path} was ${changed.change}.`);
+    const present = existsSync(join(scene.work, check.path));
+    return outcome(
+      check,
+      present,
+      present ? "It is as it was." : `There is no file or folder ${check.path}.`,
+    );
+  }
 
   const paths = existsSync(join(scene.work, check.path)) ? [check.path] : findFiles(scene.work, check.path);
   if (paths.length === 0) return outcome(check, false, `No file matches ${check.path}.`);
   if (check.type === "file_exists") return outcome(check, true, `Found ${clip(paths.join(", "), 200)}.`);
-  if (check.type === "file_unchanged") {
-    const changed = scene.outputs.find(({ path }) => paths.some((named) => isWithin(path, named)));
-    return outcome(check, !changed, changed ? `${changed.path} was ${changed.change}.` : "It is as it was.");
-  }
 
   const files = paths.map((path) => ({ name: path, text: readText(join(scene.work, path)) ?? "" }));
   if (check.type === "file_matches") return search(check, files);
@@ -104,8 +111,6 @@ function inspect(check: Exclude<Check, { type: "command" }>, scene: Scene): Find
     sections.flatMap((section) => hits(check, section).slice(0, 1)),
   );
 }
-
-const isWithin = (path: string, named: string) => `${join(path, "/")}`.startsWith(join(named, "/"));
 
 const regex = ({ match_case }: Search, source = "") => new RegExp(source, match_case ? "gm" : "gim");
 

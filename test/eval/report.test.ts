@@ -1,0 +1,56 @@
+import { readdirSync } from "node:fs";
+import MarkdownIt from "markdown-it";
+import { expect, test } from "vitest";
+import { exists, lab } from "./lab.ts";
+
+test("the folders follow skill-creator's layout, with the subject and the baseline sorted first", () => {
+  const prompt = 'with_skill write a\nall use {"total_tokens": 5000, "duration_ms": 2500, "tool_calls": 3}';
+  const { evaluate, json, root } = lab([{ name: "My Task!", prompt, checks: [exists("a")] }]);
+  evaluate("--arm", "old_skill=skill");
+
+  const task = "out/eval-1-my-task";
+  expect(readdirSync(`${root}/${task}`).sort()).toEqual([
+    "eval_metadata.json",
+    "with_skill",
+    "without_skill",
+    "x_old_skill",
+  ]);
+  expect(json(`${task}/with_skill/eval_metadata.json`)).toEqual({
+    eval_id: 1,
+    eval_name: "My Task!",
+    prompt,
+    assertions: ["a exists"],
+  });
+  expect(readdirSync(`${root}/${task}/with_skill/run-1/outputs`).sort()).toEqual(["_reply.md", "a"]);
+  expect(json(`${task}/with_skill/run-1/timing.json`)).toEqual({
+    total_tokens: 5000,
+    duration_ms: 2500,
+    total_duration_seconds: 2.5,
+  });
+  expect(json(`${task}/with_skill/run-1/grading.json`)).toEqual({
+    expectations: [{ text: "a exists", passed: true, evidence: "Found a." }],
+    summary: { passed: 1, failed: 0, total: 1, pass_rate: 1 },
+    execution_metrics: { total_tool_calls: 3, errors_encountered: 0 },
+  });
+  expect(json("out/benchmark.json").run_summary.delta).toEqual({
+    pass_rate: "+1.00",
+    time_seconds: "+0.0",
+    tokens: "+0",
+  });
+});
+
+test("a suite's text stays text in Markdown, JUnit and the terminal", () => {
+  const text = "<b>a</b> | *b* [c](d) `e` _f_ &amp; www.example.com";
+  const { evaluate, read } = lab([
+    { name: "red\u001b[31m", prompt: "all say hi", checks: [{ ...exists("a"), text }] },
+  ]);
+  const { stdout, stderr } = evaluate();
+
+  expect(stdout + stderr).not.toContain("\u001b");
+  const markdown = new MarkdownIt({ html: true, linkify: true });
+  expect(markdown.render(read("out/report.md"))).toContain(`<td>${markdown.utils.escapeHtml(text)}</td>`);
+  expect(read("out/junit.xml")).not.toContain("<b>");
+  expect(read("out/junit.xml")).toMatch(
+    /"with_skill" tests="1" failures="1".*"without_skill" tests="1" failures="0"/s,
+  );
+});
