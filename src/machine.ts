@@ -38,3 +38,10 @@ export function shellWord(path: string): string {
   if (/^[\w./:@+-]+$/.test(word)) return word;
   return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
 }
+
+/** The files in `dist` that hosts and shells start. */
+export type Program = "plankeep.cjs" | "hook.cjs" | "serve.cjs" | "opencode.mjs" | "mastra-code.mjs";
+
+export function programPath(machine: Machine, program: Program): string {
+  return join(copyDir(machine), "dist", program);
+}

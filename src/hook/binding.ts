@@ -3,9 +3,18 @@ import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
+import { activePlace, findPlace } from "../plan/choose.ts";
 import { ACTIVE_FILE, hasPlan, livePlaces, type Place, placeOf } from "../plan/project.ts";
 import { glanceAt } from "../seal/sighting.ts";
-import { claimRecord, conversationFile, planFile, readRecord, writeRecord } from "../seal/store.ts";
+import {
+  claimRecord,
+  conversationFile,
+  planFile,
+  readRecord,
+  removeRecord,
+  stateDir,
+  writeRecord,
+} from "../seal/store.ts";
 
 /** Which plan a conversation is on, in one project. Hooks write it; commands in a sandbox can only read it. */
 export interface Binding {
@@ -15,14 +24,15 @@ export interface Binding {
   readonly switching?: Switch;
 }
 
-/** A `new` or `use` that a hook saw coming. It takes effect once the files show that it has run. */
-export interface Switch {
-  readonly after: number;
-  readonly id?: string;
-  readonly goalKey?: string;
-}
+/** A move to another plan that a hook saw coming. It takes effect once the files show that the call has run. */
+export type Switch =
+  /** One of the command's arguments is the goal. They are absent when the goal is not on the command line. */
+  | { readonly kind: "new"; readonly after: number; readonly goalKeys?: readonly string[] }
+  | { readonly kind: "use"; readonly after: number; readonly id?: string }
+  | { readonly kind: "write"; readonly id: string };
 
 const CLAIMED = "claimed";
+const HANDOVER_MS = 30_000;
 
 export function bindingOf(machine: Machine, conversation: string, root: string): Binding {
   return readRecord<Binding>(bindingFile(machine, conversation, root)) ?? {};
@@ -47,21 +57,42 @@ export async function boundPlace({ id, switching }: Binding, root: string): Prom
 
 /** Letters and digits only, since Markdown escapes and spacing differ between a command line and the file. */
 export function goalKeyOf(goal: string): string {
-  return keyOf(goal.replace(/[^\p{L}\p{N}]/gu, ""));
+  return keyOf(goal.replace(/&\w+;|[^\p{L}\p{N}]/gu, ""));
 }
 
-async function switchedTo({ after, id, goalKey }: Switch, root: string): Promise<Place | undefined> {
-  if (goalKey !== undefined) {
-    const { loadPlan } = await import("../plan/load.ts");
-    const isRecent = (place: Place) => (glanceAt(place)?.bornAt ?? 0) >= after;
-    // A plan that cannot be read is not the one that `new` has just written.
-    const hasGoal = (place: Place) => goalKeyOf(bestEffort(() => loadPlan(place).goal) ?? "") === goalKey;
-    return livePlaces(root).findLast((place) => isRecent(place) && hasGoal(place));
+async function switchedTo(move: Switch, root: string): Promise<Place | undefined> {
+  if (move.kind === "write") return findPlace(root, move.id);
+  if (move.kind === "use") {
+    const selectedAt = statSync(join(root, ACTIVE_FILE), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    if (selectedAt < move.after) return undefined;
+    return move.id === undefined ? activePlace(root) : findPlace(root, move.id);
   }
-  const selectedAt = statSync(join(root, ACTIVE_FILE), { throwIfNoEntry: false })?.ctimeMs ?? 0;
-  if (selectedAt < after) return undefined;
-  const { activePlace, findPlace } = await import("../plan/choose.ts");
-  return id === undefined ? activePlace(root) : findPlace(root, id);
+  const { loadPlan } = await import("../plan/load.ts");
+  const isRecent = (place: Place) => {
+    const glance = glanceAt(place);
+    return glance !== undefined && (glance.bornAt || glance.changedAt) >= move.after;
+  };
+  // A plan that cannot be read is not the one that `new` has just written.
+  const hasGoal = (place: Place) =>
+    move.goalKeys?.includes(goalKeyOf(bestEffort(() => loadPlan(place).goal) ?? "?"));
+  return livePlaces(root).findLast((place) => isRecent(place) && (hasGoal(place) ?? true));
+}
+
+/** `/clear` starts a conversation with a new id. The one that ends leaves word of its plan for it. */
+export function handOver(machine: Machine, conversation: string, root: string): void {
+  writeRecord(handoverFile(machine, root), { conversation, at: machine.now() });
+}
+
+/** The conversation that was cleared a moment ago in this project. */
+export function predecessorIn(machine: Machine, root: string): string | undefined {
+  const file = handoverFile(machine, root);
+  const handover = readRecord<{ conversation: string; at: number }>(file);
+  removeRecord(file);
+  return handover && machine.now() - handover.at < HANDOVER_MS ? handover.conversation : undefined;
+}
+
+function handoverFile(machine: Machine, root: string): string {
+  return join(stateDir(machine, "conversations"), `cleared-${keyOf(root)}`);
 }
 
 function bindingFile(machine: Machine, conversation: string, root: string): string {

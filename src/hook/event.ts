@@ -1,27 +1,30 @@
 import type { Vouched } from "../seal/door.ts";
+import type { Cause } from "../seal/standing.ts";
 import type { ToolCall } from "../seal/tool-call.ts";
+import type { Transcript } from "../seal/transcript.ts";
 
 /** What happened in a host, in terms that no host owns. */
 export type HookEvent = Source & Occurrence;
 
 export interface Source {
-  /** Shared by a conversation and its subagents, and unique across hosts. */
+  /** Shared by a conversation and its subagents. */
   readonly conversation: string;
   /** Names a subagent, which has a context of its own. */
   readonly agent?: string;
   readonly cwd: string;
   readonly transcript?: Transcript;
-  /** Names the resident process that received the event. A change of process may hide missed events. */
-  readonly witness?: string;
+  /** When the conversation began, for hosts that know and have no transcript. */
+  readonly beganAt?: number;
+  /** Why the host cannot vouch for the conversation, whatever its hooks have seen. */
+  readonly doubt?: Cause;
+  /** When the resident process that received the event started. Events before that may have been lost. */
+  readonly listeningSince?: number;
   /** Where the reply to this event can go. */
   readonly reaches: { readonly model: boolean; readonly user: boolean };
-}
-
-/** A host's own log of the conversation, and the byte strings in it that reveal what no hook reports. */
-export interface Transcript {
-  /** Absent when the host should have given one and did not. */
-  readonly path?: string;
-  readonly signs: { readonly toolCall?: string; readonly outside?: string; readonly background?: string };
+  /** What a person types in this host to approve held text. Without it, they use a terminal. */
+  readonly approveCommand?: Vouched;
+  /** The host cannot put `plankeep` on its agent's PATH. */
+  readonly needsLauncher?: boolean;
 }
 
 export type Occurrence =
@@ -31,9 +34,9 @@ export type Occurrence =
   | { readonly kind: "prompt" }
   /** Sent only where the host shows that a person typed it, and keeps the answer from the model. */
   | { readonly kind: "approve"; readonly code: string }
-  | { readonly kind: "before-tool"; readonly call: ToolCall }
-  /** For hosts that deliver text only after a call. */
-  | { readonly kind: "after-tool" }
+  | { readonly kind: "before-tool"; readonly call: ToolCall; readonly id?: string }
+  /** Any other moment within a turn, such as after a call, for hosts that deliver text only then. */
+  | { readonly kind: "working" }
   /** `finished` is false after an interrupt or a provider error. */
   | { readonly kind: "stop"; readonly finished: boolean; readonly background: boolean }
   | { readonly kind: "end"; readonly cleared: boolean };
@@ -47,4 +50,9 @@ export interface HookReply {
   readonly notice?: Vouched;
   /** Answers an `approve` event in the model's place. Only here may held text appear. */
   readonly answer?: string;
+}
+
+/** Whether the agent goes on working after this event. */
+export function isWork({ kind }: Occurrence): boolean {
+  return kind === "prompt" || kind === "subagent" || kind === "before-tool" || kind === "working";
 }

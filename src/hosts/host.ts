@@ -1,5 +1,8 @@
+import type { Machine } from "../machine.ts";
 import type { Conventions } from "./conventions.ts";
 import type { Headless } from "./headless.ts";
+import type { Protocol } from "./protocol.ts";
+import type { Problem, ReadConfig, Setup, Site } from "./setup.ts";
 
 export type HostId = "claude-code" | "codex" | "cursor" | "opencode" | "kilo" | "codebuddy" | "mastra-code";
 
@@ -12,5 +15,14 @@ export interface Host {
   readonly conventions: Conventions;
   /** Variables set in the agent's shell: one that names the conversation, and others that give the host away. */
   readonly shell: { readonly conversation?: string; readonly signs: readonly string[] };
+  /** Whether an install can put `plankeep` on the agent's PATH. */
+  readonly extendsPath: boolean;
+  /** Absent for a host that runs us as a plugin and has no hooks to call. */
+  readonly protocol?: Protocol;
   readonly headless?: Headless;
+  /** Its folder in the user's home. In a project it is the first of `conventions.folders`. */
+  userDir(machine: Machine): string;
+  setup(site: Site): Setup;
+  /** What, in the host's own settings, keeps a complete install from working. */
+  diagnose?(site: Site, read: ReadConfig): Problem[];
 }

@@ -1,12 +1,11 @@
 import { randomBytes, scryptSync } from "node:crypto";
 import type { Machine } from "../machine.ts";
 import type { Place } from "../plan/project.ts";
-import { type Field, fieldHash, readLedger, writeLedger } from "./ledger.ts";
-import { conversationFile, planFile, readRecord, removeRecord, replaceRecord } from "./store.ts";
+import { type Field, fieldHash } from "./fields.ts";
+import { readLedger, writeLedger } from "./ledger.ts";
+import { claimRecord, conversationFile, planFile, readRecord, removeRecord, replaceRecord } from "./store.ts";
 
-/** Present once the user has been told of a plan's held text. Approval starts a new batch. */
-export const TOLD_OF_HELD_TEXT = "told";
-
+const TOLD_OF_HELD_TEXT = "told";
 const OFFER = "offer";
 export const OFFER_MINUTES = 15;
 const CODE_ALPHABET = "abcdefghjkmnpqrstvwxyz0123456789";
@@ -52,6 +51,11 @@ export function redeem(machine: Machine, conversation: string, place: Place, cod
   if (proofOf(code.toLowerCase(), made.salt) !== made.proof) return false;
   release(machine, place, made.hashes);
   return true;
+}
+
+/** True once per batch of held text, for whoever is to tell the user. An approval starts a new batch. */
+export function claimAnnouncement(machine: Machine, place: Place): boolean {
+  return claimRecord(planFile(machine, place, TOLD_OF_HELD_TEXT), {});
 }
 
 /** A field as the person must see it, with nothing hidden in it. */

@@ -3,7 +3,7 @@ import type { Machine } from "../machine.ts";
 import type { Place } from "../plan/project.ts";
 import { readPlanText } from "../plan/read.ts";
 import { type Shift, shiftsIn } from "./at-work.ts";
-import { hashOf } from "./ledger.ts";
+import { hashOf } from "./fields.ts";
 import { type Glance, glanceAt, lastSighting, type Sighting } from "./sighting.ts";
 import type { Cause, Contact } from "./standing.ts";
 

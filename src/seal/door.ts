@@ -4,7 +4,7 @@
  */
 import { launcherPath, type Machine, shellWord } from "../machine.ts";
 import type { Status } from "../plan/model.ts";
-import type { Role } from "./ledger.ts";
+import type { Role } from "./fields.ts";
 import type { Cause } from "./standing.ts";
 import type { SealView } from "./view.ts";
 
@@ -55,6 +55,10 @@ export function describeCause(cause: Cause): Vouched {
         : say`a ${identifier(cause.tool)} call`;
     case "hosted-search":
       return say`a web search by the model's provider`;
+    case "sealed-plan":
+      return say`reading a sealed plan's files`;
+    case "hidden-search":
+      return say`a conversation whose web searches the host does not show`;
     case "unobserved":
       return say`a conversation that plankeep could not follow from its start`;
     case "missed":

@@ -1,11 +1,14 @@
 import type { Machine } from "../machine.ts";
 import { type Place, possiblePlaces } from "../plan/project.ts";
+import { ledgerStamp } from "./ledger.ts";
 import { seal, sealOf } from "./mark.ts";
 import { glanceAt, lastSighting, type Sighting, sameStamps } from "./sighting.ts";
 import type { Cause, Contact } from "./standing.ts";
 
 export interface Review extends Sighting {
   readonly sealedBy?: Cause;
+  /** Changes whenever what may be recited does: with the plan's text, its seal, or an approval. */
+  readonly edition: string;
 }
 
 /**
@@ -26,7 +29,8 @@ export async function review(
   }
   const sealedBy = sealOf(machine, place);
   if (sealedBy) seal(machine, place, sealedBy);
-  return sighting && { ...sighting, sealedBy };
+  const edition = `${sighting?.revision}${sealedBy ? ledgerStamp(machine, place) : ""}`;
+  return sighting && { ...sighting, sealedBy, edition };
 }
 
 /** Reviews every plan in a project, as is due when a shift begins or ends. */

@@ -2,11 +2,14 @@ import type { Machine } from "../machine.ts";
 import { isFinished, type Plan } from "../plan/model.ts";
 import { parsePlan } from "../plan/parse.ts";
 import type { Place } from "../plan/project.ts";
+import { readPlanText } from "../plan/read.ts";
 import { examine } from "./change.ts";
-import { fieldHash, fieldsOf, writeLedger } from "./ledger.ts";
+import { fieldHash, fieldsOf, hashOf } from "./fields.ts";
+import { writeLedger } from "./ledger.ts";
 import { seal, sealOf } from "./mark.ts";
 import { recordSighting, type Sighting } from "./sighting.ts";
 import type { Contact } from "./standing.ts";
+import { type SealView, viewGiven } from "./view.ts";
 
 /** Decides about a plan whose files have moved: a suspect change seals it, and any other is vouched for. */
 export function settle(machine: Machine, place: Place, unwatched?: Contact): Sighting | undefined {
@@ -26,10 +29,21 @@ export function settle(machine: Machine, place: Place, unwatched?: Contact): Sig
   return sighting;
 }
 
+/**
+ * A plan as a hook may repeat it: the very text that has been settled, with the seal's view of it.
+ * `undefined` when the file is changing under us, in which case the next event will find it at rest.
+ */
+export function readSettled(machine: Machine, place: Place): { plan: Plan; view: SealView } | undefined {
+  const text = readPlanText(place);
+  if (settle(machine, place)?.revision !== hashOf(text)) return undefined;
+  const plan = parseRemembered(text);
+  return { plan, view: viewGiven(machine, place, plan, sealOf(machine, place)) };
+}
+
 let remembered: { text: string; plan: Plan } | undefined;
 
 /** A resident process recites the same text many times, and parses it once. */
-export function parseRemembered(text: string): Plan {
+function parseRemembered(text: string): Plan {
   if (remembered?.text !== text) remembered = { text, plan: parsePlan(text) };
   return remembered.plan;
 }

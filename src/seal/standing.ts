@@ -1,10 +1,19 @@
 import type { Machine } from "../machine.ts";
-import { claimRecord, conversationFile, readRecord, writeRecord } from "./store.ts";
+import { claimRecord, conversationFile, readRecord, removeRecord, writeRecord } from "./store.ts";
 
 /** Why a conversation is not clean. A call is named only if a conversation that was still clean chose it. */
 export type Cause =
   | { readonly kind: "call"; readonly tool: string; readonly command?: string }
-  | { readonly kind: "hosted-search" | "unobserved" | "missed" | "error" | "unknown" };
+  | {
+      readonly kind:
+        | "hosted-search"
+        | "sealed-plan"
+        | "hidden-search"
+        | "unobserved"
+        | "missed"
+        | "error"
+        | "unknown";
+    };
 
 /** Contact with outside content. Whatever a plan gained from `since` on may have come from there. */
 export interface Contact {
@@ -38,4 +47,8 @@ export function noteContact(machine: Machine, conversation: string, contact: Con
   const startedAt = standing?.startedAt ?? contact.since;
   writeRecord<Standing>(conversationFile(machine, conversation, FILE), { startedAt, contact });
   return contact;
+}
+
+export function forgetStanding(machine: Machine, conversation: string): void {
+  removeRecord(conversationFile(machine, conversation, FILE));
 }

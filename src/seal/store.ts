@@ -21,7 +21,7 @@ const FORMAT = 1;
 const FILE_MODE = 0o600;
 const SLOT_BYTES = 1024;
 
-export type Shelf = "conversations" | "plans" | "at-work" | "installs";
+export type Shelf = "conversations" | "plans" | "at-work";
 
 export function stateDir(machine: Machine, shelf: Shelf): string {
   return join(xdgDir(machine, "STATE"), "plankeep", shelf);

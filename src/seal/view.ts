@@ -3,10 +3,12 @@ import type { Plan } from "../plan/model.ts";
 import type { Place } from "../plan/project.ts";
 import { examine } from "./change.ts";
 import { describeCause, type Vouched } from "./door.ts";
-import { type Field, fieldHash, fieldsOf, type Role, readLedger } from "./ledger.ts";
+import { type Field, fieldHash, fieldsOf, type Role } from "./fields.ts";
+import { readLedger } from "./ledger.ts";
 import { sealOf } from "./mark.ts";
+import type { Cause } from "./standing.ts";
 
-export type { Field, Role } from "./ledger.ts";
+export type { Field, Role } from "./fields.ts";
 
 export interface SealView {
   readonly sealed: boolean;
@@ -21,10 +23,21 @@ const OPEN: SealView = { sealed: false, held: [], holds: () => false };
 /** What the seal says of a plan that has just been read. It writes nothing, so it works in a sandbox. */
 export function viewSeal(machine: Machine, place: Place, plan: Plan): SealView {
   const pending = examine(machine, place)?.suspect;
-  const cause = sealOf(machine, place) ?? pending;
+  return viewGiven(machine, place, plan, sealOf(machine, place) ?? pending);
+}
+
+export function viewGiven(machine: Machine, place: Place, plan: Plan, cause: Cause | undefined): SealView {
   if (!cause) return OPEN;
   const ledger = readLedger(machine, place);
   const holds = (role: Role, text: string) => text !== "" && !ledger.has(fieldHash({ role, text }));
-  const held = fieldsOf(place, plan).filter(({ role, text }) => holds(role, text));
-  return { sealed: true, cause: describeCause(cause), held, holds };
+  let held: Field[] | undefined;
+  return {
+    sealed: true,
+    cause: describeCause(cause),
+    holds,
+    get held() {
+      held ??= fieldsOf(place, plan).filter(({ role, text }) => holds(role, text));
+      return held;
+    },
+  };
 }

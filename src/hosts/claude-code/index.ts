@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { protocol } from "./protocol.ts";
+import { diagnose, setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
@@ -9,4 +12,9 @@ export const claudeCode: Host = {
   conventions,
   shell: { conversation: "CLAUDE_CODE_SESSION_ID", signs: ["CLAUDECODE"] },
   headless,
+  extendsPath: true,
+  userDir: ({ env, home }) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
+  protocol,
+  setup,
+  diagnose,
 };

@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { protocol } from "./protocol.ts";
+import { setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
@@ -9,4 +12,8 @@ export const codebuddy: Host = {
   conventions,
   shell: { conversation: "CODEBUDDY_SESSION_ID", signs: [] },
   headless,
+  extendsPath: false,
+  userDir: ({ env, home }) => env.CODEBUDDY_CONFIG_DIR || join(home, ".codebuddy"),
+  protocol,
+  setup,
 };

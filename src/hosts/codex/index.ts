@@ -1,3 +1,6 @@
+import { protocol } from "./protocol.ts";
+import { setup } from "./setup.ts";
+import { diagnose, userDir } from "./trust.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
@@ -9,4 +12,9 @@ export const codex: Host = {
   conventions,
   shell: { conversation: "CODEX_SESSION_ID", signs: ["CODEX_THREAD_ID"] },
   headless,
+  extendsPath: false,
+  userDir,
+  protocol,
+  setup,
+  diagnose,
 };

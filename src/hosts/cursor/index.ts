@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { protocol } from "./protocol.ts";
+import { setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 
@@ -7,4 +10,8 @@ export const cursor: Host = {
   program: "cursor-agent",
   conventions,
   shell: { signs: ["CURSOR_AGENT"] },
+  extendsPath: false,
+  userDir: ({ home }) => join(home, ".cursor"),
+  protocol,
+  setup,
 };

@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { xdgDir } from "../../machine.ts";
+import { setup } from "../opencode/setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
@@ -9,4 +12,7 @@ export const kilo: Host = {
   conventions,
   shell: { conversation: "PLANKEEP_CONVERSATION", signs: ["KILO"] },
   headless,
+  extendsPath: true,
+  userDir: (machine) => join(xdgDir(machine, "CONFIG"), "kilo"),
+  setup,
 };

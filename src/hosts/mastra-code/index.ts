@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { protocol } from "./protocol.ts";
+import { setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 
@@ -7,4 +10,8 @@ export const mastraCode: Host = {
   program: "mastracode",
   conventions,
   shell: { conversation: "PLANKEEP_CONVERSATION", signs: [] },
+  extendsPath: true,
+  userDir: ({ home }) => join(home, ".mastracode"),
+  protocol,
+  setup,
 };

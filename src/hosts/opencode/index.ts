@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { xdgDir } from "../../machine.ts";
+import { setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
@@ -9,4 +12,7 @@ export const opencode: Host = {
   conventions,
   shell: { conversation: "PLANKEEP_CONVERSATION", signs: ["OPENCODE"] },
   headless,
+  extendsPath: true,
+  userDir: (machine) => join(xdgDir(machine, "CONFIG"), "opencode"),
+  setup,
 };

@@ -1,0 +1,26 @@
+/** The resident entry: an MCP server on stdio, whose one tool the host's hooks call. */
+import { Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { version } from "../../../package.json";
+import { answer } from "../../hosts/answer.ts";
+import type { Protocol } from "../../hosts/protocol.ts";
+import type { Machine } from "../../machine.ts";
+
+export function serve(protocol: Protocol, machine: Machine): void {
+  const listeningSince = machine.now();
+  // One event at a time, in the order sent, so that parallel calls are all counted.
+  let queue: Promise<unknown> = Promise.resolve();
+
+  serveStdio(() => {
+    const server = new Server({ name: "plankeep", version }, { capabilities: { tools: {} } });
+    // Hooks can call a tool that is not listed, and the model cannot.
+    server.setRequestHandler("tools/list", () => ({ tools: [] }));
+    server.setRequestHandler("tools/call", async ({ params }) => {
+      const payload = { ...params.arguments, _meta: params._meta };
+      const output = queue.then(() => answer(protocol, machine, payload, listeningSince));
+      queue = output.catch(() => undefined);
+      return { content: [{ type: "text", text: (await output).text }] };
+    });
+    return server;
+  });
+}

@@ -1,0 +1,47 @@
+import type { Problem } from "../../hosts/setup.ts";
+import type { HostReport } from "../../install/doctor.ts";
+import type { Register } from "../program.ts";
+import { HOST_IDS, hostById } from "./choose.ts";
+
+export const doctorCommand: Register = (program, machine) => {
+  program
+    .command("doctor")
+    .description("Fire each installed hook, and name the fix for what is wrong")
+    .argument("[host...]", `${HOST_IDS} (default: all)`)
+    .option("--json", "report as JSON")
+    .action(async (ids: string[], { json }: { json?: boolean }) => {
+      const [{ examineHost, examineSurroundings }, { HOSTS }, { findProject }, { DIST }] = await Promise.all([
+        import("../../install/doctor.ts"),
+        import("../../hosts/index.ts"),
+        import("../../plan/project.ts"),
+        import("../dist.ts"),
+      ]);
+      const project = findProject(machine.cwd, {});
+      const chosen = ids.length > 0 ? ids.map(hostById) : HOSTS;
+      const hosts = await Promise.all(chosen.map((host) => examineHost(host, machine, project, DIST)));
+      const problems = await examineSurroundings(machine);
+      if (hosts.every(({ installs }) => installs.length === 0)) {
+        problems.push({ cause: "plankeep is not installed.", fix: `Run \`${["plankeep install", ...ids].join(" ")}\`.` });
+      }
+      const ok = problems.length === 0 && hosts.every((host) => host.problems.length === 0);
+      const lines = [...hosts.flatMap(describeHost), ...problems.flatMap(describeProblem)];
+      process.stdout.write(`${json ? JSON.stringify({ ok, hosts, problems }, null, 2) : lines.join("\n")}\n`);
+      if (!ok) process.exitCode = 1;
+    });
+};
+
+function describeHost({ id, name, present, installs, problems }: HostReport): string[] {
+  if (installs.length === 0) {
+    return [`${name}: ${present ? `found, but not set up. Run \`plankeep install ${id}\`.` : "not found"}`];
+  }
+  const details = installs.flatMap(({ scope, dir, answered }) => [
+    `installed for the ${scope} in ${dir}`,
+    ...answered.map((entry) => `the ${entry} entry was fired, and answered`),
+  ]);
+  const verdict = problems.length === 0 ? "working" : "needs attention";
+  return [`${name}: ${verdict}`, ...[...details, ...problems.flatMap(describeProblem)].map((line) => `  ${line}`)];
+}
+
+function describeProblem({ cause, fix }: Problem): string[] {
+  return [`Problem: ${cause}`, `    Fix: ${fix}`];
+}

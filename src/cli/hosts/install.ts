@@ -1,0 +1,35 @@
+import { Option } from "commander";
+import type { Register } from "../program.ts";
+import { HOST_IDS } from "./choose.ts";
+
+export interface InstallOptions {
+  readonly project?: boolean;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+  readonly runtime?: "node" | "bun";
+}
+
+export const installCommands: Register = (program, machine) => {
+  const declare = (name: string, description: string, which: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument("[host...]", `${HOST_IDS} (default: ${which})`)
+      .option("--project", "for this project only, and not for the user")
+      .option("--dry-run", "show what would change, and change nothing")
+      .option("--json", "report as JSON");
+
+  declare("install", "Set up the skill and hooks in your agent hosts", "those found")
+    .addOption(new Option("--runtime <name>", "what runs command hooks").choices(["node", "bun"]))
+    .action(async (ids: string[], options: InstallOptions) => {
+      const { install } = await import("./install-run.ts");
+      install(machine, ids, options);
+    });
+
+  declare("uninstall", "Take plankeep out of your agent hosts, leaving plans alone", "all").action(
+    async (ids: string[], options: InstallOptions) => {
+      const { uninstall } = await import("./install-run.ts");
+      uninstall(machine, ids, options);
+    },
+  );
+};

@@ -1,0 +1,111 @@
+/** The seal's half of a hook: who is clean, who is at work, and which plans to check because of it. */
+import type { Machine } from "../machine.ts";
+import type { Place } from "../plan/project.ts";
+import { endShift, HOUR, recordShift, shiftOf, shiftsBy, shiftsIn } from "../seal/at-work.ts";
+import { judge, placesNamedBy } from "../seal/judge.ts";
+import type { Reading } from "../seal/reading.ts";
+import { reviewAll } from "../seal/review.ts";
+import { type Contact, noteContact, standingOf, startClean } from "../seal/standing.ts";
+import { type HookEvent, isWork } from "./event.ts";
+import { type Gap, gapBefore } from "./trace.ts";
+
+export interface Scene {
+  readonly machine: Machine;
+  readonly event: HookEvent;
+  readonly root: string;
+  /** Present before a tool call. */
+  readonly reading?: Reading;
+}
+
+/** Gives the conversation's first outside contact, or `undefined` while it is clean. */
+export async function keepWatch(scene: Scene, current?: Place): Promise<Contact | undefined> {
+  const { machine, event, root, reading } = scene;
+  if (event.kind === "start" && (event.source === "fresh" || event.source === "clear")) {
+    startClean(machine, event.conversation);
+  }
+  const standing = standingOf(machine, event.conversation);
+  const gap = gapBefore(machine, event, root);
+  const now = machine.now();
+
+  // Contact that we learn of late. Plans that have changed since then are suspect.
+  const beganAt = event.kind === "start" ? undefined : (event.beganAt ?? gap.beganAt);
+  const unobserved: Contact = { cause: { kind: "unobserved" }, since: beganAt ?? now };
+  const overlooked = standing || beganAt === undefined ? gap.contact : unobserved;
+
+  let contact = standing ? (standing.contact ?? overlooked) : (overlooked ?? unobserved);
+  contact ??= event.doubt && { cause: event.doubt, since: now };
+  if (!contact && reading) {
+    const cause = await judge(machine, reading, root, current);
+    contact = cause && { cause, since: now };
+  }
+
+  if (contact) {
+    if (!standing?.contact) contact = noteContact(machine, event.conversation, contact);
+    // A turn that has no shift on record went unwatched, as when it moves to another project.
+    const unwatched = standing?.contact && gap.wasWorking ? standing.contact : overlooked;
+    if (isWork(event)) await extendShifts(scene, contact, unwatched, gap);
+    else await checkShifts(scene, unwatched, gap.background);
+  }
+  if (event.kind === "start" || event.kind === "prompt") await retireExpiredShifts(scene);
+  gap.close();
+  return contact;
+}
+
+async function extendShifts(
+  { machine, event, root, reading }: Scene,
+  { cause }: Contact,
+  unwatched: Contact | undefined,
+  { home, background }: Gap,
+): Promise<void> {
+  const written = reading?.writes.flatMap((path) => placesNamedBy(path, root)) ?? [];
+  const until = machine.now() + HOUR;
+  for (const project of new Set([root, home, ...written.map((place) => place.root)])) {
+    const shift = shiftOf(machine, event.conversation, project);
+    const open = shift && shift.until >= machine.now() ? shift : undefined;
+    // What is in the plans by now is vouched for. Only what comes after is suspect.
+    if (!open) await reviewAll(machine, project, unwatched);
+    const mayWrite = reading !== undefined && reading.call.kind !== "read" && reading.call.kind !== "local";
+    recordShift(machine, event.conversation, {
+      root: project,
+      cause,
+      until,
+      mayHaveWritten: (open?.mayHaveWritten ?? unwatched !== undefined) || mayWrite,
+      busyUntil: background || reading?.background ? until : (open?.busyUntil ?? 0),
+    });
+  }
+}
+
+/** Checks what a conversation has written. A stop then ends its shifts, unless it left work running. */
+async function checkShifts(
+  { machine, event, root }: Scene,
+  unwatched: Contact | undefined,
+  background: boolean,
+): Promise<void> {
+  const shifts = shiftsBy(machine, event.conversation);
+  const unchecked = event.kind === "start" || unwatched ? [root] : [];
+  for (const project of new Set([...unchecked, ...shifts.map((shift) => shift.root ?? root)])) {
+    await reviewAll(machine, project, unwatched);
+  }
+  if (event.kind === "start") return;
+  const leftWork = background || (event.kind === "stop" && event.background);
+  for (const shift of shifts) {
+    const busyUntil = leftWork ? machine.now() + HOUR : shift.busyUntil;
+    if (busyUntil <= machine.now()) endShift(shift);
+    else if (shift.root) {
+      const { cause, mayHaveWritten } = shift;
+      recordShift(machine, event.conversation, {
+        root: shift.root,
+        cause,
+        mayHaveWritten,
+        busyUntil,
+        until: busyUntil,
+      });
+    }
+  }
+}
+
+async function retireExpiredShifts({ machine, root }: Scene): Promise<void> {
+  const expired = shiftsIn(machine, root).filter(({ until }) => until < machine.now());
+  if (expired.length > 0) await reviewAll(machine, root);
+  for (const shift of expired) endShift(shift);
+}

@@ -1,0 +1,31 @@
+import { handleEvent } from "../hook/handle.ts";
+import { recover } from "../hook/recover.ts";
+import type { Machine } from "../machine.ts";
+import { fields, type Payload } from "./payload.ts";
+import type { Output, Protocol } from "./protocol.ts";
+
+/** A host's payload in, its output back. `listeningSince` is when a resident process started. */
+export async function answer(
+  protocol: Protocol,
+  machine: Machine,
+  payload: Payload,
+  listeningSince?: number,
+): Promise<Output> {
+  const event = protocol.decode(payload, machine);
+  const reply = event ? await handleEvent(machine, { ...event, listeningSince }) : {};
+  return protocol.encode(reply, payload, machine);
+}
+
+export async function answerJson(protocol: Protocol, machine: Machine, json: string): Promise<Output> {
+  let payload: Payload;
+  try {
+    payload = fields(JSON.parse(json));
+  } catch {
+    // Even a cut-off payload may name its conversation, which is then no longer clean.
+    const { parse } = await import("jsonc-parser");
+    payload = fields(parse(json));
+    const event = protocol.decode(payload, machine);
+    return protocol.encode(event ? await recover(machine, event, { code: "broken-payload" }) : {}, payload, machine);
+  }
+  return answer(protocol, machine, payload);
+}

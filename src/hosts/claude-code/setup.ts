@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import { fields } from "../payload.ts";
+import { programPath } from "../../machine.ts";
+import { hookGroup, placeholders } from "../claude-style.ts";
+import {
+  bookkeepingRules,
+  HOOK_TIMEOUT_SECONDS,
+  json,
+  listItem,
+  RESIDENT_TOOL,
+  residentServer,
+  type Problem,
+  type ReadConfig,
+  type Setup,
+  type Site,
+} from "../setup.ts";
+import { APPROVE_COMMAND } from "./protocol.ts";
+
+/** A plugin in the skills folder loads with no further step, and its `bin` is on the agent's PATH (2.1.358). */
+export function setup(site: Site): Setup {
+  const plugin = {
+    ".claude-plugin/plugin.json": json({ name: "plankeep", description: "Working memory for coding agents" }),
+    ".mcp.json": json({ mcpServers: { hooks: residentServer(site, "claude-code") } }),
+    "hooks/hooks.json": json({ hooks: hooks(site) }),
+    "SKILL.md": site.skill,
+    "commands/plan.md": typedOnly(site.command("plan")),
+    "commands/status.md": typedOnly(site.command("status")),
+    "commands/approve.md": typedOnly(site.command("approve")),
+    ...Object.fromEntries(Object.entries(site.launchers).map(([name, text]) => [`bin/${name}`, text])),
+  };
+  const rules = [
+    listItem(["permissions", "allow"], "Skill(plankeep)"),
+    ...bookkeepingRules((subcommand) => `Bash(plankeep ${subcommand} *)`),
+  ];
+  return {
+    files: Object.fromEntries(Object.entries(plugin).map(([name, text]) => [`skills/plankeep/${name}`, text])),
+    entries: { [site.scope === "user" ? "settings.json" : "settings.local.json"]: rules },
+    probes: [
+      { kind: "command", ...hookCommand(site) },
+      { kind: "resident", ...residentServer(site, "claude-code") },
+    ],
+  };
+}
+
+export function diagnose({ dir }: Site, read: ReadConfig): Problem[] {
+  return ["settings.json", "settings.local.json"].flatMap((name) => {
+    const file = join(dir, name);
+    const { disableAllHooks, enabledPlugins } = read(file);
+    if (disableAllHooks === true) return { cause: "All hooks are switched off.", fix: `Remove disableAllHooks from ${file}.` };
+    if (fields(enabledPlugins)["plankeep@skills-dir"] !== false) return [];
+    return { cause: "The plugin is disabled.", fix: "Run `claude plugin enable plankeep@skills-dir`." };
+  });
+}
+
+function hookCommand({ machine, runtime }: Site) {
+  return { command: runtime, args: [programPath(machine, "hook.cjs"), "claude-code"] };
+}
+
+function hooks(site: Site) {
+  const timeout = HOOK_TIMEOUT_SECONDS;
+  // Resident hooks do not run as a session starts or exits.
+  const command = [hookGroup({ type: "command", ...hookCommand(site), timeout })];
+  const resident = (event: string, own: object = {}, matcher?: string) => {
+    const input = { hook_event_name: event, ...placeholders(["session_id", "agent_id", "cwd", "transcript_path"]), ...own };
+    const hook = { type: "mcp_tool", server: "plugin:plankeep:hooks", tool: RESIDENT_TOOL, input, timeout };
+    return { [event]: [hookGroup(hook, matcher)] };
+  };
+  // Only these arguments travel, so that writing a large file costs a hook nothing.
+  const tool_input = placeholders(
+    ["command", "run_in_background", "file_path", "notebook_path", "path", "glob"],
+    "tool_input.",
+  );
+  return {
+    SessionStart: command,
+    SessionEnd: command,
+    ...resident("UserPromptSubmit"),
+    ...resident("UserPromptExpansion", placeholders(["command_name", "command_args"]), APPROVE_COMMAND),
+    ...resident("PreToolUse", { ...placeholders(["tool_name", "tool_use_id"]), tool_input }),
+    ...resident("SubagentStart"),
+    ...resident("Stop", placeholders(["background_tasks"])),
+    ...resident("StopFailure"),
+  };
+}
+
+/** Keeps a command out of the model's context and reach. */
+function typedOnly(command: string): string {
+  return command.replace("---\n", "---\ndisable-model-invocation: true\n");
+}

@@ -1,0 +1,50 @@
+/** Runs inside Mastra Code, whose hooks cannot reach the model. A plugin's instructions can. */
+import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { delimiter, dirname, join } from "node:path";
+import { handleEvent } from "../../hook/handle.ts";
+import { launcherPath, programPath, thisMachine } from "../../machine.ts";
+import { providerMaySearch } from "./search.ts";
+
+const CONTINUES_A_THREAD = /^(-[a-z]*[ct]|--(continue|thread|clone-thread)\b)/;
+
+/** One process is one conversation. This module outlives reloads of the small file that imports it. */
+let conversation: string | undefined;
+
+export default {
+  id: "plankeep",
+
+  async instructions({ cwd, pluginDir }: { cwd: string; pluginDir: string }): Promise<string> {
+    const machine = thisMachine();
+    const args = process.argv.slice(2);
+    const firstSource = args.some((arg) => CONTINUES_A_THREAD.test(arg)) ? "unknown" : "fresh";
+    const source = conversation ? "compact" : firstSource;
+    conversation ??= begin(cwd, pluginDir);
+    const { context = "" } = await handleEvent(machine, {
+      kind: "start",
+      source,
+      conversation,
+      cwd,
+      doubt: providerMaySearch(machine, args) ? { kind: "hidden-search" } : undefined,
+      reaches: { model: true, user: false },
+    });
+    return context;
+  },
+};
+
+/** Hooks and the agent's shell inherit this process's environment. */
+function begin(cwd: string, pluginDir: string): string {
+  const machine = thisMachine();
+  const id = randomUUID();
+  Object.assign(process.env, {
+    PLANKEEP_CONVERSATION: id,
+    PLANKEEP_PLUGIN: join(pluginDir, "index.ts"),
+    PATH: `${dirname(launcherPath(machine))}${delimiter}${process.env.PATH}`,
+  });
+  // A headless run fires no hook as it ends, and only synchronous work is possible on exit.
+  process.once("exit", () => {
+    const input = JSON.stringify({ hook_event_name: "SessionEnd", cwd });
+    spawnSync(process.execPath, [programPath(machine, "hook.cjs"), "mastra-code"], { input, timeout: 5000 });
+  });
+  return id;
+}

@@ -1,0 +1,80 @@
+import { utimesSync } from "node:fs";
+import type { Occurrence } from "../../hook/event.ts";
+import type { Machine } from "../../machine.ts";
+import { claimRecord, conversationFile, readRecord } from "../../seal/store.ts";
+import { type Payload, text } from "../payload.ts";
+import type { Protocol } from "../protocol.ts";
+import { sortCall, type Tools } from "../tools.ts";
+import { providerMaySearch } from "./search.ts";
+
+const tools: Tools = {
+  shell: ["execute_command"],
+  read: ["view", "search_content"],
+  write: ["write_file", "string_replace_lsp", "ast_smart_edit", "delete_file"],
+  local: [
+    ...["find_files", "file_stat", "mkdir", "lsp_inspect", "get_process_output", "kill_process", "request_access"],
+    ...["skill", "skill_read", "skill_search", "ask_user", "submit_plan"],
+    ...["task_write", "task_update", "task_complete", "task_check"],
+  ],
+};
+
+/** The id that hooks get until the host creates or opens a thread (0.32.1). */
+const NO_THREAD = "session-init";
+/** The host polls a plugin's file twice a second. */
+const RELOAD_MS = 700;
+
+/** Hooks here only guard. The plugin recites, and names the conversation in the environment that hooks inherit. */
+export const protocol: Protocol = {
+  decode(payload, machine) {
+    const occurrence = occurrenceOf(payload);
+    if (!occurrence) return undefined;
+    const thread = text(payload.session_id) ?? NO_THREAD;
+    const conversation = machine.env.PLANKEEP_CONVERSATION ?? thread;
+    const isPrompt = occurrence.kind === "prompt";
+    const isContinued = !isFirstThread(machine, conversation, thread, isPrompt);
+    return {
+      ...occurrence,
+      conversation,
+      cwd: text(payload.cwd) ?? machine.cwd,
+      // The model can be changed between turns.
+      doubt: isContinued ? { kind: "unobserved" } : isPrompt && providerMaySearch(machine, []) ? { kind: "hidden-search" } : undefined,
+      reaches: { model: isPrompt, user: isPrompt || occurrence.kind === "stop" },
+    };
+  },
+
+  /** In a terminal, touching the plugin's file makes the host ask it for fresh instructions. */
+  encode({ context, notice }, payload, machine) {
+    const plugin = machine.env.PLANKEEP_PLUGIN;
+    if (plugin && (context || payload.hook_event_name === "Stop")) {
+      utimesSync(plugin, new Date(machine.now()), new Date(machine.now()));
+      if (context) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RELOAD_MS);
+    }
+    return { text: "", warning: notice };
+  },
+
+  sample: (conversation, cwd) => ({ hook_event_name: "UserPromptSubmit", session_id: conversation, cwd }),
+};
+
+function occurrenceOf(payload: Payload): Occurrence | undefined {
+  switch (payload.hook_event_name) {
+    case "UserPromptSubmit":
+      return { kind: "prompt" };
+    case "PreToolUse":
+      return { kind: "before-tool", call: sortCall(tools, payload.tool_name, payload.tool_input) };
+    case "Stop":
+      // No hook can keep this host going, so the gate sees every stop as final.
+      return { kind: "stop", finished: false, background: false };
+    case "SessionEnd":
+      return { kind: "end", cleared: false };
+    default:
+      return undefined;
+  }
+}
+
+/** A thread that this process created shows its id only after its first prompt. Any other has a past. */
+function isFirstThread(machine: Machine, conversation: string, thread: string, isPrompt: boolean): boolean {
+  if (thread === NO_THREAD) return true;
+  const file = conversationFile(machine, conversation, "thread");
+  if (!isPrompt && claimRecord(file, { thread })) return true;
+  return readRecord<{ thread: string }>(file)?.thread === thread;
+}

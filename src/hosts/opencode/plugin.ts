@@ -1,0 +1,103 @@
+/**
+ * Runs inside OpenCode and Kilo Code. Text is only ever appended to a new message, a tool's result or a
+ * compaction summary, all of which are stored, so the prompt's prefix stays as it was.
+ */
+import { delimiter, dirname } from "node:path";
+import type { HookReply, Occurrence } from "../../hook/event.ts";
+import { handleEvent } from "../../hook/handle.ts";
+import { launcherPath, type Machine, thisMachine } from "../../machine.ts";
+import { sortCall, type Tools } from "../tools.ts";
+import type { BusEvent, InSession, Message, PluginContext, ToolResult } from "./api.ts";
+import { Sessions } from "./sessions.ts";
+
+const tools: Tools = {
+  shell: ["bash"],
+  read: ["read", "grep"],
+  write: ["write", "edit", "multiedit", "apply_patch"],
+  local: ["glob", "list", "lsp", "skill", "task", "todowrite", "todoread", "question", "suggest", "plan_enter", "plan_exit"],
+};
+
+export function createHooks({ client, directory }: PluginContext, machine: Machine) {
+  const sessions = new Sessions(client);
+  const compacting = new Set<string>();
+  /** Each running turn, with the agent and model that a nudge must keep. */
+  const turns = new Map<string, Message["message"]>();
+
+  async function send(id: string, occurrence: Occurrence, reachesModel: boolean): Promise<HookReply> {
+    const source = await sessions.identify(id).catch(() => ({ conversation: id, agent: undefined }));
+    const reaches = { model: reachesModel, user: occurrence.kind !== "start" };
+    const reply = await handleEvent(machine, { ...source, ...occurrence, cwd: directory, reaches });
+    const toast = { title: "plankeep", message: reply.notice, variant: "info", duration: 15_000 };
+    if (reply.notice) client.tui.showToast({ body: toast }).catch(ignore);
+    return reply;
+  }
+
+  async function stop(id: string, finished: boolean): Promise<void> {
+    const turn = turns.get(id);
+    if (!turn) return;
+    turns.delete(id);
+    const { keepGoing } = await send(id, { kind: "stop", finished, background: false }, false);
+    if (!keepGoing) return;
+    const parts = [{ type: "text", text: keepGoing, synthetic: true }];
+    await client.session.promptAsync({ path: { id }, body: { agent: turn.agent, model: turn.model, parts } });
+  }
+
+  return {
+    async "chat.message"({ sessionID }: InSession, { message, parts }: Message) {
+      // A throw here would fail the user's prompt. Left unmet, the session is merely not clean.
+      const source = await sessions.meet(sessionID).catch(ignore);
+      const { agent } = await sessions.identify(sessionID).catch(() => ({ agent: undefined }));
+      if (source && !agent) await send(sessionID, { kind: "start", source }, false);
+      if (!agent) turns.set(sessionID, message);
+      const isTyped = parts.some((part) => !part.synthetic);
+      const { context } = await send(sessionID, { kind: agent ? "subagent" : isTyped ? "prompt" : "working" }, true);
+      const last = parts.at(-1);
+      if (!context || !last) return;
+      const { id, messageID } = last;
+      parts.push({ id: `${id}p`, sessionID, messageID, type: "text", text: context, synthetic: true });
+    },
+
+    async "tool.execute.before"({ sessionID, tool }: InSession & { tool: string }, { args }: { args: unknown }) {
+      await send(sessionID, { kind: "before-tool", call: sortCall(tools, tool, args) }, false);
+    },
+
+    async "tool.execute.after"({ sessionID }: InSession, result: ToolResult | undefined) {
+      const { context } = await send(sessionID, { kind: "working" }, result !== undefined);
+      if (!context || !result) return;
+      if (Array.isArray(result.content)) result.content.push({ type: "text", text: context });
+      else result.output = `${result.output ?? ""}\n\n${context}`;
+    },
+
+    async "experimental.session.compacting"({ sessionID }: InSession) {
+      compacting.add(sessionID);
+    },
+
+    /** The first text after `compacting` is the summary, which is all that the next request will have. */
+    async "experimental.text.complete"({ sessionID }: InSession, summary: { text: string }) {
+      if (!compacting.delete(sessionID)) return;
+      const { context } = await send(sessionID, { kind: "start", source: "compact" }, true);
+      if (context) summary.text += `\n\n${context}`;
+    },
+
+    async "shell.env"({ sessionID }: Partial<InSession>, { env }: { env: Record<string, string> }) {
+      env.PATH = `${dirname(launcherPath(machine))}${delimiter}${env.PATH ?? machine.env.PATH}`;
+      const source = sessionID && (await sessions.identify(sessionID).catch(ignore));
+      if (source) env.PLANKEEP_CONVERSATION = source.conversation;
+    },
+
+    async event({ event: { type, properties } }: { event: BusEvent }) {
+      const { info, part, sessionID = "" } = properties;
+      if (type === "session.created" && info) sessions.noteCreated(info);
+      // There is no stop hook. The last step is the latest moment at which `run` can still be kept going.
+      const isLastStep = part?.type === "step-finish" && part.reason === "stop";
+      if (isLastStep) await stop(part.sessionID, true).catch(ignore);
+      if (type === "session.idle") await stop(sessionID, false).catch(ignore);
+    },
+  };
+}
+
+function ignore(): undefined {
+  return undefined;
+}
+
+export default { id: "plankeep", server: async (context: PluginContext) => createHooks(context, thisMachine()) };

@@ -1,0 +1,128 @@
+/** Puts our entries into a config and takes them out, keeping a receipt of what is ours. */
+import { isDeepStrictEqual } from "node:util";
+import type { Entry } from "../hosts/setup.ts";
+import { keyOf } from "../key.ts";
+import { type ConfigFile, isTable, unusable } from "./config-file.ts";
+import { valueAt } from "./format.ts";
+
+export interface Receipt {
+  /** What we added. An equal entry that was the user's already is not in here, and stays. */
+  readonly added: readonly Entry[];
+  readonly created: boolean;
+  /** Gives back the exact text from before, as long as the file still has this key. It copies no secrets. */
+  readonly undo?: { readonly key: string; readonly splices: readonly Splice[] };
+}
+
+interface Splice {
+  readonly at: number;
+  readonly length: number;
+  readonly was: string;
+}
+
+/** A hook that runs our program is ours, whichever Node or folder it was written for. */
+const OUR_PROGRAM = /plankeep[\\/]+dist[\\/]+hook\.cjs/;
+
+export function withEntries(
+  config: ConfigFile,
+  wanted: readonly Entry[],
+  receipt: Receipt | undefined,
+): { text: string; receipt: Receipt } {
+  const restored = undone(config.text, receipt);
+  const base = restored ?? config.text;
+  let text = without(config, base, staleIn(config, base, wanted, receipt));
+  const isUndoable = text === base && (restored !== undefined || receipt === undefined);
+  const added = restored === undefined ? (receipt?.added ?? []).filter((entry) => includes(wanted, entry)) : [];
+  const splices: Splice[] = [];
+  for (const entry of wanted) {
+    if (has(config, text, entry)) continue;
+    const next = config.format.add(text, entry);
+    if (!has(config, next, entry)) throw unusable(config.path, `${entry.path.join(".")} could not be added`);
+    splices.unshift(spliceBetween(text, next));
+    if (!includes(added, entry)) added.push(entry);
+    text = next;
+  }
+  const undo = isUndoable ? { key: keyOf(text), splices } : text === config.text ? receipt?.undo : undefined;
+  return { text, receipt: { added, created: receipt?.created ?? !config.exists, undo } };
+}
+
+/** `undefined` when the file was ours alone, and should go. */
+export function withoutEntries(
+  config: ConfigFile,
+  declared: readonly Entry[],
+  receipt: Receipt | undefined,
+): string | undefined {
+  const base = undone(config.text, receipt) ?? config.text;
+  const ours = receipt?.added ?? declared;
+  const text = without(config, base, [...ours, ...strays(config, base, declared)]);
+  const isEmpty = /^\s*(\{\s*\})?\s*$/.test(text);
+  return isEmpty && (receipt?.created || !config.exists) ? undefined : text;
+}
+
+function undone(text: string, receipt: Receipt | undefined): string | undefined {
+  if (receipt?.undo?.key !== keyOf(text)) return undefined;
+  return receipt.undo.splices.reduce((now, { at, length, was }) => now.slice(0, at) + was + now.slice(at + length), text);
+}
+
+function staleIn(config: ConfigFile, text: string, wanted: readonly Entry[], receipt?: Receipt): Entry[] {
+  const replaced = (entry: Entry) => wanted.some(({ path }) => !entry.inList && isDeepStrictEqual(path, entry.path));
+  const retired = (receipt?.added ?? []).filter((entry) => !replaced(entry));
+  return [...retired, ...strays(config, text, wanted)].filter((entry) => !includes(wanted, entry));
+}
+
+/** What stands in the places that we use, and is plainly ours. */
+function strays(config: ConfigFile, text: string, declared: readonly Entry[]): Entry[] {
+  const data = config.format.parse(text);
+  return declared.flatMap(({ path, inList }): Entry[] => {
+    const found = valueAt(data, path);
+    if (!inList) return found === undefined ? [] : [{ path, value: found }];
+    const items: unknown[] = Array.isArray(found) ? found : [];
+    // A group in which the user has put a hook of their own is theirs.
+    const isOurs = (item: unknown) => OUR_PROGRAM.test(JSON.stringify(item)) && !valueAt(item, ["hooks", 1]);
+    return items.filter(isOurs).map((value) => ({ path, value, inList }));
+  });
+}
+
+function without({ format }: ConfigFile, text: string, entries: readonly Entry[]): string {
+  let result = text;
+  for (const { path, value, inList } of entries) {
+    const found = valueAt(format.parse(result), path);
+    const index = Array.isArray(found) ? found.findIndex((item) => same(item, value)) : -1;
+    // A key that is not named for us, such as `version`, may be needed by what the user has added since.
+    if (inList ? index < 0 : found === undefined || !path.includes("plankeep")) continue;
+    let doomed = inList ? [...path, index] : path;
+    const data = format.parse(result);
+    const isOnlyChild = () => Object.keys(valueAt(data, doomed.slice(0, -1)) as object).length === 1;
+    while (doomed.length > 1 && isOnlyChild()) doomed = doomed.slice(0, -1);
+    result = format.remove(result, doomed);
+  }
+  return result;
+}
+
+function has({ format, path: file }: ConfigFile, text: string, { path, value, inList }: Entry): boolean {
+  const data = format.parse(text);
+  for (const depth of path.keys()) {
+    const parent = valueAt(data, path.slice(0, depth));
+    if (parent !== undefined && !isTable(parent)) throw unusable(file, `${path[depth - 1]} is not an object`);
+  }
+  const found = valueAt(data, path);
+  if (!inList || found === undefined) return found !== undefined;
+  if (!Array.isArray(found)) throw unusable(file, `${path.join(".")} is not a list`);
+  return found.some((item) => same(item, value));
+}
+
+function includes(entries: readonly Entry[], { path, value }: Entry): boolean {
+  return entries.some((entry) => same([entry.path, entry.value], [path, value]));
+}
+
+/** Cloning evens out the prototypes that parsers differ in. */
+function same(a: unknown, b: unknown): boolean {
+  return isDeepStrictEqual(structuredClone(a), structuredClone(b));
+}
+
+function spliceBetween(before: string, after: string): Splice {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head += 1;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail += 1;
+  return { at: head, length: after.length - head - tail, was: before.slice(head, before.length - tail) };
+}

@@ -1,0 +1,13 @@
+import type { Entry } from "../hosts/setup.ts";
+
+/** Edits to a config file that leave the user's comments and layout alone. */
+export interface ConfigFormat {
+  parse(text: string): unknown;
+  /** The entry must not be there yet. */
+  add(text: string, entry: Entry): string;
+  remove(text: string, path: readonly (string | number)[]): string;
+}
+
+export function valueAt(data: unknown, path: readonly (string | number)[]): unknown {
+  return path.reduce((inner, key) => (inner as Record<string | number, unknown> | undefined)?.[key], data);
+}

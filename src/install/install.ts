@@ -1,0 +1,90 @@
+import { existsSync, rmdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { bestEffort } from "../error.ts";
+import type { Host } from "../hosts/host.ts";
+import type { Setup, Site } from "../hosts/setup.ts";
+import { copyDir, type Machine } from "../machine.ts";
+import { applyChange, type Change, changeTo, foldersNeeded } from "./change.ts";
+import { openConfig } from "./config-file.ts";
+import { type Receipt, withEntries, withoutEntries } from "./entries.ts";
+import { installedDirs, type Manifest, readManifest, removeManifest, writeManifest } from "./manifest.ts";
+
+/** What installing in or uninstalling from one host would change. Nothing has happened until `apply`. */
+export interface Job {
+  readonly host: Host;
+  readonly changes: readonly Change[];
+  readonly nextStep?: string;
+  apply(): void;
+}
+
+export function installJob(host: Host, site: Site): Job {
+  const { machine, dir, node, runtime } = site;
+  const setup = host.setup(site);
+  const previous = readManifest(machine, dir);
+  const changes = [
+    ...Object.entries(setup.files).flatMap(([name, text]) => changeTo(join(dir, name), text)),
+    ...(previous?.files ?? []).flatMap((name) => (name in setup.files ? [] : changeTo(join(dir, name), undefined))),
+  ];
+  const receipts: Record<string, Receipt> = {};
+  for (const name of configNames(setup, previous)) {
+    const config = openConfig(join(dir, name));
+    const { text, receipt } = withEntries(config, setup.entries[name] ?? [], previous?.receipts[name]);
+    receipts[name] = receipt;
+    changes.push(...changeTo(config.path, config.bom + text));
+  }
+  const createdFolders = [...new Set([...foldersNeeded(changes), ...(previous?.createdFolders ?? [])])];
+  const manifest: Manifest = { dir, node, runtime, files: Object.keys(setup.files), receipts, createdFolders };
+  return {
+    host,
+    changes,
+    nextStep: setup.nextStep,
+    apply() {
+      // The manifest goes first, so that an install that is cut short can still be undone.
+      if (changes.length > 0 || !isDeepStrictEqual(manifest.files, previous?.files)) writeManifest(machine, manifest);
+      changes.forEach(applyChange);
+    },
+  };
+}
+
+/** Works from the manifest, and from what an install would declare in case the manifest is lost. */
+export function uninstallJob(host: Host, site: Site): Job {
+  const { machine, dir } = site;
+  const setup = host.setup(site);
+  const previous = readManifest(machine, dir);
+  const files = new Set([...Object.keys(setup.files), ...(previous?.files ?? [])]);
+  const changes = [
+    ...configNames(setup, previous).flatMap((name) => {
+      const config = openConfig(join(dir, name));
+      const text = withoutEntries(config, setup.entries[name] ?? [], previous?.receipts[name]);
+      return changeTo(config.path, text === undefined ? undefined : config.bom + text);
+    }),
+    ...[...files].flatMap((name) => changeTo(join(dir, name), undefined)),
+  ];
+  return {
+    host,
+    changes,
+    apply() {
+      changes.forEach(applyChange);
+      // A folder that holds something of the user's by now stays.
+      for (const folder of [...(previous?.createdFolders ?? [])].sort().reverse()) bestEffort(() => rmdirSync(folder));
+      removeManifest(machine, dir);
+    },
+  };
+}
+
+export function isInstalled(host: Host, site: Site): boolean {
+  const hasFile = (name: string) => existsSync(join(site.dir, name));
+  return readManifest(site.machine, site.dir) !== undefined || Object.keys(host.setup(site).files).some(hasFile);
+}
+
+/** Private state stays: without its ledger, a sealed plan would lose its approvals. */
+export function removeCopyIfUnused(machine: Machine): boolean {
+  if (installedDirs(machine).length > 0 || !existsSync(copyDir(machine))) return false;
+  rmSync(copyDir(machine), { recursive: true, force: true });
+  return true;
+}
+
+function configNames(setup: Setup, previous: Manifest | undefined): string[] {
+  return [...new Set([...Object.keys(setup.entries), ...Object.keys(previous?.receipts ?? {})])];
+}
