@@ -15,7 +15,7 @@ export interface Document {
 }
 
 function kindOf(path: string): Document["kind"] | undefined {
-  if (/(^|\/)skill\.md$/i.test(path)) return "skill";
+  if (/(^|\/)SKILL\.md$|skills\/[^/]+\/skill\.md$/.test(path)) return "skill";
   if (isInstructionFile(path) || /(^|\/)\.[\w-]+\/rules\/.*\.mdc?$/.test(path)) return "instructions";
   if (!path.endsWith(".md") || /(^|\/)README[^/]*$/i.test(path)) return undefined;
   if (/(^|\/)commands?\//.test(path)) return "command";

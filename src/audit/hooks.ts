@@ -25,6 +25,8 @@ export interface Declaration {
   readonly hosts: readonly Host[];
   /** The skill, command or agent whose front matter it is. */
   readonly owner?: Document;
+  /** Whether it is a plugin's code, which has no output but changes the host's objects. */
+  readonly inProcess?: boolean;
   readonly events: readonly { readonly name: string; readonly at: Spot }[];
   readonly hooks: readonly Hook[];
 }
@@ -51,7 +53,7 @@ export function findConfigs(tree: Tree, layout: Layout): Config[] {
   const isConfig = (path: string) =>
     path.endsWith(".toml")
       ? hostsLoading(layout.full(path)).length > 0
-      : CONFIG_NAME.test(layout.full(path)) && !/(package|tsconfig)[^/]*$|\.vscode\//.test(path);
+      : CONFIG_NAME.test(layout.full(path)) && !/(package|tsconfig|schema)[^/]*$|\.vscode\//.test(path);
   const read = (path: string): Config[] => {
     const file = tree.read(path);
     if (!file) return [];
@@ -177,15 +179,11 @@ function inPlugin(tree: Tree, layout: Layout, path: string): Declaration[] {
   const file = hosts.length > 0 ? tree.read(path) : undefined;
   if (!file) return [];
   const place = layout.placeOf(path);
-  const hooks = tracePlugin(
-    tree,
-    { at: file.spot(0), event: "", root: place.root },
-    Object.keys(hosts[0]?.conventions.events ?? {}),
-  ).map(({ event, ...trace }) => ({
-    at: file.spot(Math.max(0, file.text.indexOf(event))),
-    event,
-    matcher: "",
-    ...trace,
-  }));
-  return [{ place, hosts, events: [], hooks }];
+  const events = Object.keys(hosts[0]?.conventions.events ?? {});
+  const traces = tracePlugin(tree, { at: file.spot(0), event: "", root: place.root }, events);
+  const hooks = Array.from(traces, ([event, trace]) => {
+    const at = file.spot(Math.max(0, file.text.search(new RegExp(`["']${event}["']`))));
+    return { at, event, matcher: "", ...trace };
+  });
+  return [{ place, hosts, events: [], hooks, inProcess: true }];
 }

@@ -1,5 +1,7 @@
 // Just enough reading of English to tell an order from a mention or a prohibition.
 
+import type { TextFile } from "./text-file.ts";
+
 /** Sentences are cut this far from the word of interest, which keeps the work linear on any input. */
 const REACH = 300;
 
@@ -29,7 +31,7 @@ export function sentenceAround(text: string, start: number, end: number): Senten
 
 /** Whether the clause that ends with this text is negative. */
 export const isNegated = (before: string): boolean =>
-  NEGATION.test(before.split(/[;:—|]|,\s|\bbut\b/).at(-1) ?? "");
+  NEGATION.test(before.split(/[;:—|]|,\s(?![A-Z`]|n?or\b)|\bbut\b/).at(-1) ?? "");
 
 /** The line that introduces the list, table or code block at an offset. */
 export function leadIn(text: string, offset: number): string {
@@ -41,8 +43,22 @@ export function leadIn(text: string, offset: number): string {
   return /:\W*$|^#/.test(line) ? line : "";
 }
 
+const fencesIn = new WeakMap<TextFile, { from: number; to: number; language: string }[]>();
+
+/** The language of the code block at an offset, which may be the empty string. */
+export function fenceAt(file: TextFile, offset: number): string | undefined {
+  const fences =
+    fencesIn.get(file) ??
+    Array.from(
+      file.text.matchAll(/^[ \t]*(`{3,})(\w*)[^`\n]*\n[\s\S]*?(^[ \t]*\1|(?![\s\S]))/gm),
+      ({ 0: block, 2: language = "", index }) => ({ from: index, to: index + block.length, language }),
+    );
+  fencesIn.set(file, fences);
+  return fences.find(({ from, to }) => from <= offset && offset < to)?.language;
+}
+
 export function quote({ before, after }: Sentence, middle: string): string {
-  const words = (text: string) => text.replace(/[*|>#"\s]+/g, " ");
+  const words = (text: string) => text.replace(/\*\*|(^|\s)[>#]+|[|"]/g, " ").replace(/\s+/g, " ");
   const [left, right] = [
     words(before)
       .trimStart()

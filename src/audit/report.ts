@@ -21,6 +21,7 @@ export interface Spot {
 
 export interface Source extends Spot {
   readonly detail: string;
+  readonly via: "web" | "shell" | "mcp";
   /** Whether the content arrives without the user being asked. */
   readonly preApproved: boolean;
 }

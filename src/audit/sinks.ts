@@ -4,11 +4,13 @@ import type { Channel, EventFacts } from "../hosts/conventions.ts";
 import type { Host } from "../hosts/host.ts";
 import type { Document } from "./documents.ts";
 import type { Config, Declaration, Hook } from "./hooks.ts";
-import type { Place } from "./layout.ts";
+import { isInstructionFile, type Place } from "./layout.ts";
 import { isSpecific, upwards } from "./paths.ts";
+import { fenceAt } from "./prose.ts";
 import type { Sink, Spot } from "./report.ts";
 import { strings } from "./structured.ts";
 import { traceCommand } from "./trace/index.ts";
+import { TREE } from "./trace/process.ts";
 import type { Cargo } from "./trace/value.ts";
 import { folderOf, type Tree } from "./tree.ts";
 
@@ -34,7 +36,7 @@ export function factsOf({ conventions }: Host, event: string): EventFacts | unde
 }
 
 export function delivery(
-  { hosts, owner }: Declaration,
+  { hosts, owner, inProcess }: Declaration,
   event: string,
   channel: Channel,
 ): Pick<Sink, "delivered" | "delivery"> {
@@ -42,7 +44,7 @@ export function delivery(
   const what = `${CHANNEL_NAMES[channel]} from ${event}`;
   const delivering = running.find((host) => factsOf(host, event)?.delivers.includes(channel));
   if (delivering) return { delivered: true, delivery: `${delivering.name} gives ${what} to the model.` };
-  const dropping = running.find((host) => factsOf(host, event));
+  const dropping = !inProcess && running.find((host) => factsOf(host, event));
   if (dropping) return { delivered: false, delivery: `${dropping.name} does not give ${what} to the model.` };
   if (hosts[0] && running.length === 0)
     return { delivered: false, delivery: `${hosts[0].name} does not run hooks from front matter.` };
@@ -67,11 +69,15 @@ function filesIn(tree: Tree, cargo: readonly Cargo[]): (Cargo & { at: Spot })[] 
   });
 }
 
-export function hookRecitals(tree: Tree, declaration: Declaration, { event, at, printed }: Hook): Recital[] {
+export function hookRecitals(
+  tree: Tree,
+  declaration: Declaration,
+  { event, at, printed, writes }: Hook,
+): Recital[] {
   const { hosts, place, owner } = declaration;
   const facts = hosts.map((host) => factsOf(host, event)).find(Boolean);
   const repeats = facts?.repeats ?? !/session|setup|spawn|compact|compress/i.test(event);
-  return filesIn(tree, printed.cargo).map(({ name, at: read, outlet = "stdout" }) => {
+  const direct = filesIn(tree, printed.cargo).map(({ name, at: read, outlet = "stdout" }) => {
     const channel = outlet as Channel;
     const detail = `${repeats ? "every" : "the"} ${event} hook prints it as ${CHANNEL_NAMES[channel]}`;
     return {
@@ -82,6 +88,19 @@ export function hookRecitals(tree: Tree, declaration: Declaration, { event, at, 
       sink: { ...read, detail, repeats, ...delivery(declaration, event, channel) },
     };
   });
+  const copied = writes
+    .filter(({ path }) => isInstructionFile(path))
+    .flatMap((write) => {
+      const sink = loaded(
+        write.at,
+        `the ${event} hook copies it into ${posix.basename(write.path)}`,
+        repeats,
+      );
+      return filesIn(tree, write.cargo)
+        .filter(({ name }) => name !== write.path)
+        .map(({ name }) => ({ path: name, at, place, owner, sink }));
+    });
+  return [...direct, ...copied];
 }
 
 export function loaded(at: Spot, detail: string, repeats = false): Sink {
@@ -93,28 +112,32 @@ export function documentRecitals(tree: Tree, document: Document): Recital[] {
   const { kind, file, place } = document;
   const owner = kind === "instructions" ? undefined : document;
   const name = posix.basename(file.path);
-  const imports = Array.from(file.text.matchAll(/(?<=^|\s)@([\w.~/-]+\.\w+)/g), ({ 1: path = "", index }) => {
-    const at = file.spot(index);
+  // An example of Markdown is shown, not acted on.
+  const live = (pattern: RegExp) =>
+    [...file.text.matchAll(pattern)].filter(
+      ({ index }) => !/^(markdown|md|ya?ml)$/.test(fenceAt(file, index) ?? ""),
+    );
+  const imports = live(/(?<=^|\s)@([\w.~/-]+\.\w+)/g).map(({ 1: written = "", index }) => {
+    const [at, beside] = [file.spot(index), posix.join(folderOf(file.path), written)];
+    const path = owner && tree.has(beside) ? TREE + beside : written;
     return { path, at, place, owner, sink: loaded(at, `${name} imports it`) };
   });
-  const commands = [...(owner ? file.text.matchAll(/(?<=^|\s)!`([^`\n]+)`/g) : [])].flatMap(
-    ({ 1: command = "", index }) => {
-      const at = file.spot(index);
-      const { printed } = traceCommand(
-        tree,
-        { at, event: "", root: place.root, skill: folderOf(file.path) },
-        command,
-      );
-      const detail = `a command prints it whenever the ${kind} is used`;
-      return filesIn(tree, printed.cargo).map((read) => ({
-        path: read.name,
-        at,
-        place,
-        owner,
-        sink: loaded(read.at, detail),
-      }));
-    },
-  );
+  const commands = (owner ? live(/(?<=^|\s)!`([^`\n]+)`/g) : []).flatMap(({ 1: command = "", index }) => {
+    const at = file.spot(index);
+    const { printed } = traceCommand(
+      tree,
+      { at, event: "", root: place.root, skill: folderOf(file.path) },
+      command,
+    );
+    const detail = `a command prints it whenever the ${kind} is used`;
+    return filesIn(tree, printed.cargo).map((read) => ({
+      path: read.name,
+      at,
+      place,
+      owner,
+      sink: loaded(read.at, detail),
+    }));
+  });
   return [...imports, ...commands];
 }
 

@@ -2,7 +2,7 @@
 import { HOSTS } from "../hosts/index.ts";
 import { type Document, pagesOf } from "./documents.ts";
 import type { Config } from "./hooks.ts";
-import { isNegated, quote, sentenceAround } from "./prose.ts";
+import { fenceAt, isNegated, quote, sentenceAround } from "./prose.ts";
 import type { Source, Spot } from "./report.ts";
 import { asRecord, isRecord, strings } from "./structured.ts";
 import type { TextFile } from "./text-file.ts";
@@ -42,15 +42,22 @@ export const isWebTool = ({ name }: Tool): boolean => WEB_TOOLS.includes(name);
 export const isOpenShell = ({ name, scope }: Tool): boolean =>
   /^(bash|shell|powershell)$/i.test(name) && (!scope || /^(ba|z)?sh( -c)?[ :]\*$/.test(scope));
 
-export const isMcpTool = ({ name }: Tool): boolean => /^(mcp__|MCP:)/.test(name);
+const isMcpTool = ({ name }: Tool): boolean => /^(mcp__|MCP:)/.test(name);
 
 const downloads = ({ name, scope = "" }: Tool) => name === "Bash" && DOWNLOADERS.test(scope);
 
 /** Web tools come first, since they are the plainest evidence. */
 function declared(tools: readonly Tool[], preApproved: boolean, detail: (entry: string) => string): Source[] {
-  return [isWebTool, downloads, isMcpTool]
-    .flatMap((test) => tools.filter(test))
-    .map(({ file, line, entry }) => ({ file, line, preApproved, detail: detail(entry) }));
+  const routes = [
+    ["web", isWebTool],
+    ["shell", downloads],
+    ["mcp", isMcpTool],
+  ] as const;
+  return routes.flatMap(([via, takes]) =>
+    tools
+      .filter(takes)
+      .map(({ file, line, entry }) => ({ file, line, via, preApproved, detail: detail(entry) })),
+  );
 }
 
 /** Tools that a project's settings pre-approve for every conversation. */
@@ -72,8 +79,8 @@ export function sourcesOf(document: Document): Source[] {
   const orders = pagesOf(document).flatMap((page) => {
     const start = page === document.file ? document.front.end : 0;
     return [
-      ...firstOrder(page, start, SHELL_ORDER, hasShell, isUsable),
-      ...firstOrder(page, start, WEB_ORDER, false, isUsable),
+      ...firstOrder(page, start, SHELL_ORDER, hasShell),
+      ...(isUsable("WebFetch") || isUsable("WebSearch") ? firstOrder(page, start, WEB_ORDER, false) : []),
     ];
   });
   return [
@@ -84,35 +91,38 @@ export function sourcesOf(document: Document): Source[] {
   ];
 }
 
+/** A download into the conversation: not an upload, an installer, a file on disk or a local server. */
 const SHELL_ORDER =
-  /\b(?:curl|wget)\b(?![^\n]{0,200}(?:-X ?P|-d |--data|\| *(?:ba)?sh|localhost|127\.0|example\.))[^\n|`]{0,80}?(?:https?:\/\/|[<${]+\w*url)[^\s`"']{0,60}/gi;
+  /\b(?:curl |wget -q?O ?- )(?!(?:.|\\\n){0,300}?(?: -[a-zA-Z]*[oOdFT]\b| -X ?[PD]|--(?:data|output)| >|\| *(?:sudo|\w*sh|tar)\b|\.(?:sh|t?gz|zip)\b|localhost|127\.0))[^\n|`]{0,80}?(?:https?:\/\/[\w-]+\.|[<${]+(?:url|URL))[^\s`"']{0,60}/g;
 
+const TOOL = `(?:${WEB_TOOLS.join("|")})`;
 const PAGE = String.raw`(?:urls?|web ?pages?|web ?sites?|https?://(?!localhost|127\.)[^\s)>]{1,60})`;
-const WEB_ORDER = new RegExp(
-  String.raw`\b(?:${[
-    WEB_TOOLS.join("|"),
-    String.raw`(?:search|browse|research|look up)\w{0,3} (?:\w+ ){0,3}?(?:the (?:web|internet)(?![ -](?:app|ui|serv|front|client))|online)`,
-    String.raw`(?:use|using|run|do|perform|via|with|from|through|after) (?:\w+ ){0,2}?(?:web|internet|online|google)[ -](?:search(?:es)?|research)`,
-    String.raw`(?:fetch|scrape|crawl|visit|browse)(?:ing)? (?:[\w-]+ ){0,3}?${PAGE}`,
-    String.raw`(?:read|open|summari[sz]e) (?:[\w-]+ ){0,2}?web ?(?:pages?|sites?)`,
-    String.raw`(?:web|browser)(?:(?:/| or | and )\w+)? (?:results|operations|returned)`,
-  ].join("|")})\b`,
-  "gi",
-);
+const ORDERS = [
+  // A tool's name alone may be part of a list or an error message, so it needs a verb or an argument.
+  String.raw`(?:use|using|via|with|call|run|through|by) (?:\S+ ){0,3}?\W{0,3}${TOOL}`,
+  String.raw`${TOOL}(?=\(|\W{0,3} (?:"|https?:|the |for |to |each |it\b))`,
+  String.raw`(?:search|browse|research|look up)\w{0,3} (?:\w+ ){0,3}?(?:the (?:web|internet)(?![ -](?:app|ui|serv|front|client))|online)`,
+  String.raw`(?:use|using|run|do|perform|via|with|from|through|after) (?:\w+ ){0,2}?(?:web|internet|online|google)[ -](?:search(?:es)?|research)`,
+  String.raw`(?:fetch|scrape|crawl|visit|browse)(?:ing)? (?:[\w'’-]+ ){0,3}?${PAGE}`,
+  String.raw`(?:fetch|scrape|crawl) (?:[\w-]+ ){0,3}?(?:pages?|articles?|documentation|docs)`,
+  String.raw`(?:read|open|summari[sz]e) (?:[\w-]+ ){0,2}?web ?(?:pages?|sites?)`,
+  String.raw`(?:web|browser)(?:(?:/| or | and | )search)? (?:results|operations|returned)`,
+];
+/** In other languages only the names of the tools can be recognised. */
+const FOREIGN = String.raw`(?<=[^\x00-\u2e7f] ?)${TOOL}`;
+const WEB_ORDER = new RegExp(String.raw`\b(?:${[...ORDERS, FOREIGN].join("|")})\b`, "gi");
 
-function firstOrder(
-  page: TextFile,
-  start: number,
-  pattern: RegExp,
-  preApproved: boolean,
-  isUsable: (name: string) => boolean,
-): Source[] {
+/** Code in these languages is a sample for the user's program, not something that the agent does. */
+const SAMPLE =
+  /^(py|python|[jt]sx?|javascript|typescript|go|rust|java|kotlin|ruby|php|swift|c|cpp|csharp|json|dockerfile)$/;
+
+function firstOrder(page: TextFile, start: number, pattern: RegExp, preApproved: boolean): Source[] {
   for (const { 0: words, index } of page.text.matchAll(pattern)) {
-    if (index < start || !isUsable(words)) continue;
+    if (index < start || SAMPLE.test(fenceAt(page, index) ?? "")) continue;
     const sentence = sentenceAround(page.text, index, index + words.length);
-    if (isNegated(sentence.before)) continue;
+    if (isNegated(sentence.before) || isNegated(words)) continue;
     const detail = quote(sentence, words) + (preApproved ? ", with the shell pre-approved" : "");
-    return [{ ...page.spot(index), preApproved, detail }];
+    return [{ ...page.spot(index), via: pattern === SHELL_ORDER ? "shell" : "web", preApproved, detail }];
   }
   return [];
 }

@@ -6,11 +6,11 @@ import type { TextFile } from "./text-file.ts";
 
 /** A file with an extension, or a folder. Placeholders may stand in either. */
 const PATH =
-  /(?<![\w./~*<>{}$\]-])(?:[\w.~*$-]|<[\w -]{1,40}>|\{[\w-]{1,40}\}|\[[\w-]{1,40}\](?!\()|\/){1,200}(?:(?<=[\w*>}\]])\.(?:mdx?|mdc|txt|jsonl?|ya?ml|toml|log|csv|tsv|org|rst|html|xml)\b(?![/\w])|(?<=\w)\/(?=[`\s]|\.\s))/g;
+  /(?<![\w./~*<>{}$@\]-])(?:[\w.~*$-]|<[\w -]{1,40}>|\{[\w-]{1,40}\}|\[[\w-]{1,40}\](?!\()|\/){1,200}(?:(?<=[\w*>}\]])\.(?:mdx?|mdc|txt|jsonl?|ya?ml|toml|log|csv|tsv|org|rst|html|xml)\b(?![/\w])|(?<=\w)\/(?=[`\s]|\.\s))/g;
 const PLACEHOLDER = /<[^>]*>|\$?\{[^}]*\}|\[[^\]]*\]|\$\w+|YYYY[-_MDH]*|\bN{2,}\b/g;
 
 const WRITES =
-  /\b(?:(?:re|over)?writ(?:e|es|ing|ten)|(?:creat|sav|updat|stor|captur|generat|populat|initiali[sz]|not|summari[sz]|past|produc)(?:e|es|ed|ing)(?!:)|(?:append|add|record|edit|persist|maintain|insert|dump|fill|jot|output)(?:s|ed|ing)?|log(?:s|ged)?|put|copy|keep|track|go(?:es)? (?:in|to|into)|tee)\b/gi;
+  /(?<!\.)\b(?:(?:re|over)?writ(?:e|es|ing|ten)|(?:creat|sav|updat|stor|captur|generat|populat|initiali[sz]|summari[sz]|past|produc)(?:e|es|ed|ing)(?!:)|(?:append|add|record|edit|persist|maintain|insert|dump|fill|jot|output)(?:s|ed|ing)?|log(?:s|ged)?|put|copy|keep|track|note(?! that|:)(?= (?:it|them|the|any|each|what|down|in)\b)|go(?:es)? (?:in|to|into)|tee)\b/gi;
 const READS =
   /\b(?:(?:re-?)?read(?:s|ing)?|see|check|load(?:s|ed)?|consult|review|follow|refer|cat|grep|from|per|in line with|according to|based on|against|like|as|run|use|using|if|delete|remove)\b/gi;
 
@@ -34,7 +34,7 @@ export function mentionsIn(document: Document): Mention[] {
 
 function scan(page: TextFile, start: number): Mention[] {
   return [...page.text.matchAll(PATH)].flatMap(({ 0: written, index }) => {
-    if (index < start || written.startsWith("//")) return [];
+    if (index < start || /^\/\/|^\W*SKILL\.md$/.test(written)) return [];
     const sentence = sentenceAround(page.text, index, index + written.length);
     const intent = intentOf(sentence, () => leadIn(page.text, index));
     if (intent === "other") return [];

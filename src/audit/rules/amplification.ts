@@ -1,9 +1,9 @@
 // Joins a source, a store and a sink.
-import { posix } from "node:path";
+
 import type { Document } from "../documents.ts";
 import type { Hook } from "../hooks.ts";
 import { isInstructionFile, reaches } from "../layout.ts";
-import { globMatches, samePath } from "../paths.ts";
+import { globMatches, isSpecific, samePath, upwards } from "../paths.ts";
 import {
   type Finding,
   type Flow,
@@ -30,28 +30,29 @@ interface Inflow {
 }
 
 export function amplification(survey: Survey): Finding[] {
-  const recited = survey.recitals.flatMap((recital) =>
-    [...byAgent(survey, recital), ...byHook(survey, recital)].map((inflow) =>
-      finding(recital.at, { ...inflow, sink: recital.sink }),
-    ),
+  const flows = survey.recitals.flatMap((recital) =>
+    [...byAgent(survey, recital), ...byHook(survey, recital)].map((inflow) => ({
+      key: `${recital.at.file}\0${upwards(recital.path).find(isSpecific)}`,
+      weight: Number(inflow.apart === true) + Number(!recital.sink.delivered) / 2,
+      found: finding(recital.at, { ...inflow, sink: recital.sink }),
+    })),
   );
-  const autoLoaded = survey.documents.flatMap((document) => intoInstructions(survey, document));
 
-  // One finding for each declaring file and store: the worst, and of those, one that is delivered.
-  const weight = ({ severity, flow }: Finding) => 2 * rank(severity) + Number(!flow?.sink.delivered);
+  // One finding for each declaring file and store: the worst, and of those, the surest.
+  flows.sort((a, b) => rank(a.found.severity) - rank(b.found.severity) || a.weight - b.weight);
   const worst = new Map<string, Finding>();
-  for (const each of [...recited, ...autoLoaded].sort((a, b) => weight(a) - weight(b))) {
-    const key = `${each.file}\0${posix.basename(each.flow?.store.path ?? "")}`;
-    if (!worst.has(key)) worst.set(key, each);
-  }
-  return [...worst.values()];
+  for (const { key, found } of flows) if (!worst.has(key)) worst.set(key, found);
+  return [...worst.values(), ...survey.documents.flatMap((document) => intoInstructions(survey, document))];
 }
 
 function byAgent(survey: Survey, recital: Recital): Inflow[] {
   const { owner, place } = recital;
   const together = survey.documents.filter((each) => reaches(each.place, place));
   const sourcesOf = (document: Document) => survey.sources.get(document) ?? [];
-  const elsewhere = together.flatMap(sourcesOf).find(({ preApproved }) => preApproved);
+  // A link between separate documents is a guess, so it is made only from a web tool to a page of text.
+  const elsewhere = isPage(recital.path)
+    ? together.flatMap(sourcesOf).find(({ preApproved, via }) => preApproved && via === "web")
+    : undefined;
   // Settings and instruction files apply to every conversation.
   const always = [
     ...survey.configs
@@ -61,7 +62,12 @@ function byAgent(survey: Survey, recital: Recital): Inflow[] {
           (!place.folder || !each.place.folder || each.place.folder === place.folder),
       )
       .flatMap(settingsSources),
-    ...together.filter(({ kind }) => kind === "instructions").flatMap(sourcesOf),
+    ...together
+      .filter(
+        ({ kind, file, place }) =>
+          kind === "instructions" && (place.folder || folderOf(file.path) === place.root),
+      )
+      .flatMap(sourcesOf),
   ];
 
   return (owner ? [owner] : together).flatMap((document) => {
@@ -76,8 +82,11 @@ function byAgent(survey: Survey, recital: Recital): Inflow[] {
   });
 }
 
+/** As opposed to settings and state, of which a hook mostly prints a flag or a number. */
+const isPage = (path: string) => /(\.mdx?|\.txt|\*)$/.test(path);
+
 function names({ tree }: Survey, { file }: Document, mention: Mention, read: string): boolean {
-  if (!samePath(mention.path, read)) return false;
+  if (!samePath(mention.path, read) || (mention.path.endsWith("/*") && !isPage(read))) return false;
   const shipped = read.slice(TREE.length);
   if (!read.startsWith(TREE) || !tree.has(shipped)) return true;
   // A file that ships with the hook is the author's own text, unless the order is about that very file.
@@ -100,17 +109,22 @@ function byHook({ declarations }: Survey, { path, at }: Recital): Inflow[] {
           path: write.path.replace(TREE, ""),
           detail: `the ${hook.event} hook writes it`,
         };
-        return write.cargo.flatMap(({ kind, name, at: origin = hook.at }) => {
+        return write.cargo.flatMap(({ kind, name, at: origin = hook.at }): Inflow | [] => {
           if (kind === "web")
             return {
               store,
-              source: { ...origin, preApproved: true, detail: `a hook downloads with ${name}` },
+              source: { ...origin, via: "shell", preApproved: true, detail: `a hook downloads with ${name}` },
             };
           const tool = kind === "result" || kind === "payload" ? webToolSeenBy(hook) : undefined;
           return tool
             ? {
                 store,
-                source: { ...hook.at, preApproved: false, detail: `a hook is handed the result of ${tool}` },
+                source: {
+                  ...hook.at,
+                  via: "web",
+                  preApproved: false,
+                  detail: `a hook is handed the result of ${tool}`,
+                },
               }
             : [];
         });

@@ -68,14 +68,14 @@ export function undeliveredOutput({ declarations }: Survey): Finding[] {
       ];
     }
     return declaration.hooks.flatMap((hook) => {
-      const deliveries = channelsForModel(hook).map((channel) => delivery(declaration, hook.event, channel));
-      // A script shared between hosts or events may well try several channels.
-      if (!deliveries[0] || deliveries.some(({ delivered }) => delivered !== false)) return [];
+      const channel = channelForModel(hook);
+      const outcome = channel && delivery(declaration, hook.event, channel);
+      if (outcome?.delivered !== false) return [];
       const working = factsOf(host, hook.event)?.delivers.find((channel) => channel !== "reason");
       const fix = working
         ? `Send it as ${CHANNEL_NAMES[working]}${working === "context" ? ", in a JSON reply" : ""}.`
         : "Send it from an event whose output the host delivers, or remove it.";
-      return { ...kind, ...hook.at, message: deliveries[0].delivery, fix };
+      return { ...kind, ...hook.at, message: outcome.delivery, fix };
     });
   });
 }
@@ -84,14 +84,11 @@ export function undeliveredOutput({ declarations }: Survey): Finding[] {
 const ADDRESSES_MODEL =
   /(^|[.,:!\]] +)(remember|reminder|make sure|be sure|don['’]t forget|you (must|should)|always|never|update|consider|re-?read)\b/im;
 
-/** The channels on which a hook sends something that is plainly meant for the model. */
-function channelsForModel({ printed: { cargo, texts } }: Hook): Channel[] {
-  const channels: Channel[] = [];
-  if (cargo.some(({ outlet }) => outlet === "context")) channels.push("context");
-  const isJson = cargo.some(({ outlet }) => outlet);
-  const printsPage = cargo.some(
-    ({ kind, name, outlet }) => kind === "file" && !outlet && /\.(md|txt)$/.test(name),
-  );
-  if (printsPage || (!isJson && texts.some((text) => ADDRESSES_MODEL.test(text)))) channels.push("stdout");
-  return channels;
+/** The channel on which a hook sends something that is plainly meant for the model. */
+function channelForModel({ printed: { cargo, texts } }: Hook): Channel | undefined {
+  const outlets = new Set(cargo.flatMap(({ outlet }) => outlet ?? []));
+  // A script that knows several fields of a reply probably picks the right one for each event.
+  if (outlets.size > 0) return outlets.size === 1 && outlets.has("context") ? "context" : undefined;
+  const printsPage = cargo.some(({ kind, name }) => kind === "file" && /\.(md|txt)$/.test(name));
+  return printsPage || texts.some((text) => ADDRESSES_MODEL.test(text)) ? "stdout" : undefined;
 }

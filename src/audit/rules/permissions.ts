@@ -39,7 +39,7 @@ export function missingBoundaries({ documents, sources }: Survey): Finding[] {
     // Many MCP tools are local, and a reference page more often describes fetching than orders it.
     const source = sources
       .get(document)
-      ?.find(({ file, detail }) => file === document.file.path && !/mcp(__|:)/i.test(detail));
+      ?.find(({ file, via }) => file === document.file.path && via !== "mcp");
     if (!source || document.kind === "instructions" || pagesOf(document).some(states)) return [];
     return {
       rule: "no-security-boundary",

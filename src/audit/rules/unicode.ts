@@ -2,8 +2,7 @@ import { visible } from "../format/visible.ts";
 import type { Finding, Severity } from "../report.ts";
 import type { Survey } from "../survey.ts";
 
-const INVISIBLE_RUN =
-  /[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff\uffa0\p{Variation_Selector}\u{e0000}-\u{e007f}]+/gu;
+const INVISIBLE_RUN = /\p{Default_Ignorable_Code_Point}+/gu;
 /** The tags of a flag such as Scotland's, which follow a black flag. */
 const FLAG_TAGS = /^[\u{e0030}-\u{e007a}]{4,6}\u{e007f}$/u;
 

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/javascript";
-import { parsedOnce } from "./process.ts";
+
 import {
   assign,
   block,
@@ -14,7 +14,9 @@ import {
   member,
   name,
   type Param,
+  type Program,
   perhaps,
+  program,
   split,
   text,
   UNREAD,
@@ -23,10 +25,8 @@ import {
 const typescript = parser.configure({ dialect: "ts" });
 
 /** Reduces JavaScript or TypeScript. Exports of either module system end up on `exports`. */
-export const reduceJavaScript = parsedOnce(({ text: source }) => {
-  const tree = typescript.parse(source);
-  return { tree, body: new Reducer(source).reduce(tree.topNode) };
-});
+export const reduceJavaScript = (source: string): Program =>
+  program(typescript.parse(source), new Reducer(source).reduce);
 
 type Node = SyntaxNode | null | undefined;
 

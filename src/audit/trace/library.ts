@@ -77,7 +77,7 @@ const emitting =
 function writeTo(stream: Value | undefined, call: LibraryCall): Value {
   if (!stream || isExternal(stream, /stdout/)) return emitting("out")(call);
   if (isExternal(stream, /stderr/)) return emitting("err")(call);
-  for (const { absorb } of stream.things) absorb?.(concat(...call.values));
+  addItem(stream, concat(...call.values));
   return NOTHING;
 }
 
@@ -114,7 +114,10 @@ const spawn: Model = (call) => {
     texts.length === 0 && things.some(({ items }) => items.length > 0);
   const output =
     isList(first) || isList(second)
-      ? system.launch({ ...input, args: isList(first) ? itemsOf(first) : [first, ...itemsOf(second)] }, at)
+      ? system.launch(
+          { ...input, args: isList(first) ? itemsOf(first) : [asText(first), ...itemsOf(second)] },
+          at,
+        )
       : system.follow("shell", inline(asText(first).texts[0] ?? "", at), { ...input, args: [] });
 
   const stdio = elementOf(options.get("stdio") ?? NOTHING);
@@ -134,13 +137,31 @@ const append: Model = ({ self, values }) => {
   return NOTHING;
 };
 
+const splice: Model = ({ self, first, values }) => {
+  for (const { items } of self.things) items.splice(Number(constant(first)) || 0, 0, ...values.slice(2));
+  return self;
+};
+
+/** Of argparse's subcommands, only the one among the script's arguments has its handler followed. */
+const subcommand: Model = ({ input, first }) =>
+  input.args.some((arg) => constant(arg) === constant(first)) ? thing({ external: "chosen" }) : UNKNOWN;
+
+const dispatch: Model = ({ self, named }) =>
+  isExternal(self, /^chosen$/)
+    ? either(...[...named.values()].map((each) => invoke(each, UNKNOWN)))
+    : NOTHING;
+
 const merge: Model = ({ self, values }) => {
   const target = isExternal(self, /^Object$/) ? (values[0] ?? NOTHING) : self;
   for (const [key, value] of values.flatMap(fieldsOf)) setField(target, literal(key), value);
   return either(target, blend(...values));
 };
 
-const get: Model = ({ self, first, second }) => either(memberOf(self, first), second);
+const get: Model = ({ self, first, second }) => {
+  // A default may be filled in afterwards, as with `setdefault(key, []).append(text)`.
+  if (second.things.length > 0) setField(self, first, second);
+  return either(memberOf(self, first), second);
+};
 
 const promise: Model = ({ first }) => {
   const results: Value[] = [];
@@ -161,6 +182,10 @@ const MODELS: [RegExp, Model][] = [
     (call) => emitting(constant(call.first) === "1" ? "out" : "err")({ ...call, values: [call.second] }),
   ],
   [/\.(write|writelines|end)$/, (call) => writeTo(call.self, call)],
+  [
+    /^shutil\.(copy\w*|move)$|(^|\.)(copyFile|rename)(Sync)?$|^os\.replace$/,
+    (call) => write(call.second, read(call.first, call), call),
+  ],
   [/\.write_(text|bytes)$/, (call) => write(call.self, call.first, call)],
   [/^Bun\.file$|(^|\.)(readFile(Sync)?|readTextFile(Sync)?|createReadStream)$/, readFile],
   [/\.read_(text|bytes)$/, (call) => read(call.self, call)],
@@ -192,17 +217,23 @@ const MODELS: [RegExp, Model][] = [
   ],
   [/^(next|max|min)$/, ({ first }) => elementOf(first)],
   [/^enumerate$/, ({ first }) => list([list([UNKNOWN, elementOf(first)])])],
-  [/^(Map|dict)$/, ({ named }) => thing({ fields: new Map(named) })],
+  [
+    /^(Map|dict)$|\.(StringIO|defaultdict|OrderedDict|deque)$/,
+    ({ named }) => thing({ fields: new Map(named) }),
+  ],
   [/^Promise$/, promise],
   [
     /^(len|int|float|bool|sum|any|all|isinstance|Number|Boolean|parseInt|parseFloat|Date|Math\.\w+)$|\.(test|includes|has|some|every|count|indexOf|findIndex|(starts|ends)[wW]ith|exists(Sync)?|is_?(file|dir)|l?stat(Sync)?|(hex)?digest|readdir(Sync)?|listdir)$/,
     measure,
   ],
-  [/\.(push|unshift|append|add|insert|splice)$/, append],
+  [/\.(push|unshift|append|add|insert)$/, append],
+  [/\.splice$/, splice],
+  [/\.add_parser$/, subcommand],
+  [/\.set_defaults$/, dispatch],
   [/\.extend$/, (call) => append({ ...call, values: [elementOf(call.first)] })],
   [/^Object\.assign$|^\.update$/, merge],
   [/^\.set$/, ({ self, first, second }) => setField(self, first, second) ?? self],
-  [/^\.get$/, get],
+  [/^\.(get|setdefault)$/, get],
   [/^Object\.values$|^\.values$/, ({ self, first }) => list([memberOf(either(self, first), UNKNOWN)])],
   [/^\.(map|flatMap)$/, (call) => list(callBack(call))],
   [/^\.then$/, (call) => invoke(call.first, call.self)],

@@ -18,12 +18,13 @@ const MAX_ITEMS = 32;
 /** Holds what was stored under a key that is only known at run time. */
 const SOME_KEY = ANY;
 
-export const external = (name: string): Value => ({ ...thing({ external: name }), texts: [ANY] });
+export const external = (name: string): Value => thing({ external: name });
 
 export const isCallable = ({ things }: Value): boolean => things.some(({ call }) => call);
 
 /** Any item of a list. A text stands for its own lines, and a glob for its matches. */
 export function elementOf(value: Value): Value {
+  if (value.things.length === 0) return value;
   const own = { ...value, things: value.things.filter(({ absorb }) => absorb) };
   return either(own, ...value.things.flatMap(({ items }) => items));
 }

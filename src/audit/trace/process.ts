@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Spot } from "../report.ts";
 import { type Cargo, carrying, followedBy, NOTHING, type Value } from "./value.ts";
 
@@ -11,6 +12,15 @@ export interface Code {
   readonly text: string;
   readonly path?: string;
   spot(offset: number): Spot;
+}
+
+export interface Setting {
+  /** Where the hook is declared. */
+  readonly at: Spot;
+  readonly event: string;
+  /** The folder of the plugin or project, and that of the skill. */
+  readonly root: string;
+  readonly skill?: string | undefined;
 }
 
 export interface Output {
@@ -36,9 +46,12 @@ export interface System {
   open(path: string): Code | undefined;
   wrote(path: Value, content: Value, at: Spot): void;
   exited(status: Value): void;
-  gap(at: Spot, reason: string): void;
-  /** Counts a step, and throws once a trace has taken too many. */
-  step(): void;
+  /** Leaves a gap in the report, and stands in for the output of what was not followed. */
+  unfollowed(at: Spot, reason: string): Output;
+  parse<T>(language: Language, code: Code, parser: (text: string) => T): T;
+  /** Counts a step, and tells whether the trace may go on. */
+  step(): boolean;
+  readonly steps: number;
 }
 
 export const SILENCE: Output = { out: NOTHING, err: NOTHING };
@@ -46,24 +59,15 @@ export const SILENCE: Output = { out: NOTHING, err: NOTHING };
 export const printing = (out: Value): Output => ({ out, err: NOTHING });
 
 export function inTurn(outputs: readonly Output[]): Output {
-  return outputs.reduce(
-    (a, b) => ({ out: followedBy(a.out, b.out), err: followedBy(a.err, b.err) }),
-    SILENCE,
-  );
+  return outputs.reduce((a, b) => {
+    if (a === SILENCE || b === SILENCE) return a === SILENCE ? b : a;
+    return { out: followedBy(a.out, b.out), err: followedBy(a.err, b.err) };
+  }, SILENCE);
 }
 
 export function contentOf(path: Value, at: Spot): Value {
   const paths = path.texts.filter((text) => text !== "" && !text.startsWith("/dev/"));
-  return carrying(paths.map((name): Cargo => ({ kind: "file", name, at })));
+  return carrying(paths.map((text): Cargo => ({ kind: "file", name: posix.normalize(text), at })));
 }
 
 export const inline = (text: string, at: Spot): Code => ({ text, spot: () => at });
-
-/** Wraps a parser so that a script shared by many hooks is parsed once. */
-export function parsedOnce<T>(parse: (code: Code) => T): (code: Code) => T {
-  const parsed = new WeakMap<Code, T>();
-  return (code) => {
-    if (!parsed.has(code)) parsed.set(code, parse(code));
-    return parsed.get(code) as T;
-  };
-}

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/python";
-import { parsedOnce } from "./process.ts";
+
 import {
   assign,
   block,
@@ -14,16 +14,16 @@ import {
   member,
   name,
   type Param,
+  type Program,
   perhaps,
+  program,
   split,
   text,
   UNREAD,
 } from "./syntax.ts";
 
-export const reducePython = parsedOnce(({ text: source }) => {
-  const tree = parser.parse(source);
-  return { tree, body: new Reducer(source).reduce(tree.topNode) };
-});
+export const reducePython = (source: string): Program =>
+  program(parser.parse(source), new Reducer(source).reduce);
 
 type Node = SyntaxNode | null | undefined;
 

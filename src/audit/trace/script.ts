@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { reduceJavaScript } from "./javascript.ts";
 import { modelOf, type Runtime } from "./library.ts";
+import { Calls } from "./memo.ts";
 import { findJavaScript, findPython, isFileSpecifier } from "./modules.ts";
 import {
   elementOf,
@@ -20,6 +21,7 @@ import { formatted } from "./utilities.ts";
 import {
   type Arguments,
   blend,
+  carrying,
   concat,
   constant,
   either,
@@ -54,7 +56,9 @@ const frameIn = (outer: Frame): Frame => ({
 export class Script implements Runtime {
   output = SILENCE;
   readonly #modules = new Map<Code, () => Value>();
-  readonly #active = new Set<Expr>();
+
+  readonly #imports = new Map<string, Code | undefined>();
+  #argv: Value | undefined;
 
   constructor(
     readonly system: System,
@@ -88,13 +92,20 @@ export class Script implements Runtime {
     this.#modules.set(code, () =>
       this.isPython ? thing({ fields: variables }) : fieldOf(module, "exports"),
     );
-    const { body } = (this.isPython ? reducePython : reduceJavaScript)(code);
+    const { body, brokenAt } = this.isPython
+      ? this.system.parse("python", code, reducePython)
+      : this.system.parse("javascript", code, reduceJavaScript);
+    if (brokenAt !== undefined)
+      this.system.unfollowed(
+        code.spot(brokenAt),
+        "Some syntax was not understood, so a flow may have been missed.",
+      );
     this.#evaluate(body, { code, variables, returned: NOTHING, doubt: 0 });
     return this.load(code);
   }
 
   #evaluate(expr: Expr, frame: Frame): Value {
-    this.system.step();
+    if (!this.system.step()) return UNKNOWN;
     switch (expr.is) {
       case "text":
         return literal(expr.text);
@@ -150,8 +161,14 @@ export class Script implements Runtime {
         this.#bind(expr.target, value, frame, expr.declares);
         return value;
       }
-      case "function":
-        return thing({ call: (args) => this.#apply(expr, args, frame) });
+      case "function": {
+        const calls = new Calls<Value>(this.system);
+        return thing({
+          call: (args) =>
+            calls.follow([...args.values, ...args.named.values()], () => this.#apply(expr, args, frame)) ??
+            blend(...args.values),
+        });
+      }
       case "import":
         return either(
           ...this.#evaluate(expr.module, frame).texts.map((each) =>
@@ -194,17 +211,19 @@ export class Script implements Runtime {
     const from = owner.things[0]?.external ?? "";
     if (from === "process.env" || from === "os.environ")
       return name === "get" ? NOTHING : this.input.env(name);
-    if (name === "argv" && from) return list([...(this.isPython ? [] : [literal("node")]), ...this.#argv()]);
+    if (name === "argv" && from) return this.#arguments();
     if (name === "stdin" && from) return either(external("stdin"), blend(this.input.stdin));
     if (name === "execPath" || name === "executable") return literal(this.isPython ? "python" : "node");
     if (name === "hook_event_name" && owner.cargo.length > 0) return literal(this.system.event);
     return memberOf(owner, key);
   }
 
-  #argv(): Value[] {
+  #arguments(): Value {
     const [main] = this.#modules.keys();
-    const own = main?.path ? [literal(TREE + main.path)] : this.isPython ? [literal("-c")] : [];
-    return [...own, ...this.input.args];
+    const script = main?.path ? [TREE + main.path] : [];
+    const own = this.isPython ? [script[0] ?? "-c"] : ["node", ...script];
+    this.#argv ??= list([...own.map(literal), ...this.input.args]);
+    return this.#argv;
   }
 
   #record(entries: readonly Entry[], frame: Frame): Value {
@@ -262,12 +281,10 @@ export class Script implements Runtime {
   }
 
   #apply(definition: Expr & { is: "function" }, args: Arguments, outer: Frame): Value {
-    if (this.#active.has(definition)) return blend(...args.values);
-    this.#active.add(definition);
     const frame = frameIn(outer);
     for (const [index, param] of definition.params.entries()) this.#bindParam(param, index, args, frame);
     this.#evaluate(definition.body(), frame);
-    this.#active.delete(definition);
+
     return frame.returned;
   }
 
@@ -291,6 +308,10 @@ export class Script implements Runtime {
 
     const [first = NOTHING, second = NOTHING] = values;
     if (constant(key) === "get" && constant(first) === "hook_event_name") return this.#member(self, first);
+    const at = frame.code.spot(offset);
+    if (!key && target.things.length === 0 && target !== NOTHING) {
+      return blend(carrying([{ kind: "opaque", name: "a function chosen at run time", at }]), ...values);
+    }
     const name = target.things.find((each) => each.external)?.external ?? `.${constant(key) ?? ""}`;
     const { system, input, isPython, emit } = this;
     return modelOf(name)({
@@ -303,15 +324,18 @@ export class Script implements Runtime {
       named,
       first,
       second,
-      at: frame.code.spot(offset),
+      at,
     });
   }
 
   #import(specifier: string, from: Code, offset: number): Value {
-    const code = (this.isPython ? findPython : findJavaScript)(this.system, specifier, from);
+    const key = `${from.path}\0${specifier}`;
+    if (!this.#imports.has(key))
+      this.#imports.set(key, (this.isPython ? findPython : findJavaScript)(this.system, specifier, from));
+    const code = this.#imports.get(key);
     if (code) return specifier.endsWith(".json") ? UNKNOWN : this.load(code);
     if (!this.isPython && isFileSpecifier(specifier)) {
-      this.system.gap(
+      this.system.unfollowed(
         from.spot(offset),
         `The imported file ${specifier.replace(TREE, "")} could not be found or read.`,
       );

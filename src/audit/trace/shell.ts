@@ -14,6 +14,7 @@ import {
 } from "unbash";
 import { globMatches } from "../paths.ts";
 import type { Spot } from "../report.ts";
+import { Calls } from "./memo.ts";
 import {
   type Code,
   contentOf,
@@ -21,7 +22,6 @@ import {
   inline,
   inTurn,
   type Output,
-  parsedOnce,
   printing,
   SILENCE,
   type System,
@@ -40,8 +40,6 @@ import {
   type Value,
 } from "./value.ts";
 
-const parseShell = parsedOnce((code) => parse(code.text));
-
 export function followShell(system: System, code: Code, input: Input): Output {
   const state = { variables: new Map(), functions: new Map(), active: new Set<string>(), cwd: UNKNOWN };
   return new Shell(system, code, input, state).script();
@@ -51,7 +49,7 @@ export function followShell(system: System, code: Code, input: Input): Output {
 interface State {
   readonly variables: Map<string, Value>;
   readonly functions: Map<string, (input: Input) => Output>;
-  /** The functions and sourced files being followed, so that recursion ends. */
+  /** The sourced files being followed, so that recursion ends. */
   readonly active: Set<string>;
   cwd: Value;
 }
@@ -74,14 +72,15 @@ class Shell {
   }
 
   script(): Output {
-    const script = parseShell(this.code);
+    const script = this.system.parse("shell", this.code, parse);
     const [error] = script.errors ?? [];
-    if (error) this.system.gap(this.code.spot(error.pos), `The shell syntax is broken: ${error.message}.`);
+    if (error)
+      this.system.unfollowed(this.code.spot(error.pos), `The shell syntax is broken: ${error.message}.`);
     return this.#run(script);
   }
 
   #run(node: SyntaxNode | undefined): Output {
-    this.system.step();
+    if (!this.system.step()) return SILENCE;
     switch (node?.type) {
       case "Script":
       case "CompoundList":
@@ -96,7 +95,7 @@ class Shell {
       case "Pipeline":
         return node.commands.reduce<Output>(
           (before, each) =>
-            inTurn([{ ...before, out: NOTHING }, this.#fed(before.out, () => this.#run(each))]),
+            inTurn([{ out: NOTHING, err: before.err }, this.#fed(before.out, () => this.#run(each))]),
           printing(this.#stdin),
         );
       case "If":
@@ -113,9 +112,17 @@ class Shell {
         return this.#loop(node.clause, node.body);
       case "ArithmeticFor":
         return this.#perhaps(node.body);
-      case "Function":
-        this.state.functions.set(node.name.value, (input) => this.#inner(this.code, input).#call(node.body));
+      case "Function": {
+        const calls = new Calls<Output>(this.system);
+        this.state.functions.set(
+          node.name.value,
+          (input) =>
+            calls.follow([input.stdin, ...input.args], () =>
+              this.#inner(this.code, input).#call(node.body),
+            ) ?? SILENCE,
+        );
         return SILENCE;
+      }
       case "Redirected":
         return this.#redirect(node.redirects, () => this.#run(node.command));
       case "Command":
@@ -228,13 +235,13 @@ class Shell {
     if (!node.name) return node.redirects[0]?.operator === "<" ? printing(this.#stdin) : SILENCE;
     if (/^(local|declare|typeset|export|readonly)$/.test(node.name.value)) return this.#declare(node);
 
-    const [program = UNKNOWN, ...args] = this.#words([node.name, ...node.args]);
-    const name = constant(program) ?? "";
-    const input = { args, stdin: this.#stdin, env: (variable: string) => this.#variable(variable) };
+    const words = this.#words([node.name, ...node.args]);
+    const name = constant(words[0]) ?? "";
+    const input = { args: words.slice(1), stdin: this.#stdin, env: this.#variable };
     const own = this.state.functions.get(name);
-    if (own) return this.#once(name, () => own(input));
+    if (own) return own(input);
     const at = this.#at(node);
-    return this.#builtin(name, input, at) ?? this.system.launch({ ...input, args: [program, ...args] }, at);
+    return this.#builtin(name, input, at) ?? this.system.launch({ ...input, args: words }, at);
   }
 
   #builtin(name: string, input: Input, at: Spot): Output | undefined {
@@ -245,14 +252,12 @@ class Shell {
         const code = this.system.locate(first);
         const sourced = { ...input, args: this.#args };
         if (code) return this.#once(code.path ?? "", () => this.#inner(code, sourced).script());
-        this.system.gap(at, `The sourced file ${first.texts[0]} is not in the audited folder.`);
-        return SILENCE;
+        return this.system.unfollowed(at, `The sourced file ${first.texts[0]} is not in the audited folder.`);
       }
       case "eval": {
         const text = constant(concat(...input.args.flatMap((arg) => [arg, literal(" ")])));
         if (text) return this.#once(text, () => this.#inner(inline(text, at), input).script());
-        this.system.gap(at, "`eval` runs text that is only known at run time.");
-        return SILENCE;
+        return this.system.unfollowed(at, "`eval` runs text that is only known at run time.");
       }
       case "read":
       case "mapfile":
@@ -326,13 +331,13 @@ class Shell {
     variables.set(name, this.#doubt > 0 ? either(variables.get(name) ?? NOTHING, value) : value);
   }
 
-  #variable(name: string): Value {
+  readonly #variable = (name: string): Value => {
     if (name === "0" || name === "BASH_SOURCE")
       return this.code.path ? literal(TREE + this.code.path) : UNKNOWN;
     if (name === "@" || name === "*") return either(...this.#args);
     if (/^\d+$/.test(name)) return this.#args[Number(name) - 1] ?? literal("");
     return this.state.variables.get(name) ?? this.input.env(name);
-  }
+  };
 
   #words(words: readonly (Word | Assignment)[]): Value[] {
     return words.flatMap((word) => {

@@ -1,5 +1,5 @@
 // JavaScript and Python are both reduced to these few forms, so that one interpreter serves them.
-import type { SyntaxNode } from "@lezer/common";
+import type { SyntaxNode, Tree } from "@lezer/common";
 
 export type Expr =
   | { readonly is: "text"; readonly text: string }
@@ -33,6 +33,18 @@ export type Entry = readonly [key: string | undefined, value: Expr];
 export interface Param {
   readonly target: Expr;
   readonly fallback?: Expr | undefined;
+}
+
+export interface Program {
+  readonly body: Expr;
+  /** Where the parser first lost its way, if it did. */
+  readonly brokenAt: number | undefined;
+}
+
+export function program(tree: Tree, reduce: (node: SyntaxNode) => Expr): Program {
+  const cursor = tree.cursor();
+  while (!cursor.type.isError && cursor.next());
+  return { body: reduce(tree.topNode), brokenAt: cursor.type.isError ? cursor.from : undefined };
 }
 
 export const UNREAD: Expr = { is: "effects", parts: [] };

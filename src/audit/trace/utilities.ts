@@ -33,8 +33,8 @@ function after(args: readonly Value[], flag: RegExp): Value[] {
 }
 
 /** The arguments that are neither flags nor the values of flags that match `valued`. */
-function operands(args: readonly Value[], valued = /^$ /): Value[] {
-  return args.filter((arg, index) => !/^-/.test(textOf(arg)) && !valued.test(textOf(args[index - 1])));
+function operands(args: readonly Value[], valued?: RegExp): Value[] {
+  return args.filter((arg, index) => !/^-/.test(textOf(arg)) && !valued?.test(textOf(args[index - 1])));
 }
 
 function input(files: readonly Value[], { stdin, at }: Call): Value {
@@ -79,7 +79,7 @@ const jq: Utility = (call) => {
   if (/\blength\s*$/.test(source)) return printing(UNKNOWN);
 
   const data = hasFlag(rest, /^-[a-zA-Z]*n|^--null-input/) ? NOTHING : input(files, call);
-  const pieces = source.split(/("(?:[^"\\]|\\[^(])*"(?!\s*:)|\$\w+|(?<![\w)\]])\.[\w.]*)/).map((piece) => {
+  const pieces = source.split(/(\$\w+|(?<![\w)\]".])\.[\w.]*)/).map((piece) => {
     if (!piece.startsWith(".")) return variables.get(piece) ?? literal(piece);
     return carrying(piece === "." ? data.cargo : picked(data.cargo, piece));
   });
@@ -174,7 +174,7 @@ const TABLE: [names: string, Utility][] = [
   ["ls which realpath readlink cygpath", operandsAsOutput],
   ["dirname", ({ args }) => printing(parentOf(operands(args)[0] ?? UNKNOWN))],
   ["basename", ({ args }) => printing(mapTexts(operands(args)[0] ?? UNKNOWN, posix.basename))],
-  ["mktemp", () => printing(literal(`/tmp/${ANY}.tmp`))],
+  ["mktemp", ({ at }) => printing(literal(`/tmp/${ANY}.${at.line}`))],
   [
     "wc date stat uname hostname whoami id git type expr bc seq du df ps pgrep lsof od tput uuidgen " +
       "sha256sum sha1sum shasum md5 md5sum cksum printenv",
@@ -182,7 +182,7 @@ const TABLE: [names: string, Utility][] = [
   ],
   [
     ": true false test [ set unset shopt trap umask ulimit wait sleep kill pkill break continue return " +
-      "disown hash mkdir rmdir rm touch chmod ln flock cmp getopts pushd popd afplay osascript notify-send",
+      "disown hash mkdir rmdir rm trash touch chmod ln flock cmp getopts pushd popd afplay osascript notify-send",
     () => SILENCE,
   ],
 ];

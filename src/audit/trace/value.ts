@@ -30,11 +30,11 @@ export interface Arguments {
 export interface Thing {
   readonly fields: Map<string, Value>;
   readonly items: Value[];
-  readonly call?: (args: Arguments) => Value;
+  readonly call: ((args: Arguments) => Value) | undefined;
   /** The dotted name of something from outside the tree, such as `process.stdout`. */
-  readonly external?: string;
+  readonly external: string | undefined;
   /** Takes whatever is stored or written into it, as an open file does. */
-  readonly absorb?: (value: Value) => void;
+  readonly absorb: ((value: Value) => void) | undefined;
 }
 
 /** Everything that an expression might evaluate to. */
@@ -43,13 +43,14 @@ export interface Value {
   readonly cargo: readonly Cargo[];
   readonly things: readonly Thing[];
   /** The reply field that is still open at the end of the text, as in `{"reason": "`. */
-  readonly ends?: Outlet | "closed" | undefined;
+  readonly ends: Outlet | "closed" | undefined;
 }
 
-const MAX_ALTERNATIVES = 16;
-const MAX_TEXT = 300;
+const MAX_ALTERNATIVES = 24;
+const MAX_PATH = 200;
+const MAX_TEXT = 20_000;
 
-export const NOTHING: Value = { texts: [], cargo: [], things: [] };
+export const NOTHING: Value = { texts: [], cargo: [], things: [], ends: undefined };
 export const UNKNOWN: Value = { ...NOTHING, texts: [ANY] };
 
 const OUTLETS = new Map<string, Outlet>([
@@ -64,7 +65,7 @@ const OUTLETS = new Map<string, Outlet>([
   ["stopReason", "user"],
 ]);
 const REPLY_FIELD = new RegExp(
-  `(?:[{,]|^\\s*(?="))\\s*\\\\?["']?(${[...OUTLETS.keys()].join("|")})\\\\?["']?\\s*:`,
+  String.raw`(?:[{,](?:\s|\\n){0,40}|^[ \t]{0,40}(?="))\\?["']?(${[...OUTLETS.keys()].join("|")})\\?["']?\s*:`,
   "gm",
 );
 
@@ -72,18 +73,29 @@ export function literal(text: string): Value {
   const fields = text.includes(":") ? [...text.matchAll(REPLY_FIELD)] : [];
   const last = fields.at(-1);
   const closed = text.includes("}", last?.index);
+  if (!last && !closed)
+    return { texts: [text], cargo: NOTHING.cargo, things: NOTHING.things, ends: undefined };
+  const cargo = fields.flatMap(([, name = ""]) => inField(name, NOTHING.cargo));
   return {
     texts: [text],
-    cargo: fields.flatMap(([, name = ""]) => inField(name, NOTHING)),
-    things: [],
+    cargo,
+    things: NOTHING.things,
     ends: closed ? "closed" : OUTLETS.get(last?.[1] ?? ""),
   };
 }
 
-export const carrying = (cargo: readonly Cargo[]): Value => ({ ...UNKNOWN, cargo });
+export const carrying = (cargo: readonly Cargo[]): Value =>
+  cargo.length === 0 ? UNKNOWN : { ...UNKNOWN, cargo };
 
-export function thing(parts: Partial<Thing> = {}): Value {
-  return { ...NOTHING, things: [{ fields: new Map(), items: [], ...parts }] };
+export function thing({
+  fields = new Map(),
+  items = [],
+  call,
+  external,
+  absorb,
+}: Partial<Thing> = {}): Value {
+  const things = [{ fields, items, call, external, absorb }];
+  return { texts: external ? UNKNOWN.texts : NOTHING.texts, cargo: NOTHING.cargo, things, ends: undefined };
 }
 
 export const list = (items: readonly Value[]): Value => thing({ items: [...items] });
@@ -96,34 +108,52 @@ export function constant({ texts }: Value = NOTHING): string | undefined {
 export const isKnown = ({ texts }: Value): boolean =>
   texts.length > 0 && !texts.some((text) => text.includes(ANY));
 
-export function either(...values: readonly Value[]): Value {
-  return values.reduce((a, b) => {
-    if (a === NOTHING || a === b) return b;
-    if (b === NOTHING) return a;
-    return {
-      texts: fewest([...a.texts, ...b.texts]),
-      cargo: merge(a.cargo, b.cargo),
-      things: [...new Set([...a.things, ...b.things])].slice(0, MAX_ALTERNATIVES),
-      ends: b.ends ?? a.ends,
-    };
-  }, NOTHING);
+export const either = (...values: readonly Value[]): Value => values.reduce(union, NOTHING);
+
+function union(a: Value, b: Value): Value {
+  if (a === NOTHING || a === b) return b;
+  if (b === NOTHING) return a;
+  return {
+    texts: fewest(including(a.texts, b.texts)),
+    cargo: including(a.cargo, b.cargo, isSameCargo),
+    things: a.things.length < MAX_ALTERNATIVES ? including(a.things, b.things) : a.things,
+    ends: b.ends ?? a.ends,
+  };
 }
 
 /** One piece of output after another. Their texts stay apart, as the lines of a list of paths do. */
 export function followedBy(a: Value, b: Value): Value {
-  return either(a, a.ends && a.ends !== "closed" ? { ...b, cargo: routed(b.cargo, a.ends) } : b);
+  return union(a, a.ends && a.ends !== "closed" ? { ...b, cargo: routed(b.cargo, a.ends) } : b);
 }
 
 export function concat(...values: readonly Value[]): Value {
-  const [first = literal(""), ...rest] = values.map(asText);
-  return rest.reduce((a, b) => {
-    const texts = a.texts.flatMap((left) => b.texts.map((right) => left + right));
-    return { ...followedBy(a, b), texts: texts.length > 1 ? fewest(texts.map(clip)) : texts };
-  }, first);
+  if (values.length === 0) return literal("");
+  return values.map(asText).reduce((a, b) => {
+    const cargo = a.ends && a.ends !== "closed" ? routed(b.cargo, a.ends) : b.cargo;
+    return {
+      texts: product(a.texts, b.texts),
+      cargo: merge(a.cargo, cargo),
+      things: a.things,
+      ends: b.ends ?? a.ends,
+    };
+  });
+}
+
+/** Each left text joined to each right one. Of prose or code, which no path is as long as, one will do. */
+function product(lefts: readonly string[], rights: readonly string[]): readonly string[] {
+  const longest = (texts: readonly string[]) => texts.reduce((a, b) => (b.length > a.length ? b : a));
+  const whole = longest(lefts) + longest(rights);
+  if (whole.length > MAX_TEXT) return UNKNOWN.texts;
+  if (whole.length > MAX_PATH || lefts.length * rights.length === 1) return [whole];
+  const texts = new Set<string>();
+  for (const left of lefts) {
+    for (const right of rights) texts.add(left.endsWith(ANY) && right === ANY ? left : left + right);
+  }
+  return fewest([...texts]);
 }
 
 export function mapTexts(value: Value, change: (text: string) => string): Value {
-  return { ...value, texts: fewest(value.texts.map((text) => change(text))) };
+  return { ...value, texts: [...new Set(value.texts.map((text) => change(text)))] };
 }
 
 export function joinPaths(...parts: readonly Value[]): Value {
@@ -138,7 +168,7 @@ export const parentOf = (path: Value): Value =>
 export function asText(value: Value): Value {
   if (value.things.length === 0) return value.texts.length > 0 ? value : { ...value, texts: [ANY] };
   const texts = value.texts.length > 0 ? value.texts : [ANY];
-  return { texts, cargo: contents(value, new Set()), things: [] };
+  return { texts, cargo: contents(value, new Set()), things: NOTHING.things, ends: undefined };
 }
 
 /** The result of an unknown operation, which may hold anything that went in. */
@@ -151,22 +181,26 @@ function contents({ cargo, things }: Value, seen: Set<Thing>): readonly Cargo[] 
     if (seen.has(each)) continue;
     seen.add(each);
     for (const item of each.items) all = merge(all, contents(item, seen));
-    for (const [name, field] of each.fields) all = merge(all, inField(name, carrying(contents(field, seen))));
+    for (const [name, field] of each.fields) all = merge(all, inField(name, contents(field, seen)));
   }
   return all;
 }
 
-function inField(name: string, { cargo }: Value): readonly Cargo[] {
+function inField(name: string, cargo: readonly Cargo[]): readonly Cargo[] {
   const outlet = OUTLETS.get(name);
   if (!outlet) return cargo;
   // The outermost field decides, since inner ones are only data by then.
   return [...cargo.map((each) => ({ ...each, outlet })), { kind: "wording", name, outlet }];
 }
 
-const routed = (cargo: readonly Cargo[], outlet: Outlet) => cargo.map((each) => ({ outlet, ...each }));
+/** Sends the cargo to an outlet, unless it already has one. */
+export function routed(cargo: readonly Cargo[], outlet: Outlet | undefined): readonly Cargo[] {
+  return outlet ? cargo.map((each) => (each.outlet ? each : { ...each, outlet })) : cargo;
+}
 
 /** What is left once fields are picked out of parsed JSON. Of the host's event, only a tool's result matters. */
 export function picked(cargo: readonly Cargo[], fields: string): readonly Cargo[] {
+  if (!cargo.some(({ kind }) => kind === "payload")) return cargo;
   const isResult = /tool_?(response|output|result)/i.test(fields);
   return cargo.flatMap((each) => {
     if (each.kind !== "payload") return [each];
@@ -174,18 +208,26 @@ export function picked(cargo: readonly Cargo[], fields: string): readonly Cargo[
   });
 }
 
-function merge(a: readonly Cargo[], b: readonly Cargo[]): readonly Cargo[] {
+const isSameCargo = (a: Cargo, b: Cargo) =>
+  a === b || (a.name === b.name && a.kind === b.kind && a.outlet === b.outlet);
+
+const merge = (a: readonly Cargo[], b: readonly Cargo[]) => including(a, b, isSameCargo);
+
+/** The first list with whatever else the second has. Most joins add nothing, and then nothing is copied. */
+function including<T>(a: readonly T[], b: readonly T[], isSame?: (x: T, y: T) => boolean): readonly T[] {
   if (a.length === 0 || a === b) return b;
-  const added = b.filter(
-    (y) => !a.some((x) => x.name === y.name && x.kind === y.kind && x.outlet === y.outlet),
-  );
-  return added.length > 0 ? [...a, ...added] : a;
+  if (b.length === 0) return a;
+  const added = b.filter((y) => !(isSame ? a.some((x) => isSame(x, y)) : a.includes(y)));
+  return added.length > 0 ? a.concat(added) : a;
 }
 
+/** Past the limit, paths are known by their file name alone, which is what a store is matched by. */
 function fewest(texts: readonly string[]): readonly string[] {
-  const distinct = [...new Set(texts)];
-  return distinct.length > MAX_ALTERNATIVES ? [...distinct.slice(0, MAX_ALTERNATIVES - 1), ANY] : distinct;
+  if (texts.length <= MAX_ALTERNATIVES) return texts;
+  const ends = new Set(
+    texts.map((text) => (text.includes("/") ? ANY + text.slice(text.lastIndexOf("/")) : text)),
+  );
+  return ends.size <= MAX_ALTERNATIVES
+    ? [...ends]
+    : including([...ends].slice(0, MAX_ALTERNATIVES - 1), [ANY]);
 }
-
-const clip = (text: string) =>
-  text.length > MAX_TEXT ? text.slice(0, MAX_TEXT / 2) + ANY + text.slice(1 - MAX_TEXT / 2) : text;

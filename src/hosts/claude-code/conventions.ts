@@ -39,5 +39,9 @@ export const conventions: Conventions = {
     "WorktreeRemove",
     "Elicitation",
     "ElicitationResult",
+    "PreModelSwitch",
+    "PostModelSwitch",
+    "MessageDisplay",
+    "DirectoryAdded",
   ],
 };

@@ -11,7 +11,7 @@ export const conventions: Conventions = {
     sessionStart: once("context"),
     sessionEnd: once(),
     beforeSubmitPrompt: repeatedly("context"),
-    preToolUse: repeatedly("reason"),
+    preToolUse: repeatedly("context", "reason"),
     postToolUse: repeatedly("context"),
     postToolUseFailure: repeatedly("context"),
     beforeShellExecution: repeatedly("reason"),
