@@ -29,6 +29,21 @@ await build([
       chunkFileNames: "chunks/[name].cjs",
     },
   },
+  ...Object.entries({
+    "hook.cjs": "src/cli/entries/hook-main.ts",
+    "serve.cjs": "src/cli/entries/serve-main.ts",
+    "opencode.mjs": "src/hosts/opencode/plugin.ts",
+    "mastra-code.mjs": "src/hosts/mastra-code/plugin.ts",
+  }).map(([file, input]) => ({
+    ...shared,
+    input,
+    output: {
+      file: `dist/${file}`,
+      format: file.endsWith(".cjs") ? "cjs" : "esm",
+      minify: true,
+      codeSplitting: false,
+    },
+  })),
   { ...shared, input: "src/index.ts", output: { file: "dist/library.js", codeSplitting: false } },
 ]);
 

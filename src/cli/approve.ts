@@ -11,13 +11,14 @@ export const approveCommand: Register = (program, machine) => {
 };
 
 async function approveInTerminal(machine: Machine, id: string | undefined): Promise<void> {
-  const [{ agentShell }, { targetPlace }, { review }, { readSettled }, { approve, showField }] = await Promise.all([
-    import("../hosts/agent-shell.ts"),
-    import("./target.ts"),
-    import("../seal/review.ts"),
-    import("../seal/settle.ts"),
-    import("../seal/approval.ts"),
-  ]);
+  const [{ agentShell }, { targetPlace }, { review }, { readSettled }, { approve, showField }] =
+    await Promise.all([
+      import("../hosts/agent-shell.ts"),
+      import("./target.ts"),
+      import("../seal/review.ts"),
+      import("../seal/settle.ts"),
+      import("../seal/approval.ts"),
+    ]);
   if (agentShell(machine.env)) throw onlyAPerson("this is an agent's shell");
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw onlyAPerson("this is not a terminal");
 
@@ -30,14 +31,24 @@ async function approveInTerminal(machine: Machine, id: string | undefined): Prom
   const shown = view.held.map((field) => `  ${showField(field)}`).join("\n");
   process.stdout.write(`This text is held, because it was written after ${view.cause}:\n\n${shown}\n\n`);
   const { confirm } = await import("@clack/prompts");
-  const agreed = await confirm({ message: "Let hooks repeat exactly this text to your agents?", initialValue: false });
-  if (agreed !== true) throw new PlankeepError("declined", "Nothing was approved.", "Edit the plan, and run this again.");
+  const agreed = await confirm({
+    message: "Let hooks repeat exactly this text to your agents?",
+    initialValue: false,
+  });
+  if (agreed !== true)
+    throw new PlankeepError("declined", "Nothing was approved.", "Edit the plan, and run this again.");
   approve(machine, place, view.held);
   const changed = readSettled(machine, place)?.view.held.length;
-  process.stdout.write(changed ? `Approved. ${changed} more, written meanwhile, are still held.\n` : "Approved.\n");
+  process.stdout.write(
+    changed ? `Approved. ${changed} more, written meanwhile, are still held.\n` : "Approved.\n",
+  );
 }
 
 function onlyAPerson(reason: string): PlankeepError {
   const message = `Only a person can approve held text, and ${reason}.`;
-  return new PlankeepError("not-a-person", message, "The user can run `plankeep approve` in a terminal of their own.");
+  return new PlankeepError(
+    "not-a-person",
+    message,
+    "The user can run `plankeep approve` in a terminal of their own.",
+  );
 }

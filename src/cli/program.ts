@@ -2,15 +2,26 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { errorMessage, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
+import { approveCommand } from "./approve.ts";
 import { auditCommand } from "./audit.ts";
 import { boardCommand } from "./board.ts";
 import { evalCommand } from "./eval/index.ts";
+import { hostCommands } from "./hosts/index.ts";
 import { planCommands } from "./plan/index.ts";
+import { reciteCommand } from "./recite.ts";
 
 /** Declares one command. Its action imports what is heavy, so that other commands do not pay for it. */
 export type Register = (program: Command, machine: Machine) => void;
 
-const COMMANDS: readonly Register[] = [...planCommands, boardCommand, auditCommand, evalCommand];
+const COMMANDS: readonly Register[] = [
+  ...planCommands,
+  reciteCommand,
+  approveCommand,
+  boardCommand,
+  auditCommand,
+  evalCommand,
+  ...hostCommands,
+];
 
 export async function runProgram(args: readonly string[], machine: Machine): Promise<void> {
   const program = new Command("plankeep")

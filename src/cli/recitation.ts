@@ -23,5 +23,8 @@ export async function recitation(machine: Machine, id: string | undefined): Prom
   }
   const plan = loadPlan(place);
   if (isFinished(plan)) return undefined;
-  return digest(place, plan, viewSeal(machine, place, plan), { amongOthers: places.length > 1, command: say`plankeep` });
+  return digest(place, plan, viewSeal(machine, place, plan), {
+    amongOthers: places.length > 1,
+    command: say`plankeep`,
+  });
 }

@@ -25,7 +25,11 @@ export async function answerJson(protocol: Protocol, machine: Machine, json: str
     const { parse } = await import("jsonc-parser");
     payload = fields(parse(json));
     const event = protocol.decode(payload, machine);
-    return protocol.encode(event ? await recover(machine, event, { code: "broken-payload" }) : {}, payload, machine);
+    return protocol.encode(
+      event ? await recover(machine, event, { code: "broken-payload" }) : {},
+      payload,
+      machine,
+    );
   }
   return answer(protocol, machine, payload);
 }

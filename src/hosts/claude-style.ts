@@ -23,7 +23,11 @@ export function occurrenceOf(payload: Payload, tools: Tools): Occurrence | undef
       return { kind: "working" };
     case "Stop": {
       const background = Object.keys(fields(payload.background_tasks)).length > 0;
-      return { kind: "stop", finished: (text(payload.stop_reason) ?? "completed") === "completed", background };
+      return {
+        kind: "stop",
+        finished: (text(payload.stop_reason) ?? "completed") === "completed",
+        background,
+      };
     }
     case "StopFailure":
     case "Interrupt":

@@ -34,7 +34,12 @@ export interface Setup {
 
 export type Probe =
   /** With no `args`, the command is a line for the shell. A `silent` hook guards and says nothing. */
-  | { readonly kind: "command"; readonly command: string; readonly args?: string[]; readonly silent?: boolean }
+  | {
+      readonly kind: "command";
+      readonly command: string;
+      readonly args?: string[];
+      readonly silent?: boolean;
+    }
   | { readonly kind: "resident"; readonly command: string; readonly args: string[] }
   /** `call` is the body of a function that plays the host to `plugin` in the folder `cwd`, and returns its text. */
   | { readonly kind: "plugin"; readonly program: Program; readonly call: string };

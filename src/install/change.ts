@@ -35,7 +35,8 @@ export function applyChange({ action, path, content }: Change): void {
 export function foldersNeeded(changes: readonly Change[]): string[] {
   const folders = new Set<string>();
   for (const { action, path } of changes) {
-    for (let dir = dirname(path); action === "create" && !existsSync(dir); dir = dirname(dir)) folders.add(dir);
+    for (let dir = dirname(path); action === "create" && !existsSync(dir); dir = dirname(dir))
+      folders.add(dir);
   }
   return [...folders].sort().reverse();
 }

@@ -41,5 +41,9 @@ export function isTable(value: unknown): boolean {
 }
 
 export function unusable(path: string, reason: string): PlankeepError {
-  return new PlankeepError("bad-config", `Cannot use ${path}: ${reason}`, "Mend that file and try again. Nothing was changed.");
+  return new PlankeepError(
+    "bad-config",
+    `Cannot use ${path}: ${reason}`,
+    "Mend that file and try again. Nothing was changed.",
+  );
 }

@@ -28,7 +28,9 @@ export function thisNode(): string {
 function findProgram({ env }: Machine, name: string): string | undefined {
   const names = process.platform === "win32" ? [`${name}.exe`, `${name}.cmd`] : [name];
   const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.flatMap((folder) => names.map((each) => join(folder, each))).find((file) => existsSync(file));
+  return folders
+    .flatMap((folder) => names.map((each) => join(folder, each)))
+    .find((file) => existsSync(file));
 }
 
 function refuseBun(): never {

@@ -29,7 +29,12 @@ export interface HostReport {
 }
 
 /** `dist` is the running program's folder, against which the stable copy is compared. */
-export async function examineHost(host: Host, machine: Machine, project: string, dist: string): Promise<HostReport> {
+export async function examineHost(
+  host: Host,
+  machine: Machine,
+  project: string,
+  dist: string,
+): Promise<HostReport> {
   const sites = [undefined, project].map((root) => {
     const dir = hostDir(host, machine, root);
     // Judged as it was installed, which may have been with another Node than this one.
@@ -47,7 +52,10 @@ export async function examineHost(host: Host, machine: Machine, project: string,
   }
   if (installed.length > 1) {
     const fix = `Run \`plankeep uninstall ${host.id} --project\`.`;
-    problems.push({ cause: "It is installed for both the user and the project, so hooks may fire twice.", fix });
+    problems.push({
+      cause: "It is installed for both the user and the project, so hooks may fire twice.",
+      fix,
+    });
   }
   const rival = installed.length > 0 ? distinct.flatMap(({ dir }) => rivalIn(dir))[0] : undefined;
   if (rival) {
@@ -60,7 +68,10 @@ export async function examineHost(host: Host, machine: Machine, project: string,
 /** What would make a hook fail in this project, whatever the host. */
 export async function examineSurroundings(machine: Machine): Promise<Problem[]> {
   const { problem } = await readConfig(machine);
-  const attempt = (check: () => unknown) => Promise.resolve().then(check).then((): Problem[] => [], asProblems);
+  const attempt = (check: () => unknown) =>
+    Promise.resolve()
+      .then(check)
+      .then((): Problem[] => [], asProblems);
   const project = () => findProject(machine.cwd, machine.env);
   const found = await Promise.all([
     attempt(() => {
@@ -68,10 +79,12 @@ export async function examineSurroundings(machine: Machine): Promise<Problem[]> 
       replaceRecord(trial, {});
       removeRecord(trial);
     }),
-    attempt(() => machine.env.PLAN_ID ? placeById(project(), machine.env.PLAN_ID) : project()),
+    attempt(() => (machine.env.PLAN_ID ? placeById(project(), machine.env.PLAN_ID) : project())),
     ...(bestEffort(() => livePlaces(project())) ?? []).map((place) => attempt(() => readPlanText(place))),
   ]);
-  const config = problem ? [{ cause: `${configFile(machine)}: ${problem}`, fix: "Mend it. Until then the defaults apply." }] : [];
+  const config = problem
+    ? [{ cause: `${configFile(machine)}: ${problem}`, fix: "Mend it. Until then the defaults apply." }]
+    : [];
   return [...config, ...found.flat()];
 }
 
@@ -97,11 +110,14 @@ function rivalIn(dir: string): string[] {
   // A config names it in a hook's command or as a plugin. A plugin that is switched off does no harm.
   const activeMention = new RegExp(`${RIVAL}(?![^"]*"\\s*:\\s*false)`);
   const configs = ["settings.json", "settings.local.json", "hooks.json"].map((name) => join(dir, name));
-  const mentions = configs.filter((file) => activeMention.test(bestEffort(() => readFileSync(file, "utf8")) ?? ""));
+  const mentions = configs.filter((file) =>
+    activeMention.test(bestEffort(() => readFileSync(file, "utf8")) ?? ""),
+  );
   return existsSync(skill) ? [skill, ...mentions] : mentions;
 }
 
 function asProblems(error: unknown): Problem[] {
-  const fix = error instanceof PlankeepError ? error.fix : "Check that the path exists and that you may write to it.";
+  const fix =
+    error instanceof PlankeepError ? error.fix : "Check that the path exists and that you may write to it.";
   return [{ cause: errorMessage(error), fix }];
 }

@@ -31,7 +31,8 @@ export function withEntries(
   const base = restored ?? config.text;
   let text = without(config, base, staleIn(config, base, wanted, receipt));
   const isUndoable = text === base && (restored !== undefined || receipt === undefined);
-  const added = restored === undefined ? (receipt?.added ?? []).filter((entry) => includes(wanted, entry)) : [];
+  const added =
+    restored === undefined ? (receipt?.added ?? []).filter((entry) => includes(wanted, entry)) : [];
   const splices: Splice[] = [];
   for (const entry of wanted) {
     if (has(config, text, entry)) continue;
@@ -60,11 +61,15 @@ export function withoutEntries(
 
 function undone(text: string, receipt: Receipt | undefined): string | undefined {
   if (receipt?.undo?.key !== keyOf(text)) return undefined;
-  return receipt.undo.splices.reduce((now, { at, length, was }) => now.slice(0, at) + was + now.slice(at + length), text);
+  return receipt.undo.splices.reduce(
+    (now, { at, length, was }) => now.slice(0, at) + was + now.slice(at + length),
+    text,
+  );
 }
 
 function staleIn(config: ConfigFile, text: string, wanted: readonly Entry[], receipt?: Receipt): Entry[] {
-  const replaced = (entry: Entry) => wanted.some(({ path }) => !entry.inList && isDeepStrictEqual(path, entry.path));
+  const replaced = (entry: Entry) =>
+    wanted.some(({ path }) => !entry.inList && isDeepStrictEqual(path, entry.path));
   const retired = (receipt?.added ?? []).filter((entry) => !replaced(entry));
   return [...retired, ...strays(config, text, wanted)].filter((entry) => !includes(wanted, entry));
 }

@@ -24,7 +24,9 @@ export function installJob(host: Host, site: Site): Job {
   const previous = readManifest(machine, dir);
   const changes = [
     ...Object.entries(setup.files).flatMap(([name, text]) => changeTo(join(dir, name), text)),
-    ...(previous?.files ?? []).flatMap((name) => (name in setup.files ? [] : changeTo(join(dir, name), undefined))),
+    ...(previous?.files ?? []).flatMap((name) =>
+      name in setup.files ? [] : changeTo(join(dir, name), undefined),
+    ),
   ];
   const receipts: Record<string, Receipt> = {};
   for (const name of configNames(setup, previous)) {
@@ -34,14 +36,22 @@ export function installJob(host: Host, site: Site): Job {
     changes.push(...changeTo(config.path, config.bom + text));
   }
   const createdFolders = [...new Set([...foldersNeeded(changes), ...(previous?.createdFolders ?? [])])];
-  const manifest: Manifest = { dir, node, runtime, files: Object.keys(setup.files), receipts, createdFolders };
+  const manifest: Manifest = {
+    dir,
+    node,
+    runtime,
+    files: Object.keys(setup.files),
+    receipts,
+    createdFolders,
+  };
   return {
     host,
     changes,
     nextStep: setup.nextStep,
     apply() {
       // The manifest goes first, so that an install that is cut short can still be undone.
-      if (changes.length > 0 || !isDeepStrictEqual(manifest.files, previous?.files)) writeManifest(machine, manifest);
+      if (changes.length > 0 || !isDeepStrictEqual(manifest.files, previous?.files))
+        writeManifest(machine, manifest);
       changes.forEach(applyChange);
     },
   };
@@ -67,7 +77,8 @@ export function uninstallJob(host: Host, site: Site): Job {
     apply() {
       changes.forEach(applyChange);
       // A folder that holds something of the user's by now stays.
-      for (const folder of [...(previous?.createdFolders ?? [])].sort().reverse()) bestEffort(() => rmdirSync(folder));
+      for (const folder of [...(previous?.createdFolders ?? [])].sort().reverse())
+        bestEffort(() => rmdirSync(folder));
       removeManifest(machine, dir);
     },
   };
@@ -75,7 +86,9 @@ export function uninstallJob(host: Host, site: Site): Job {
 
 export function isInstalled(host: Host, site: Site): boolean {
   const hasFile = (name: string) => existsSync(join(site.dir, name));
-  return readManifest(site.machine, site.dir) !== undefined || Object.keys(host.setup(site).files).some(hasFile);
+  return (
+    readManifest(site.machine, site.dir) !== undefined || Object.keys(host.setup(site).files).some(hasFile)
+  );
 }
 
 /** Private state stays: without its ledger, a sealed plan would lose its approvals. */

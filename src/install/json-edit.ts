@@ -24,7 +24,9 @@ function add(text: string, entry: Entry): string {
   const close = endOf(container) - 1;
   const contentEnd = text.slice(0, close).trimEnd().length;
   const comma = last && commaAfter(text, last) === undefined ? "," : "";
-  const head = last ? text.slice(0, endOf(last)) + comma + text.slice(endOf(last), contentEnd) : text.slice(0, contentEnd);
+  const head = last
+    ? text.slice(0, endOf(last)) + comma + text.slice(endOf(last), contentEnd)
+    : text.slice(0, contentEnd);
   if (last && !text.slice(container.offset, close).includes("\n")) {
     return `${head} ${label}${JSON.stringify(value)}${text.slice(contentEnd)}`;
   }

@@ -31,7 +31,9 @@ export function removeManifest(machine: Machine, dir: string): void {
 export function installedDirs(machine: Machine): (string | undefined)[] {
   const shelf = join(copyDir(machine), "installs");
   const names = existsSync(shelf) ? readdirSync(shelf) : [];
-  return names.map((name) => readRecord<Manifest>(join(shelf, name))?.dir).filter((dir) => !dir || existsSync(dir));
+  return names
+    .map((name) => readRecord<Manifest>(join(shelf, name))?.dir)
+    .filter((dir) => !dir || existsSync(dir));
 }
 
 function manifestFile(machine: Machine, dir: string): string {

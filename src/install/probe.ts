@@ -43,7 +43,9 @@ export async function fire(host: Host, site: Site, probe: Probe): Promise<string
 
     const answered = probe.kind === "command" && probe.silent ? existsSync(state) : stdout.includes(GOAL);
     const lines = stderr.trim().split("\n");
-    return answered ? undefined : lines.find((line) => /error|not found/i.test(line)) || lines[0] || "it said nothing";
+    return answered
+      ? undefined
+      : lines.find((line) => /error|not found/i.test(line)) || lines[0] || "it said nothing";
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -60,7 +62,11 @@ function invocation(site: Site, probe: Probe, payload: object | undefined, cwd: 
 }
 
 function mcpCall(payload: object | undefined): string {
-  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "doctor", version: "1" } };
+  const hello = {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "doctor", version: "1" },
+  };
   return [
     { id: 1, method: "initialize", params: hello },
     { method: "notifications/initialized" },

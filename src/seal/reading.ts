@@ -84,7 +84,10 @@ async function readShell(
     reads: located([...operands, ...script.inputs, ...script.assignments.map(({ value }) => value)]),
     writes: located([...script.outputs, ...editedInPlace.flatMap((words) => words.slice(1))]),
     bookkeeping: commands.filter(([program]) => program === "plankeep").map((words) => words.slice(1)),
-    background: call.background || script.background || script.commands.some(([program = ""]) => DETACHES.test(program)),
+    background:
+      call.background ||
+      script.background ||
+      script.commands.some(([program = ""]) => DETACHES.test(program)),
   };
 }
 

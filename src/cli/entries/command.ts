@@ -11,7 +11,8 @@ export async function runHook(hostId: string | undefined, machine: Machine): Pro
     // Some hosts crash if their payload is not read to the end.
     const input = readAll();
     const protocol = HOSTS.find(({ id }) => id === hostId)?.protocol;
-    if (!protocol) throw new Error(`"${hostId}" is not a host that runs command hooks. See \`plankeep hook --help\`.`);
+    if (!protocol)
+      throw new Error(`"${hostId}" is not a host that runs command hooks. See \`plankeep hook --help\`.`);
     const { text, warning } = await answerJson(protocol, machine, input);
     if (text) writeSync(1, text);
     if (warning) warn(warning);

@@ -1,3 +1,4 @@
+import { HOSTS } from "../../hosts/index.ts";
 import type { Problem } from "../../hosts/setup.ts";
 import type { HostReport } from "../../install/doctor.ts";
 import type { Register } from "../program.ts";
@@ -10,9 +11,8 @@ export const doctorCommand: Register = (program, machine) => {
     .argument("[host...]", `${HOST_IDS} (default: all)`)
     .option("--json", "report as JSON")
     .action(async (ids: string[], { json }: { json?: boolean }) => {
-      const [{ examineHost, examineSurroundings }, { HOSTS }, { findProject }, { DIST }] = await Promise.all([
+      const [{ examineHost, examineSurroundings }, { findProject }, { DIST }] = await Promise.all([
         import("../../install/doctor.ts"),
-        import("../../hosts/index.ts"),
         import("../../plan/project.ts"),
         import("../dist.ts"),
       ]);
@@ -21,7 +21,10 @@ export const doctorCommand: Register = (program, machine) => {
       const hosts = await Promise.all(chosen.map((host) => examineHost(host, machine, project, DIST)));
       const problems = await examineSurroundings(machine);
       if (hosts.every(({ installs }) => installs.length === 0)) {
-        problems.push({ cause: "plankeep is not installed.", fix: `Run \`${["plankeep install", ...ids].join(" ")}\`.` });
+        problems.push({
+          cause: "plankeep is not installed.",
+          fix: `Run \`${["plankeep install", ...ids].join(" ")}\`.`,
+        });
       }
       const ok = problems.length === 0 && hosts.every((host) => host.problems.length === 0);
       const lines = [...hosts.flatMap(describeHost), ...problems.flatMap(describeProblem)];
@@ -39,7 +42,10 @@ function describeHost({ id, name, present, installs, problems }: HostReport): st
     ...answered.map((entry) => `the ${entry} entry was fired, and answered`),
   ]);
   const verdict = problems.length === 0 ? "working" : "needs attention";
-  return [`${name}: ${verdict}`, ...[...details, ...problems.flatMap(describeProblem)].map((line) => `  ${line}`)];
+  return [
+    `${name}: ${verdict}`,
+    ...[...details, ...problems.flatMap(describeProblem)].map((line) => `  ${line}`),
+  ];
 }
 
 function describeProblem({ cause, fix }: Problem): string[] {

@@ -15,9 +15,14 @@ import { HOST_IDS, hostById } from "./choose.ts";
 import type { InstallOptions } from "./install.ts";
 
 export function install(machine: Machine, ids: readonly string[], options: InstallOptions): void {
-  const hosts = ids.length > 0 ? [...new Set(ids)].map(hostById) : HOSTS.filter((host) => isPresent(host, machine));
+  const hosts =
+    ids.length > 0 ? [...new Set(ids)].map(hostById) : HOSTS.filter((host) => isPresent(host, machine));
   if (hosts.length === 0) {
-    throw new PlankeepError("no-host", "No agent host was found on this machine.", `Name one of: ${HOST_IDS}.`);
+    throw new PlankeepError(
+      "no-host",
+      "No agent host was found on this machine.",
+      `Name one of: ${HOST_IDS}.`,
+    );
   }
   const jobs = hosts.map((host) => installJob(host, site(host, machine, options)));
   const copy = copyChanges(machine, DIST, thisNode());
@@ -53,7 +58,11 @@ function report(
 ): void {
   const brief = (changes: readonly Change[]) => changes.map(({ action, path }) => ({ action, path }));
   if (json) {
-    const hosts = jobs.map(({ host, changes, nextStep }) => ({ id: host.id, changes: brief(changes), nextStep }));
+    const hosts = jobs.map(({ host, changes, nextStep }) => ({
+      id: host.id,
+      changes: brief(changes),
+      nextStep,
+    }));
     process.stdout.write(`${JSON.stringify({ dryRun, hosts, copy: brief(copy) }, null, 2)}\n`);
     return;
   }

@@ -49,7 +49,8 @@ export const protocol: Protocol = {
  * CLAUDE_CODE_EXECPATH is set in the agent's shell and not for hooks, so it shows who started this process.
  */
 function approval(payload: Payload, { env }: Machine): Occurrence | undefined {
-  const isCommand = payload.hook_event_name === "UserPromptExpansion" && payload.command_name === APPROVE_COMMAND;
+  const isCommand =
+    payload.hook_event_name === "UserPromptExpansion" && payload.command_name === APPROVE_COMMAND;
   if (!isCommand || text(payload.agent_id) || env.CLAUDE_CODE_EXECPATH) return undefined;
   return { kind: "approve", code: text(payload.command_args)?.trim() ?? "" };
 }

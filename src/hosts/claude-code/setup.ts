@@ -1,16 +1,16 @@
 import { join } from "node:path";
-import { fields } from "../payload.ts";
 import { programPath } from "../../machine.ts";
 import { hookGroup, placeholders } from "../claude-style.ts";
+import { fields } from "../payload.ts";
 import {
   bookkeepingRules,
   HOOK_TIMEOUT_SECONDS,
   json,
   listItem,
-  RESIDENT_TOOL,
-  residentServer,
   type Problem,
+  RESIDENT_TOOL,
   type ReadConfig,
+  residentServer,
   type Setup,
   type Site,
 } from "../setup.ts";
@@ -33,7 +33,9 @@ export function setup(site: Site): Setup {
     ...bookkeepingRules((subcommand) => `Bash(plankeep ${subcommand} *)`),
   ];
   return {
-    files: Object.fromEntries(Object.entries(plugin).map(([name, text]) => [`skills/plankeep/${name}`, text])),
+    files: Object.fromEntries(
+      Object.entries(plugin).map(([name, text]) => [`skills/plankeep/${name}`, text]),
+    ),
     entries: { [site.scope === "user" ? "settings.json" : "settings.local.json"]: rules },
     probes: [
       { kind: "command", ...hookCommand(site) },
@@ -46,7 +48,8 @@ export function diagnose({ dir }: Site, read: ReadConfig): Problem[] {
   return ["settings.json", "settings.local.json"].flatMap((name) => {
     const file = join(dir, name);
     const { disableAllHooks, enabledPlugins } = read(file);
-    if (disableAllHooks === true) return { cause: "All hooks are switched off.", fix: `Remove disableAllHooks from ${file}.` };
+    if (disableAllHooks === true)
+      return { cause: "All hooks are switched off.", fix: `Remove disableAllHooks from ${file}.` };
     if (fields(enabledPlugins)["plankeep@skills-dir"] !== false) return [];
     return { cause: "The plugin is disabled.", fix: "Run `claude plugin enable plankeep@skills-dir`." };
   });
@@ -61,7 +64,11 @@ function hooks(site: Site) {
   // Resident hooks do not run as a session starts or exits.
   const command = [hookGroup({ type: "command", ...hookCommand(site), timeout })];
   const resident = (event: string, own: object = {}, matcher?: string) => {
-    const input = { hook_event_name: event, ...placeholders(["session_id", "agent_id", "cwd", "transcript_path"]), ...own };
+    const input = {
+      hook_event_name: event,
+      ...placeholders(["session_id", "agent_id", "cwd", "transcript_path"]),
+      ...own,
+    };
     const hook = { type: "mcp_tool", server: "plugin:plankeep:hooks", tool: RESIDENT_TOOL, input, timeout };
     return { [event]: [hookGroup(hook, matcher)] };
   };

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { protocol } from "./protocol.ts";
-import { setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
+import { protocol } from "./protocol.ts";
+import { setup } from "./setup.ts";
 
 export const codebuddy: Host = {
   id: "codebuddy",

@@ -1,9 +1,9 @@
-import { protocol } from "./protocol.ts";
-import { setup } from "./setup.ts";
-import { diagnose, userDir } from "./trust.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
+import { protocol } from "./protocol.ts";
+import { setup } from "./setup.ts";
+import { diagnose, userDir } from "./trust.ts";
 
 export const codex: Host = {
   id: "codex",

@@ -6,7 +6,8 @@ import { fields, type Payload, text } from "../payload.ts";
 import type { Protocol } from "../protocol.ts";
 import type { Tools } from "../tools.ts";
 
-const AGENT_TOOLS = "spawn_agent wait_agent send_input send_message followup_task list_agents resume_agent close_agent interrupt_agent";
+const AGENT_TOOLS =
+  "spawn_agent wait_agent send_input send_message followup_task list_agents resume_agent close_agent interrupt_agent";
 
 const tools: Tools = {
   shell: ["Bash"],
@@ -34,7 +35,8 @@ export const protocol: Protocol = {
     // A resident hook cannot ask for `agent_id`, which may be absent. A subagent shows by its thread instead.
     const thread = text(payload.agent_id) ?? text(fields(payload._meta).threadId);
     const agent = thread === conversation ? undefined : thread;
-    const occurrence = name === "UserPromptSubmit" ? prompt(payload, agent, machine) : occurrenceOf(payload, tools);
+    const occurrence =
+      name === "UserPromptSubmit" ? prompt(payload, agent, machine) : occurrenceOf(payload, tools);
     if (!conversation || !occurrence) return undefined;
     return {
       ...occurrence,

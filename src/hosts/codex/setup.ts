@@ -29,9 +29,18 @@ const VARIABLES = [
 
 export function setup(site: Site): Setup {
   const hooks = Object.entries(RESIDENT_EVENTS).map(([event, own]) => {
-    const input = { hook_event_name: event, ...placeholders(["session_id", "cwd", "transcript_path", ...own]) };
+    const input = {
+      hook_event_name: event,
+      ...placeholders(["session_id", "cwd", "transcript_path", ...own]),
+    };
     const timeout = event === "Interrupt" ? undefined : HOOK_TIMEOUT_SECONDS;
-    const hook = { type: "mcp_tool", server: "plankeep", tool: RESIDENT_TOOL, input, ...(timeout && { timeout }) };
+    const hook = {
+      type: "mcp_tool",
+      server: "plankeep",
+      tool: RESIDENT_TOOL,
+      input,
+      ...(timeout && { timeout }),
+    };
     return listItem(["hooks", event], hookGroup(hook));
   });
   const atExit = hookGroup({ type: "command", command: hookCommandLine(site, "codex") });

@@ -14,15 +14,24 @@ export function userDir({ env, home }: Machine): string {
 export function diagnose({ machine, dir, scope }: Site, read: ReadConfig): Problem[] {
   const config = read(join(userDir(machine), "config.toml"));
   if (scope === "project" && fields(fields(config.projects)[dirname(dir)]).trust_level !== "trusted") {
-    return [{ cause: "Codex does not trust this project.", fix: "Start Codex here, and trust the folder when it asks." }];
+    return [
+      {
+        cause: "Codex does not trust this project.",
+        fix: "Start Codex here, and trust the folder when it asks.",
+      },
+    ];
   }
   const file = join(dir, "hooks.json");
   const state = fields(fields(config.hooks).state);
   const untrusted = Object.entries(fields(read(file).hooks)).flatMap(([event, groups]) => {
-    const group = Object.values(fields(groups)).findIndex((each) => JSON.stringify(each).includes("plankeep"));
+    const group = Object.values(fields(groups)).findIndex((each) =>
+      JSON.stringify(each).includes("plankeep"),
+    );
     const snakeCase = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
     const { trusted_hash, enabled } = fields(state[`${file}:${snakeCase}:${group}:0`]);
     return group < 0 || (trusted_hash && enabled !== false) ? [] : event;
   });
-  return untrusted.length > 0 ? [{ cause: `Hooks not trusted: ${untrusted.join(", ")}.`, fix: TRUST_STEP }] : [];
+  return untrusted.length > 0
+    ? [{ cause: `Hooks not trusted: ${untrusted.join(", ")}.`, fix: TRUST_STEP }]
+    : [];
 }

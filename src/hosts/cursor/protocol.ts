@@ -8,7 +8,17 @@ const tools: Tools = {
   shell: ["Shell"],
   read: ["Read", "Grep"],
   write: ["Write", "StrReplace", "Edit", "EditNotebook", "Delete"],
-  local: ["Glob", "LS", "SemanticSearch", "ReadLints", "Task", "TodoWrite", "AskQuestion", "CreatePlan", "SwitchMode"],
+  local: [
+    "Glob",
+    "LS",
+    "SemanticSearch",
+    "ReadLints",
+    "Task",
+    "TodoWrite",
+    "AskQuestion",
+    "CreatePlan",
+    "SwitchMode",
+  ],
 };
 
 /** Whether every web call fires a hook is not known, so the transcript is searched for them too. */
@@ -37,7 +47,11 @@ export const protocol: Protocol = {
   encode({ context, keepGoing }, payload) {
     // Invalid JSON blocks a tool call, and "allow" would override the user's own rules, so we abstain with `{}`.
     const proceed = payload.hook_event_name === "beforeSubmitPrompt" || undefined;
-    const { text } = jsonOutput({ continue: proceed, additional_context: context, followup_message: keepGoing });
+    const { text } = jsonOutput({
+      continue: proceed,
+      additional_context: context,
+      followup_message: keepGoing,
+    });
     return { text: text || "{}" };
   },
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { xdgDir } from "../../machine.ts";
-import { setup } from "../opencode/setup.ts";
 import type { Host } from "../host.ts";
+import { setup } from "../opencode/setup.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { protocol } from "./protocol.ts";
-import { setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
+import { protocol } from "./protocol.ts";
+import { setup } from "./setup.ts";
 
 export const mastraCode: Host = {
   id: "mastra-code",

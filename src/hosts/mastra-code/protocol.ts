@@ -12,7 +12,15 @@ const tools: Tools = {
   read: ["view", "search_content"],
   write: ["write_file", "string_replace_lsp", "ast_smart_edit", "delete_file"],
   local: [
-    ...["find_files", "file_stat", "mkdir", "lsp_inspect", "get_process_output", "kill_process", "request_access"],
+    ...[
+      "find_files",
+      "file_stat",
+      "mkdir",
+      "lsp_inspect",
+      "get_process_output",
+      "kill_process",
+      "request_access",
+    ],
     ...["skill", "skill_read", "skill_search", "ask_user", "submit_plan"],
     ...["task_write", "task_update", "task_complete", "task_check"],
   ],
@@ -37,7 +45,11 @@ export const protocol: Protocol = {
       conversation,
       cwd: text(payload.cwd) ?? machine.cwd,
       // The model can be changed between turns.
-      doubt: isContinued ? { kind: "unobserved" } : isPrompt && providerMaySearch(machine, []) ? { kind: "hidden-search" } : undefined,
+      doubt: isContinued
+        ? { kind: "unobserved" }
+        : isPrompt && providerMaySearch(machine, [])
+          ? { kind: "hidden-search" }
+          : undefined,
       reaches: { model: isPrompt, user: isPrompt || occurrence.kind === "stop" },
     };
   },

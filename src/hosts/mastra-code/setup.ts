@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { hookCommandLine, listItem, pluginFile, type Setup, type Site, commandFiles } from "../setup.ts";
+import { commandFiles, hookCommandLine, listItem, pluginFile, type Setup, type Site } from "../setup.ts";
 
 export function setup(site: Site): Setup {
   const hook = { type: "command", command: hookCommandLine(site, "mastra-code"), description: "plankeep" };
@@ -20,7 +20,11 @@ export function setup(site: Site): Setup {
     },
     probes: [
       { kind: "command", command: hook.command, silent: true },
-      { kind: "plugin", program: "mastra-code.mjs", call: "return plugin.instructions({ cwd, pluginDir: cwd });" },
+      {
+        kind: "plugin",
+        program: "mastra-code.mjs",
+        call: "return plugin.instructions({ cwd, pluginDir: cwd });",
+      },
     ],
   };
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { xdgDir } from "../../machine.ts";
-import { setup } from "./setup.ts";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
+import { setup } from "./setup.ts";
 
 export const opencode: Host = {
   id: "opencode",

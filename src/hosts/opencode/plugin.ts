@@ -14,7 +14,19 @@ const tools: Tools = {
   shell: ["bash"],
   read: ["read", "grep"],
   write: ["write", "edit", "multiedit", "apply_patch"],
-  local: ["glob", "list", "lsp", "skill", "task", "todowrite", "todoread", "question", "suggest", "plan_enter", "plan_exit"],
+  local: [
+    "glob",
+    "list",
+    "lsp",
+    "skill",
+    "task",
+    "todowrite",
+    "todoread",
+    "question",
+    "suggest",
+    "plan_enter",
+    "plan_exit",
+  ],
 };
 
 export function createHooks({ client, directory }: PluginContext, machine: Machine) {
@@ -50,14 +62,21 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       if (source && !agent) await send(sessionID, { kind: "start", source }, false);
       if (!agent) turns.set(sessionID, message);
       const isTyped = parts.some((part) => !part.synthetic);
-      const { context } = await send(sessionID, { kind: agent ? "subagent" : isTyped ? "prompt" : "working" }, true);
+      const { context } = await send(
+        sessionID,
+        { kind: agent ? "subagent" : isTyped ? "prompt" : "working" },
+        true,
+      );
       const last = parts.at(-1);
       if (!context || !last) return;
       const { id, messageID } = last;
       parts.push({ id: `${id}p`, sessionID, messageID, type: "text", text: context, synthetic: true });
     },
 
-    async "tool.execute.before"({ sessionID, tool }: InSession & { tool: string }, { args }: { args: unknown }) {
+    async "tool.execute.before"(
+      { sessionID, tool }: InSession & { tool: string },
+      { args }: { args: unknown },
+    ) {
       await send(sessionID, { kind: "before-tool", call: sortCall(tools, tool, args) }, false);
     },
 
@@ -100,4 +119,7 @@ function ignore(): undefined {
   return undefined;
 }
 
-export default { id: "plankeep", server: async (context: PluginContext) => createHooks(context, thisMachine()) };
+export default {
+  id: "plankeep",
+  server: async (context: PluginContext) => createHooks(context, thisMachine()),
+};
