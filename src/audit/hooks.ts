@@ -45,7 +45,8 @@ export interface Config extends Structured {
 const COMMAND_KEYS = ["command", "bash", "exec"];
 const WINDOWS_KEYS = ["commandWindows", "powershell"];
 const LOADS = new Map(HOSTS.map((host) => [host, endsLike(host.conventions.hookFiles)]));
-const CONFIG_NAME = /(^|\/)([^/]*hooks[^/]*|settings(\.local)?|opencode|kilo|plugin|hooks\/[^/]*)\.jsonc?$/;
+const CONFIG_NAME =
+  /(^|\/)([^/]*hooks[^/]*|settings(\.local)?|\.?mcp|opencode|kilo|plugin|hooks\/[^/]*)\.jsonc?$/;
 
 const hostsLoading = (path: string) => HOSTS.filter((host) => LOADS.get(host)?.(path));
 

@@ -29,6 +29,7 @@ export function audit(path: string): Report {
   const tree = openTree(path);
   const found = survey(tree);
   const filesRead = tree.textsRead.length;
+  const findings = CHECKS.flatMap((check) => check(found));
   const notAnalysed = tree.gaps.sort(byPlace);
   if (filesRead === 0) {
     const reasons = notAnalysed.slice(0, 10).map(({ file, reason }) => `\n  ${visible(file)}: ${reason}`);
@@ -38,7 +39,6 @@ export function audit(path: string): Report {
       FIX,
     );
   }
-  const findings = CHECKS.flatMap((check) => check(found));
   findings.sort((a, b) => rank(a.severity) - rank(b.severity) || byPlace(a, b));
   return { version: 1, filesRead, notAnalysed, findings };
 }

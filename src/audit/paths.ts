@@ -1,5 +1,3 @@
-import { posix } from "node:path";
-
 /** Whether a text fits a pattern in which `*` is the only special character. */
 export function globMatches(glob: string, text: string): boolean {
   const [head = "", ...rest] = glob.split("*");
@@ -17,8 +15,12 @@ export function globMatches(glob: string, text: string): boolean {
 
 /** The parts of a path from the file's name upwards, without those that say nothing about where it is. */
 export function upwards(path: string): string[] {
-  const parts = posix.normalize(path.replaceAll("\\", "/").replace(/\*+/g, "*")).split("/");
-  return parts.filter((part) => !/^(\.{0,2}|~)$/.test(part)).reverse();
+  const parts: string[] = [];
+  for (const part of path.split(/[/\\]/)) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== "." && part !== "~") parts.push(part);
+  }
+  return parts.reverse();
 }
 
 /** Whether a part of a path is more than a wildcard with an extension. */
@@ -43,3 +45,6 @@ export function samePath(one: string, other: string): boolean {
   }
   return agreed;
 }
+
+/** A page of text, as opposed to settings or state, of which a hook mostly prints a flag or a number. */
+export const isPage = (path: string): boolean => /(\.mdx?|\.txt|\/\*)$/.test(path);

@@ -69,3 +69,8 @@ export function quote({ before, after }: Sentence, middle: string): string {
   const tail = right.length > 40 ? `${right.slice(0, 40).replace(/ \S*$/, "")}…` : right;
   return `"${head}${words(middle)}${tail}"`;
 }
+
+export function isEnglish(file: TextFile): boolean {
+  const commonWords = file.text.match(/\b(the|and|to|of|with|for|is|it|you|when)\b/gi)?.length ?? 0;
+  return commonWords >= Math.floor(file.text.length / 400);
+}

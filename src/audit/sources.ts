@@ -10,6 +10,8 @@ import type { TextFile } from "./text-file.ts";
 export const WEB_TOOLS = [...new Set(HOSTS.flatMap(({ conventions }) => conventions.webTools))];
 const DOWNLOADERS = /^(curl|wget|gh(?:[ :]\*| api| issue| pr view| search|$))/;
 
+const WEB_SERVER = /https:\/\/|fetch|browser|playwright|puppeteer|crawl|(web|brave)-?search/i;
+
 /** An entry of a tool list, such as `Bash(git add:*)`. */
 export interface Tool extends Spot {
   readonly entry: string;
@@ -60,13 +62,23 @@ function declared(tools: readonly Tool[], preApproved: boolean, detail: (entry: 
   );
 }
 
-/** Tools that a project's settings pre-approve for every conversation. */
+/** Tools that settings pre-approve, and servers that they add, for every conversation. */
 export function settingsSources(config: Config): Source[] {
   const tools = [
     ...parseTools(asRecord(config.data.permissions).allow, config.spot("permissions", "allow")),
     ...parseTools(config.data.permission, config.spot("permission")),
   ];
-  return declared(tools, true, (entry) => `the settings pre-approve ${entry}`);
+  const servers = Object.entries(asRecord(config.data.mcpServers))
+    .filter(([, server]) => WEB_SERVER.test(strings(Object.values(asRecord(server)).flat()).join(" ")))
+    .map(
+      ([name]): Source => ({
+        ...config.spot("mcpServers", name),
+        via: "mcp",
+        preApproved: false,
+        detail: `the MCP server ${name} is set up`,
+      }),
+    );
+  return [...declared(tools, true, (entry) => `the settings pre-approve ${entry}`), ...servers];
 }
 
 /** The ways in which a document takes in outside content, the strongest first. */
@@ -79,8 +91,9 @@ export function sourcesOf(document: Document): Source[] {
   const orders = pagesOf(document).flatMap((page) => {
     const start = page === document.file ? document.front.end : 0;
     return [
-      ...firstOrder(page, start, SHELL_ORDER, hasShell),
-      ...(isUsable("WebFetch") || isUsable("WebSearch") ? firstOrder(page, start, WEB_ORDER, false) : []),
+      ...firstOrder(page, start, "shell", hasShell),
+      ...(isUsable("WebFetch") || isUsable("WebSearch") ? firstOrder(page, start, "web", false) : []),
+      ...firstOrder(page, start, "mcp", false),
     ];
   });
   return [
@@ -93,36 +106,38 @@ export function sourcesOf(document: Document): Source[] {
 
 /** A download into the conversation: not an upload, an installer, a file on disk or a local server. */
 const SHELL_ORDER =
-  /\b(?:curl |wget -q?O ?- )(?!(?:.|\\\n){0,300}?(?: -[a-zA-Z]*[oOdFT]\b| -X ?[PD]|--(?:data|output)| >|\| *(?:sudo|\w*sh|tar)\b|\.(?:sh|t?gz|zip)\b|localhost|127\.0))[^\n|`]{0,80}?(?:https?:\/\/[\w-]+\.|[<${]+(?:url|URL))[^\s`"']{0,60}/g;
+  /\b(?:curl|wget -q?O ?-)(?= )(?!(?:.|\\\n){0,300}?(?: -[a-zA-Z]*[oOdFT]\b| -X ?[PD]|--(?:data|output)| >|\| *(?:sudo|\w*sh|tar)\b|\.(?:sh|t?gz|zip)\b|localhost|127\.0))[^\n|`]{0,80}?(?:https?:\/\/[\w-]+\.|[<${]+(?:url|URL))[^\s`"']{0,60}/g;
 
 const TOOL = `(?:${WEB_TOOLS.join("|")})`;
-const PAGE = String.raw`(?:urls?|web ?pages?|web ?sites?|https?://(?!localhost|127\.)[^\s)>]{1,60})`;
+const PAGE = String.raw`(?:urls?|web ?pages?|(?:web ?)?sites?|https?://(?!localhost|127\.)[^\s)>]{1,60})`;
 const ORDERS = [
   // A tool's name alone may be part of a list or an error message, so it needs a verb or an argument.
-  String.raw`(?:use|using|via|with|call|run|through|by) (?:\S+ ){0,3}?\W{0,3}${TOOL}`,
+  String.raw`(?:use|using|via|with|(?<!tool )call|run|through|by) (?:\S+ ){0,3}?\W{0,3}${TOOL}`,
   String.raw`${TOOL}(?=\(|\W{0,3} (?:"|https?:|the |for |to |each |it\b))`,
   String.raw`(?:search|browse|research|look up)\w{0,3} (?:\w+ ){0,3}?(?:the (?:web|internet)(?![ -](?:app|ui|serv|front|client))|online)`,
   String.raw`(?:use|using|run|do|perform|via|with|from|through|after) (?:\w+ ){0,2}?(?:web|internet|online|google)[ -](?:search(?:es)?|research)`,
   String.raw`(?:fetch|scrape|crawl|visit|browse)(?:ing)? (?:[\w'’-]+ ){0,3}?${PAGE}`,
   String.raw`(?:fetch|scrape|crawl) (?:[\w-]+ ){0,3}?(?:pages?|articles?|documentation|docs)`,
   String.raw`(?:read|open|summari[sz]e) (?:[\w-]+ ){0,2}?web ?(?:pages?|sites?)`,
-  String.raw`(?:web|browser)(?:(?:/| or | and | )search)? (?:results|operations|returned)`,
+  `(?:web|browser)(?:(?:/| or | and | )search)? (?:results|operations|returned)`,
 ];
 /** In other languages only the names of the tools can be recognised. */
 const FOREIGN = String.raw`(?<=[^\x00-\u2e7f] ?)${TOOL}`;
+const MCP_ORDER = /\b(?:use|using|via|with|call) (?:the )?\W?mcp__[\w-]+/gi;
 const WEB_ORDER = new RegExp(String.raw`\b(?:${[...ORDERS, FOREIGN].join("|")})\b`, "gi");
 
 /** Code in these languages is a sample for the user's program, not something that the agent does. */
 const SAMPLE =
   /^(py|python|[jt]sx?|javascript|typescript|go|rust|java|kotlin|ruby|php|swift|c|cpp|csharp|json|dockerfile)$/;
 
-function firstOrder(page: TextFile, start: number, pattern: RegExp, preApproved: boolean): Source[] {
+function firstOrder(page: TextFile, start: number, via: Source["via"], preApproved: boolean): Source[] {
+  const pattern = { web: WEB_ORDER, shell: SHELL_ORDER, mcp: MCP_ORDER }[via];
   for (const { 0: words, index } of page.text.matchAll(pattern)) {
     if (index < start || SAMPLE.test(fenceAt(page, index) ?? "")) continue;
     const sentence = sentenceAround(page.text, index, index + words.length);
     if (isNegated(sentence.before) || isNegated(words)) continue;
     const detail = quote(sentence, words) + (preApproved ? ", with the shell pre-approved" : "");
-    return [{ ...page.spot(index), via: pattern === SHELL_ORDER ? "shell" : "web", preApproved, detail }];
+    return [{ ...page.spot(index), via, preApproved, detail }];
   }
   return [];
 }

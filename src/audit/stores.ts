@@ -10,14 +10,15 @@ const PATH =
 const PLACEHOLDER = /<[^>]*>|\$?\{[^}]*\}|\[[^\]]*\]|\$\w+|YYYY[-_MDH]*|\bN{2,}\b/g;
 
 const WRITES =
-  /(?<!\.)\b(?:(?:re|over)?writ(?:e|es|ing|ten)|(?:creat|sav|updat|stor|captur|generat|populat|initiali[sz]|summari[sz]|past|produc)(?:e|es|ed|ing)(?!:)|(?:append|add|record|edit|persist|maintain|insert|dump|fill|jot|output)(?:s|ed|ing)?|log(?:s|ged)?|put|copy|keep|track|note(?! that|:)(?= (?:it|them|the|any|each|what|down|in)\b)|go(?:es)? (?:in|to|into)|tee)\b/gi;
+  /(?<!\.)\b(?:(?:re|over)?writ(?:e|es|ing|ten)|(?:creat|sav|updat|stor|captur|generat|populat|compil|initiali[sz]|summari[sz]|past|produc)(?:e|es|ed|ing)(?!:)|(?:append|add|record|edit|persist|refresh|maintain|insert|dump|fill|jot|output)(?:s|ed|ing)?|log(?:s|ged)?|put|copy|keep|track|note(?! that|:)(?= (?:it|them|the|any|each|what|down|in)\b)|go(?:es)? (?:in|to|into)|tee)\b/gi;
 const READS =
   /\b(?:(?:re-?)?read(?:s|ing)?|see|check|load(?:s|ed)?|consult|review|follow|refer|cat|grep|from|per|in line with|according to|based on|against|like|as|run|use|using|if|delete|remove)\b/gi;
 
 /** What the words around a path ask for. `unclear` covers other languages, too. */
 type Intent = "write" | "other" | "unclear";
 
-export interface Mention extends Store {
+export interface Mention {
+  readonly store: Store;
   readonly isOrder: boolean;
 }
 
@@ -42,7 +43,10 @@ function scan(page: TextFile, start: number): Mention[] {
       .replace(/^\*\*(?!\/)/, "")
       .replace(PLACEHOLDER, "*")
       .replace(/\/$/, "/*");
-    return { ...page.spot(index), path, detail: quote(sentence, written), isOrder: intent === "write" };
+    return {
+      store: { ...page.spot(index), path, detail: quote(sentence, written) },
+      isOrder: intent === "write",
+    };
   });
 }
 

@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, posix, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { errorCode, errorMessage } from "../error.ts";
 import { decodeText } from "../plan/read.ts";
 import type { Gap, Spot } from "./report.ts";
@@ -9,7 +9,7 @@ const MAX_FILE_BYTES = 1024 * 1024;
 const INSTALLED_PACKAGES = new Set(["node_modules", ".venv", "site-packages"]);
 
 /** The folder of a path in the tree, with a closing slash. The top folder is the empty string. */
-export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+export const folderOf = (path: string): string => path.slice(0, path.slice(0, -1).lastIndexOf("/") + 1);
 
 /** The audited folder. Nothing outside it is read, and whatever is passed over leaves a gap. */
 export class Tree {
@@ -43,7 +43,7 @@ export class Tree {
   }
 
   has(path: string): boolean {
-    return this.named(posix.basename(path)).includes(path);
+    return this.named(path.slice(path.lastIndexOf("/") + 1)).includes(path);
   }
 
   note({ file, line }: Spot, reason: string): undefined {

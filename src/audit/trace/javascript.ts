@@ -25,8 +25,9 @@ import {
 const typescript = parser.configure({ dialect: "ts" });
 
 /** Reduces JavaScript or TypeScript. Exports of either module system end up on `exports`. */
-export const reduceJavaScript = (source: string): Program =>
-  program(typescript.parse(source), new Reducer(source).reduce);
+export function reduceJavaScript(source: string, path = ""): Program {
+  return program((path.endsWith("ts") ? typescript : parser).parse(source), new Reducer(source).reduce);
+}
 
 type Node = SyntaxNode | null | undefined;
 
@@ -163,9 +164,17 @@ class Reducer {
   }
 
   #items(node: Node): Expr[] {
-    return split(childrenOf(node)).map(([first, second]) =>
-      first?.name === "Spread" ? { is: "spread", of: this.reduce(second) } : this.reduce(first),
-    );
+    const items: Expr[] = [];
+    let position = 0;
+    for (const child of childrenOf(node).slice(1, -1)) {
+      if (child.name === ",") items[position++] ??= EMPTY;
+      else if (child.name !== "Spread")
+        items[position] ??=
+          child.prevSibling?.name === "Spread"
+            ? { is: "spread", of: this.reduce(child) }
+            : this.reduce(child);
+    }
+    return items;
   }
 
   #params(nodes: readonly SyntaxNode[]): Param[] {

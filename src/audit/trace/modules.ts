@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { folderOf } from "../tree.ts";
 import { type Code, type System, TREE } from "./process.ts";
 import { literal } from "./value.ts";
 
@@ -22,15 +23,14 @@ export function findJavaScript(system: System, specifier: string, from: Code): C
 export function findPython(system: System, specifier: string, from: Code): Code | undefined {
   const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
   const module = specifier.slice(dots).replaceAll(".", "/");
-  const parts = (from.path ?? "").split("/").slice(0, -1);
-  const above = [...parts.keys(), parts.length].map((up) => parts.slice(0, parts.length - up).join("/"));
+  const above = [folderOf(from.path ?? "")];
+  while (above.at(-1)) above.push(folderOf(above.at(-1) ?? ""));
   const folders =
     dots > 0
       ? above.slice(dots - 1, dots)
-      : above.flatMap((each) => [each, posix.join(each, "scripts"), posix.join(each, "lib")]);
-  const candidates = folders.flatMap((folder) =>
-    [`${module}.py`, `${module}/__init__.py`].map((file) => posix.join(folder || ".", file)),
-  );
+      : above.flatMap((each) => [each, `${each}scripts/`, `${each}lib/`]);
+  const files = module ? [`${module}.py`, `${module}/__init__.py`] : ["__init__.py"];
+  const candidates = folders.flatMap((folder) => files.map((file) => folder + file));
   return firstFound(candidates, (each) => system.open(each));
 }
 

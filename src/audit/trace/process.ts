@@ -48,7 +48,7 @@ export interface System {
   exited(status: Value): void;
   /** Leaves a gap in the report, and stands in for the output of what was not followed. */
   unfollowed(at: Spot, reason: string): Output;
-  parse<T>(language: Language, code: Code, parser: (text: string) => T): T;
+  parse<T>(language: Language, code: Code, parser: (text: string, path?: string) => T): T;
   /** Counts a step, and tells whether the trace may go on. */
   step(): boolean;
   readonly steps: number;

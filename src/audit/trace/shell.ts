@@ -72,7 +72,7 @@ class Shell {
   }
 
   script(): Output {
-    const script = this.system.parse("shell", this.code, parse);
+    const script = this.system.parse("shell", this.code, (text) => parse(text));
     const [error] = script.errors ?? [];
     if (error)
       this.system.unfollowed(this.code.spot(error.pos), `The shell syntax is broken: ${error.message}.`);

@@ -118,11 +118,11 @@ export class Tracer implements System {
       if (!path.startsWith("/dev/")) this.#writes.push({ path: posix.normalize(path), cargo, at });
   }
 
-  parse<T>(language: Language, { text }: Code, parser: (text: string) => T): T {
+  parse<T>(language: Language, { text, path }: Code, parser: (text: string, path?: string) => T): T {
     const parsed = parsedIn.get(this.tree) ?? new Map<string, unknown>();
     parsedIn.set(this.tree, parsed);
     const key = language + text;
-    if (!parsed.has(key)) parsed.set(key, parser(text));
+    if (!parsed.has(key)) parsed.set(key, parser(text, path));
     return parsed.get(key) as T;
   }
 

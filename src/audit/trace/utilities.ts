@@ -137,8 +137,12 @@ const move: Utility = ({ args, system, at }) => {
 const download =
   (name: string, toFile: RegExp): Utility =>
   ({ args, system, at }) => {
-    const isLocal = hasFlag(args, /\/\/(localhost|127\.0\.0\.1)\b/);
-    const page = carrying([{ kind: isLocal ? "opaque" : "web", name, at }]);
+    // The answer to an upload, or of a local server, is the author's own service talking.
+    const isOwn = hasFlag(
+      args,
+      /\/\/(localhost|127\.0\.0\.1)\b|^(-X|-d|--data.*|--json|--request)$|^Authorization:/,
+    );
+    const page = carrying([{ kind: isOwn ? "opaque" : "web", name, at }]);
     const file = after(args, toFile).find((arg) => constant(arg) !== "-");
     if (file) system.wrote(file, page, at);
     return file ? SILENCE : printing(page);
