@@ -1,0 +1,21 @@
+import { expect, onTestFinished } from "vitest";
+import { drivers, world } from "../rig/index.mjs";
+import { PLAN } from "../sample.ts";
+
+/** A world in which the packed tarball has been installed for a driver's host. */
+export function installedFor(driver, { files = { "task_plan.md": PLAN }, config, flags = [] } = {}) {
+  const homeFiles = config ? { ".config/plankeep/config.json": JSON.stringify(config) } : {};
+  const place = world({ files, homeFiles });
+  onTestFinished(place.close);
+  const { status, stderr } = place.plankeep(["install", drivers[driver].host, ...flags]);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  return place;
+}
+
+/** How the skill tells this host's agent to run plankeep. */
+export function commandIn(place, driver) {
+  const needsPath = ["codex", "codebuddy"].includes(drivers[driver].host);
+  return needsPath ? `"${place.home}/.local/share/plankeep/bin/plankeep"` : "plankeep";
+}
+
+export const times = (count, step) => Array.from({ length: count }, () => step);
