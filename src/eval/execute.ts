@@ -1,6 +1,6 @@
 // The executor: sets up each run, and records what came of it.
 import { cpSync, existsSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { runChecks } from "./checks.ts";
@@ -17,7 +17,7 @@ import {
   writeRecord,
 } from "./experiment.ts";
 import { placeOf, SKILL_FILE, type Sources, skillSources, skillText, workSources } from "./inputs.ts";
-import { clip, keepOutputs, type Snapshot, snapshotOf, writeFile } from "./outputs.ts";
+import { clip, findFiles, keepOutputs, type Snapshot, snapshotOf, writeFile } from "./outputs.ts";
 import { type Exit, type Limits, lastWords, runProcess } from "./process.ts";
 import { writeRunFiles } from "./report/skill-creator.ts";
 import { OUTPUTS, RUN_FILE, type RunRecord, resultOf } from "./results.ts";
@@ -119,8 +119,10 @@ async function installSkill(run: Run): Promise<Installed | undefined> {
     );
   }
 
-  // This comes after the hooks' installer, which may have put its own copy of the skill here.
-  const dir = join(workspace.home, host?.conventions.skillsDir ?? ".agents/skills", skill.name);
+  // If the hooks' installer brought its own copy of the skill, the arm's version replaces it.
+  const [copy] = findFiles(workspace.home, `**/skills/${skill.name}/${SKILL_FILE}`);
+  const usual = join(host?.conventions.skillsDir ?? ".agents/skills", skill.name);
+  const dir = join(workspace.home, copy ? dirname(copy) : usual);
   const text = skillText(skill.dir, skill.omitSections);
   copyInto(dir, skillSources(skill.dir));
   writeFile(join(dir, SKILL_FILE), text);

@@ -1,3 +1,5 @@
+import type { Env } from "../machine.ts";
+
 export interface ToolUse {
   readonly tool: string;
   /** The call's arguments, as JSON. */
@@ -18,7 +20,7 @@ export interface Transcript {
 
 /** How to give a host one prompt, on stdin, with nobody there to answer questions. */
 export interface Headless {
-  args(model: string | undefined): string[];
+  args(model: string | undefined, env: Env): string[];
   /** The credential and endpoint variables to pass through. `*` matches any characters. */
   variables(model: string | undefined): string[];
   /** Switches that keep the host from updating itself or reporting home. */

@@ -49,7 +49,7 @@ test("a suite's text stays text in Markdown, JUnit and the terminal", () => {
   expect(stdout + stderr).not.toContain("\u001b");
   const markdown = new MarkdownIt({ html: true, linkify: true });
   expect(markdown.render(read("out/report.md"))).toContain(`<td>${markdown.utils.escapeHtml(text)}</td>`);
-  expect(read("out/junit.xml")).not.toContain("<b>");
+  for (const unsafe of ["<b>", "\u001b"]) expect(read("out/junit.xml")).not.toContain(unsafe);
   expect(read("out/junit.xml")).toMatch(
     /"with_skill" tests="1" failures="1".*"without_skill" tests="1" failures="0"/s,
   );

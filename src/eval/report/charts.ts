@@ -1,7 +1,7 @@
+import { html, type Markup } from "../../board/page/html.ts";
 import type { Analysis } from "../analyze.ts";
 import type { PairedDifference } from "../statistics.ts";
 import { SUBJECT } from "../suite.ts";
-import { type Markup, markup } from "./markup.ts";
 import { percent, points } from "./tables.ts";
 
 interface Row {
@@ -16,28 +16,28 @@ const across = (share: number) => `${(share * 100).toFixed(1)}%`;
 function chart(title: string, note: string, rows: readonly Row[]): Markup | false {
   const groups = [...new Set(rows.map(({ group }) => group))];
   const plot = ({ arm, shapes, value }: Row) =>
-    markup`<span title="${arm}">${arm}</span><svg aria-hidden="true">${shapes}</svg><b>${value}</b>`;
+    html`<span title="${arm}">${arm}</span><svg aria-hidden="true">${shapes}</svg><b>${value}</b>`;
   const plots = groups.map(
     (group) =>
-      markup`<h3>${group}</h3><div class="plot">${rows.filter((row) => row.group === group).map(plot)}</div>`,
+      html`<h3>${group}</h3><div class="plot">${rows.filter((row) => row.group === group).map(plot)}</div>`,
   );
   return (
     rows.length > 0 &&
-    markup`<figure><figcaption><h2>${title}</h2><p class="note">${note}</p></figcaption>${plots}</figure>`
+    html`<figure><figcaption><h2>${title}</h2><p class="note">${note}</p></figcaption>${plots}</figure>`
   );
 }
 
 function whisker({ mean, interval }: PairedDifference): Markup {
   const at = (difference: number) => across((difference + 1) / 2);
-  const line = interval && markup`<line x1="${at(interval[0])}" x2="${at(interval[1])}" y1="50%" y2="50%"/>`;
-  return markup`<line class="zero" x1="50%" x2="50%" y2="100%"/>${line}<circle cx="${at(mean)}" cy="50%" r="5"/>`;
+  const line = interval && html`<line x1="${at(interval[0])}" x2="${at(interval[1])}" y1="50%" y2="50%"/>`;
+  return html`<line class="zero" x1="50%" x2="50%" y2="100%"/>${line}<circle cx="${at(mean)}" cy="50%" r="5"/>`;
 }
 
 export function charts({ arms, differences }: Analysis): Markup {
   const rates = arms.flatMap(({ arm, scores }) =>
     scores.flatMap(({ group, passRate }) => {
       if (passRate === undefined) return [];
-      const shapes = markup`<rect class="${arm === SUBJECT && "subject"}" width="${across(passRate)}" height="100%"/>`;
+      const shapes = html`<rect class="${arm === SUBJECT && "subject"}" width="${across(passRate)}" height="100%"/>`;
       return [{ group, arm, shapes, value: percent(passRate) }];
     }),
   );
@@ -46,7 +46,7 @@ export function charts({ arms, differences }: Analysis): Markup {
       difference ? [{ group, arm, shapes: whisker(difference), value: points(difference.mean) }] : [],
     ),
   );
-  return markup`<div class="charts">${[
+  return html`<div class="charts">${[
     chart("Pass rate", "From 0 to 100%.", rates),
     chart(`Gain of ${SUBJECT} over each arm`, "From -100 to +100 points, with 95% intervals.", gains),
   ]}</div>`;

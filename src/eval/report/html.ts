@@ -1,10 +1,11 @@
 // One file with no script and no request. Its policy would block both even if an output got past the escaping.
+
+import { html, type Markup } from "../../board/page/html.ts";
 import type { Analysis } from "../analyze.ts";
 import type { Experiment } from "../experiment.ts";
 import { clip } from "../outputs.ts";
 import { outputText, passRate, type Result } from "../results.ts";
 import { charts } from "./charts.ts";
-import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 import { caveats, detailTables, headline, method, percent, summaryTables, type Table } from "./tables.ts";
 
@@ -23,7 +24,7 @@ export function htmlReport(experiment: Experiment, results: readonly Result[], a
       ),
     );
   });
-  return markup`<!doctype html>
+  return html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -33,7 +34,7 @@ export function htmlReport(experiment: Experiment, results: readonly Result[], a
 <main>
 <h1>${headline(analysis)}</h1>
 <p>${method(analysis)}</p>
-<ul>${caveats(analysis).map((caveat) => markup`<li>${caveat}</li>`)}</ul>
+<ul>${caveats(analysis).map((caveat) => html`<li>${caveat}</li>`)}</ul>
 ${charts(analysis)}
 ${[...summaryTables(analysis), ...detailTables(analysis)].map(table)}
 <h2>Outputs side by side</h2>
@@ -44,9 +45,9 @@ ${rounds}
 }
 
 function table({ title, note, head, rows }: Table): Markup {
-  return markup`<h2>${title}</h2><p class="note">${note}</p><div class="scroll"><table>
-<thead><tr>${head.map((cell) => markup`<th>${cell}</th>`)}</tr></thead>
-${rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`)}</table></div>\n`;
+  return html`<h2>${title}</h2><p class="note">${note}</p><div class="scroll"><table>
+<thead><tr>${head.map((cell) => html`<th>${cell}</th>`)}</tr></thead>
+${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</table></div>`;
 }
 
 function round(
@@ -62,25 +63,25 @@ function round(
     .flatMap((pair) => pair.judgements)
     .map(
       ({ a, b, winner, reason }) =>
-        markup`<li>Judged blind, A being ${a} and B ${b}: <b>${winner}</b>. ${reason}</li>`,
+        html`<li>Judged blind, A being ${a} and B ${b}: <b>${winner}</b>. ${reason}</li>`,
     );
-  return markup`<details class="round"><summary><b>${task.name}, run ${run}</b>: ${scores}</summary>
+  return html`<details class="round"><summary><b>${task.name}, run ${run}</b>: ${scores}</summary>
 <pre>${task.prompt}</pre><ul>${judgements}</ul>
-<div class="sides">${sides.map((result) => side(experiment, result))}</div></details>\n`;
+<div class="sides">${sides.map((result) => side(experiment, result))}</div></details>`;
 }
 
 function side(experiment: Experiment, result: Result): Markup {
   const { arm, verdicts, reply, outputs, failure } = result;
   const shown = (title: string, text: string) =>
-    markup`<details><summary>${title}</summary><pre>\n${clip(text, MAX_SHOWN_CHARACTERS)}</pre></details>`;
+    html`<details><summary>${title}</summary><pre>${clip(text, MAX_SHOWN_CHARACTERS)}</pre></details>`;
   const verdictItems = verdicts.map(({ passed, text, evidence }) => {
     const word = passed ? "passed" : "failed";
-    return markup`<li><b class="${word}">${word}</b> ${text}<small>${evidence}</small></li>`;
+    return html`<li><b class="${word}">${word}</b> ${text}<small>${evidence}</small></li>`;
   });
   const files = outputs
     .slice(0, MAX_SHOWN_FILES)
     .map((output) => shown(`${output.path} (${output.change})`, outputText(experiment, result, output)));
   const more = outputs.length - files.length;
-  return markup`<section><h3>${arm.name}</h3>${failure && markup`<p class="failed">${failure}</p>`}<ul>${verdictItems}</ul>
-${shown("Final reply", reply)}${files}${more > 0 && markup`<p class="note">${more} more in the run's outputs folder.</p>`}</section>`;
+  return html`<section><h3>${arm.name}</h3>${failure && html`<p class="failed">${failure}</p>`}<ul>${verdictItems}</ul>
+${shown("Final reply", reply)}${files}${more > 0 && html`<p class="note">${more} more in the run's outputs folder.</p>`}</section>`;
 }

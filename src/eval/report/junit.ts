@@ -1,7 +1,10 @@
+import { html } from "../../board/page/html.ts";
 import type { Experiment } from "../experiment.ts";
 import type { Result, Verdict } from "../results.ts";
 import { SUBJECT } from "../suite.ts";
-import { markup } from "./markup.ts";
+
+/** XML cannot hold these, even as references. */
+const UNWRITABLE = /[^\P{Cc}\t\n\r]|[\uFFFE\uFFFF]/gu;
 
 /** Only the subject's failures are failures: a baseline is meant to miss, so its misses are marked as skipped. */
 export function junitReport({ skillName, arms }: Experiment, results: readonly Result[]): string {
@@ -11,14 +14,15 @@ export function junitReport({ skillName, arms }: Experiment, results: readonly R
       .flatMap((result) => result.verdicts.map((verdict) => ({ result, verdict })));
     const missed = cases.filter(({ verdict }) => !verdict.passed).length;
     const [failures, skipped] = name === SUBJECT ? [missed, 0] : [0, missed];
-    return markup`  <testsuite name="${name}" tests="${cases.length}" failures="${failures}" errors="0" skipped="${skipped}">
-${cases.map(({ result, verdict }) => testCase(result, verdict))}  </testsuite>\n`;
+    return html`<testsuite name="${name}" tests="${cases.length}" failures="${failures}" errors="0" skipped="${skipped}">
+${cases.map(({ result, verdict }) => testCase(result, verdict))}</testsuite>`;
   });
-  return markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="${skillName}">\n${suites}</testsuites>\n`
-    .source;
+  const { source } =
+    html`<?xml version="1.0" encoding="UTF-8"?><testsuites name="${skillName}">${suites}</testsuites>`;
+  return `${source.replace(UNWRITABLE, "\uFFFD").replace(/<test/g, "\n$&")}\n`;
 }
 
 function testCase({ task, arm, run }: Result, { text, passed, evidence }: Verdict) {
-  const miss = markup`<${arm.name === SUBJECT ? "failure" : "skipped"} message="${evidence}"/>`;
-  return markup`    <testcase classname="${arm.name}.${task.name}" name="${text} (run ${run})">${!passed && miss}</testcase>\n`;
+  const miss = html`<${arm.name === SUBJECT ? "failure" : "skipped"} message="${evidence}"/>`;
+  return html`<testcase classname="${arm.name}.${task.name}" name="${text} (run ${run})">${!passed && miss}</testcase>`;
 }

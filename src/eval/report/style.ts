@@ -1,6 +1,6 @@
-import { Markup } from "./markup.ts";
+import { html } from "../../board/page/html.ts";
 
-export const STYLE = new Markup(`
+export const STYLE = html`
 :root { color-scheme: light dark; --line: light-dark(#d9dce1, #383d45); --shade: light-dark(#f4f5f7, #1d2025);
   --soft: light-dark(#596070, #a3aab7); --accent: light-dark(#2459c7, #7fa9ff);
   --good: light-dark(#156c35, #63cf8a); --bad: light-dark(#b3261e, #ff8f87) }
@@ -30,4 +30,4 @@ summary { cursor: pointer; padding: .25rem 0 }
 .failed { color: var(--bad) }
 pre { background: var(--shade); padding: .6rem; margin: 0 0 .5rem; max-height: 32rem; overflow: auto;
   font-size: 13px; white-space: pre-wrap; overflow-wrap: anywhere }
-`);
+`;

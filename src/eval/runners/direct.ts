@@ -83,7 +83,7 @@ async function runAgent(choice: RunnerChoice, workspace: Workspace, launch: Laun
   }
 
   const { args, env, read } = host.headless;
-  const exit = await runProcess([host.program, ...args(choice.model)], {
+  const exit = await runProcess([host.program, ...args(choice.model, launch.env)], {
     ...launch,
     env: { ...launch.env, ...env },
   });

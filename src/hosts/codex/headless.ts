@@ -17,13 +17,15 @@ interface Event {
 const NOT_TOOLS = ["agent_message", "reasoning", "error"];
 
 export const headless: Headless = {
-  args: (model) => [
+  args: (model, { OPENAI_BASE_URL }) => [
     "exec",
     "--json",
     "--skip-git-repo-check",
     "--sandbox",
     "workspace-write",
     ...modelArgs(model),
+    // Codex ignores the variable itself, and would send the key to its default endpoint.
+    ...(OPENAI_BASE_URL ? ["--config", `openai_base_url=${JSON.stringify(OPENAI_BASE_URL)}`] : []),
   ],
   variables: () => ["CODEX_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"],
   env: {},
