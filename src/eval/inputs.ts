@@ -48,11 +48,11 @@ export function workSources(origin: Origin, task: Task, arm: Arm): Sources {
 
 /** A skill's folder often holds its own suite and earlier results, which would give the answers away. */
 export function skillSources(dir: string): Sources {
-  const files = filesUnder(dir, ["evals", "**/evals.json"]);
-  const results = files
-    .filter(([path]) => path.endsWith(`/${MANIFEST}`))
+  const files = filesUnder(dir, ["evals", "evals.json"]);
+  const giveaways = files
+    .filter(([path]) => path.endsWith(`/${MANIFEST}`) || path.endsWith("/evals.json"))
     .map(([path]) => `${dirname(path)}/`);
-  return new Map(files.filter(([path]) => !results.some((folder) => path.startsWith(folder))));
+  return new Map(files.filter(([path]) => !giveaways.some((folder) => path.startsWith(folder))));
 }
 
 export function skillText(dir: string, omitSections: readonly string[] = []): string {

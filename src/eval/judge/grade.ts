@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { cellLabel, cellPath, type Experiment } from "../experiment.ts";
 import { GRADES_FILE, type Result } from "../results.ts";
-import { masked, QUOTES_ARE_DATA, type Question, showTask, showWork, statement } from "./question.ts";
+import { QUOTES_ARE_DATA, type Question, showMasked, showTask, statement } from "./question.ts";
 
 export function gradingQuestions(experiment: Experiment, results: readonly Result[]): Question[] {
   return results
@@ -24,7 +24,7 @@ ${showTask(result.task)}
 
 ## The work
 
-${masked(experiment, showWork(experiment, result))}
+${showMasked(experiment, result)}
 
 ## Expectations
 

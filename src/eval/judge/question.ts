@@ -4,7 +4,7 @@ import { cellPath, type Experiment, writeRecord } from "../experiment.ts";
 import { clip, findFiles } from "../outputs.ts";
 import { OUTPUTS, outputText, type Result } from "../results.ts";
 import type { Job } from "../runners/runner.ts";
-import type { Task } from "../suite.ts";
+import type { Suite, Task } from "../suite.ts";
 
 const MAX_WORK_CHARACTERS = 60_000;
 const MAX_FILES = 40;
@@ -95,13 +95,17 @@ function fairShare(lengths: readonly number[]): number {
   return MAX_WORK_CHARACTERS;
 }
 
-/** Masks the names that would tell a judge which arm it is looking at. */
-export function masked({ arms }: Experiment, text: string): string {
-  // A plain word, such as an arm called "old" or a skill called "pdf", belongs to the work too.
-  const armNames = arms.map(({ name }) => name).filter((name) => name.includes("_"));
-  const skillNames = arms.flatMap(({ skill }) => skill?.name.replace(/\W/g, "\\$&") ?? []);
-  const mentions = skillNames.map((name) =>
-    /\W/.test(name) ? name : `${name}(?=\\W{1,3}skill)|(?<=skills?\\W{1,3})${name}`,
+/** A run's work with the names masked that would tell a judge its arm. */
+export function showMasked(experiment: Experiment, result: Result, blind?: Suite["blind"]): string {
+  const { prompt, expectations } = result.task;
+  const asked = [prompt, ...expectations].join(" ").toLowerCase();
+  // An arm called "old", or a skill called "pdf" in a task about PDFs, is an ordinary word of the work.
+  const names = experiment.arms.flatMap(({ name, skill }) => [
+    ...(name.includes("_") ? [name] : []),
+    ...(skill && !asked.includes(skill.name.toLowerCase()) ? [skill.name.replace(/\W/g, "\\$&")] : []),
+  ]);
+  return showWork(experiment, result, blind).replace(
+    new RegExp(`(?<![a-z])(${names.join("|")})(?![a-z])`, "gi"),
+    "[…]",
   );
-  return text.replace(new RegExp([...armNames, ...mentions].join("|"), "gi"), "[…]");
 }

@@ -14,7 +14,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem 1.2rem .3rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top }
 .charts { display: grid; gap: 0 3rem; grid-template-columns: repeat(auto-fit, minmax(min(100%, 26rem), 1fr)) }
 figure { margin: 0 }
-.plot { display: grid; grid-template-columns: minmax(0, 9rem) 1fr 3.2rem; gap: .25rem .7rem; align-items: center }
+.plot { display: grid; grid-template-columns: minmax(0, 9rem) 1fr 3.8rem; gap: .25rem .7rem; align-items: center }
 .plot span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .plot b { text-align: right; font-variant-numeric: tabular-nums }
 svg { width: 100%; height: 18px; background: var(--shade); overflow: visible; fill: var(--soft) }

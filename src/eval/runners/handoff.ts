@@ -36,7 +36,10 @@ export function handoffRunner(machine: Machine, { dir }: Experiment, options: Ha
 
   async function issue(job: Job): Promise<Workspace> {
     const workspace = createWorkspace(machine);
-    const { prompt } = await job.prepare(workspace);
+    const { prompt } = await job.prepare(workspace).catch((error) => {
+      removeWorkspace(workspace);
+      throw error;
+    });
     writeFileSync(
       join(workspace.dir, PROMPT_FILE),
       (job.batch ? questionPrompt : taskPrompt)(prompt, workspace),
