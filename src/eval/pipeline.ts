@@ -2,7 +2,7 @@
 import { setMaxListeners } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bestEffort, ifPresent, PlankeepError } from "../error.ts";
+import { ifPresent, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { type Budget, budgetOf, type Caps } from "./budget.ts";
 import { runJobs } from "./execute.ts";
@@ -12,6 +12,7 @@ import { explanationQuestions } from "./judge/explain.ts";
 import { gradingQuestions } from "./judge/grade.ts";
 import { type Question, questionJob } from "./judge/question.ts";
 import { judgesUsage } from "./judge/usage.ts";
+import { isRunning } from "./process.ts";
 import { readResults } from "./results.ts";
 import { directRunner } from "./runners/direct.ts";
 import { type HandoffOptions, handoffRunner } from "./runners/handoff.ts";
@@ -121,7 +122,7 @@ async function performAll(
 function claim(dir: string): () => void {
   const file = join(dir, "running.pid");
   const holder = Number(ifPresent(() => readFileSync(file, "utf8")));
-  if (holder > 0 && holder !== process.pid && bestEffort(() => process.kill(holder, 0))) {
+  if (holder > 0 && holder !== process.pid && isRunning(holder)) {
     throw new PlankeepError(
       "running",
       `Process ${holder} is at work in ${dir}.`,

@@ -1,4 +1,5 @@
 import type { ChildProcess } from "node:child_process";
+import { readFileSync } from "node:fs";
 import type { Readable } from "node:stream";
 import spawn from "cross-spawn";
 import { bestEffort } from "../error.ts";
@@ -93,4 +94,10 @@ function tailOf(stream: Readable | null): () => string {
 export function lastWords(output: string): string {
   const text = output.trim();
   return text.length > 600 ? `…${text.slice(-600)}` : text;
+}
+
+export function isRunning(pid: number): boolean {
+  // A container may have nothing that reaps orphans, and a zombie still answers to a signal.
+  if (bestEffort(() => readFileSync(`/proc/${pid}/stat`, "utf8"))?.includes(") Z ")) return false;
+  return bestEffort(() => process.kill(pid, 0)) ?? false;
 }

@@ -56,7 +56,7 @@ const statement = v.union([
 
 const task = v.pipe(
   v.object({
-    id: count,
+    id: v.union([count, v.pipe(v.string(), v.digits(), v.toNumber())], "Must be a whole number"),
     name: v.optional(text),
     prompt: text,
     expected_output: v.nullish(v.string(), ""),

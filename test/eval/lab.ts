@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { bestEffort } from "../../src/error.ts";
 import { scratch } from "../scratch.ts";
 
 const AGENT = fileURLToPath(new URL("fixtures/agent.mjs", import.meta.url));
@@ -58,9 +57,3 @@ export function readPrompt(file) {
 }
 
 export const lines = (text) => text.split("\n").filter(Boolean);
-
-export function isRunning(pid) {
-  // A container may have nothing that reaps orphans, and a zombie still answers to a signal.
-  if (bestEffort(() => readFileSync(`/proc/${pid}/stat`, "utf8"))?.includes(") Z ")) return false;
-  return bestEffort(() => process.kill(pid, 0)) ?? false;
-}

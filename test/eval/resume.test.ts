@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
+import { isRunning } from "../../src/eval/process.ts";
 import { BIN } from "../scratch.ts";
-import { exists, isRunning, lab, passRates } from "./lab.ts";
+import { exists, lab, passRates } from "./lab.ts";
 
 const TASKS = [
   {

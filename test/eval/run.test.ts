@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { exists, isRunning, lab, passRates, SKILL } from "./lab.ts";
+import { isRunning } from "../../src/eval/process.ts";
+import { exists, lab, passRates, SKILL } from "./lab.ts";
 
 describe("a suite with a known answer", () => {
   const tasks = [
