@@ -39,6 +39,7 @@ export function findDocuments(tree: Tree, layout: Layout): Document[] {
     const front = readFrontMatter(file);
     // Documentation has folders named `agents` and `commands` too.
     if (kind !== "skill" && front.end === 0 && /(^|\/)(docs?|references?)\//.test(path)) return [];
+    if (front.tooLong) tree.note(front.spot(), "The front matter is longer than 64 KiB.");
     if (front.broken)
       tree.note(front.broken, "The front matter is not valid YAML, so its keys were read one by one.");
 

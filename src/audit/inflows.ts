@@ -23,9 +23,9 @@ export interface Inflow {
 /** What is installed beside a sink. */
 interface Neighbourhood {
   readonly documents: readonly Document[];
-  /** Sources from settings and instruction files, which apply to every conversation. */
+  /** What settings pre-approve for every conversation. */
   readonly always: readonly Source[];
-  /** The strongest web source of any of the documents. */
+  /** The strongest source in any of the files. */
   readonly anywhere: Source | undefined;
 }
 
@@ -48,35 +48,31 @@ export class Inflows {
     return [...this.#byAgent(recital), ...byHooks];
   }
 
-  #byAgent({ owner, place, path, at }: Recital): Inflow[] {
+  #byAgent(recital: Recital): Inflow[] {
+    const { owner, place, path, at } = recital;
+    const { tree } = this.survey;
     const { documents, always, anywhere } = this.#around(place);
     // A skill that names the very file that its own hook prints is taken to write it, unless it says otherwise.
     const isOwnHook = owner && at.line < owner.file.spot(owner.front.end).line;
-    const name = path.slice(path.lastIndexOf("/") + 1);
+    // A link between separate documents is a guess, so it is made only to a page of text that the agent creates.
+    const mayGuess = isPage(path) && !tree.has(place.root + path.replace(/^\*\//, ""));
     return (owner ? [owner] : documents).flatMap((document) => {
       const near = strongest([...this.#sourcesOf(document), ...always]);
-      if (
-        !near &&
-        isPage(path) &&
-        document.file.text.includes(name) &&
-        !name.includes("*") &&
-        !isEnglish(document.file)
-      ) {
-        this.survey.tree.note(
-          document.file.spot(0),
-          "It is not in English, so an order to fetch may have been missed.",
-        );
+      if (!near && isOwnHook && !isEnglish(document.file)) {
+        tree.note(document.file.spot(0), "It is not in English, so an order to fetch may have been missed.");
       }
-      // A link between separate documents is a guess, so it is made only from the web to a page of text.
-      const source = near ?? (isPage(path) ? anywhere : undefined);
-      const mentions = source ? mentionsIn(document).filter((each) => this.#names(document, each, path)) : [];
+      const source = near ?? (mayGuess ? anywhere : undefined);
+      if (!source) return [];
+      const mentions = mentionsIn(document).filter(
+        (each) => (near || !each.isFolder) && this.#names(document, each, path),
+      );
       const mention = mentions.find(({ isOrder }) => isOrder) ?? (isOwnHook ? mentions[0] : undefined);
-      return source && mention ? { source, store: mention.store, apart: !near } : [];
+      return mention ? { source, store: mention.store, apart: !near } : [];
     });
   }
 
-  #names({ file }: Document, { store: { path } }: Mention, read: string): boolean {
-    if (!samePath(path, read) || (path.endsWith("/*") && !isPage(read))) return false;
+  #names({ file }: Document, { store: { path }, isFolder }: Mention, read: string): boolean {
+    if (!samePath(path, read) || (isFolder && !isPage(read))) return false;
     const shipped = read.slice(TREE.length);
     if (!read.startsWith(TREE) || !this.survey.tree.has(shipped)) return true;
     // A file that ships with the hook is the author's own text, unless the order is about that very file.
@@ -91,18 +87,13 @@ export class Inflows {
     const known = this.#neighbourhoods.get(key);
     if (known) return known;
     const documents = this.survey.documents.filter((each) => reaches(each.place, place));
-    const settings = this.survey.configs.filter(
+    const configs = this.survey.configs.filter(
       (each) => reaches(each.place, place) || reaches(place, each.place),
     );
-    const instructions = documents.filter(
-      ({ kind, file, place: own }) =>
-        kind === "instructions" && (own.folder || folderOf(file.path) === own.root),
-    );
-    const around = {
-      documents,
-      always: [...settings.flatMap(settingsSources), ...instructions.flatMap(this.#sourcesOf)],
-      anywhere: strongest(documents.flatMap(this.#sourcesOf).filter(({ via }) => via === "web")),
-    };
+    const settings = configs.flatMap(settingsSources);
+    const web = documents.flatMap(this.#sourcesOf).filter(({ via }) => via === "web");
+    const always = settings.filter(({ preApproved }) => preApproved);
+    const around = { documents, always, anywhere: strongest([...web, ...settings]) };
     this.#neighbourhoods.set(key, around);
     return around;
   }

@@ -59,7 +59,10 @@ export function readToml(file: TextFile): Structured {
 export interface FrontMatter extends Structured {
   /** Where the body starts: 0 when there is no front matter. */
   readonly end: number;
+  readonly tooLong?: boolean;
 }
+
+const MAX_FRONT_MATTER = 64 * 1024;
 
 export function readFrontMatter(file: TextFile): FrontMatter {
   const opening = /^\s*---[ \t]*\n/.exec(file.text)?.[0].length;
@@ -68,6 +71,7 @@ export function readFrontMatter(file: TextFile): FrontMatter {
   const yaml = file.text.slice(opening, closing ? opening + closing.index : undefined);
   const end = closing ? opening + closing.index + 3 : opening;
 
+  if (yaml.length > MAX_FRONT_MATTER) return { data: {}, end, tooLong: true, spot: () => file.spot(0) };
   const whole = readYaml(file, yaml, opening);
   if (!whole.broken && closing) return { ...whole, end };
 

@@ -48,11 +48,15 @@ function describe(group: Group, colors: Colors): string[] {
     `${colors.bold(colors[PAINT[severity]](severity.toUpperCase()))}  ${colors.bold(rule)}`,
     ...group.flatMap((each, index) => [
       `  ${place(each)}`,
-      ...(messages.length > 1 || index === group.length - 1 ? [`    ${visible(each.message)}`] : []),
+      ...(messages.length > 1 || index === group.length - 1 ? wrapped(each.message, "    ") : []),
     ]),
-    ...(flow ? draw(flow, colors) : []),
-    `  ${colors.green("Fix:")} ${visible(fix)}`,
+    ...(flow ? ["", ...draw(flow, colors), ""] : []),
+    ...wrapped(`Fix: ${fix}`, "    ").map((line) => colors.green(line)),
   ];
+}
+
+function wrapped(text: string, indent: string): string[] {
+  return Array.from(visible(text).matchAll(/\S.{0,95}(?= |$)|\S+/g), ([line]) => indent + line);
 }
 
 function draw({ source, store, sink }: Flow, { dim, bold }: Colors): string[] {

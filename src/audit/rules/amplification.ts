@@ -11,17 +11,28 @@ export function amplification(survey: Survey): Finding[] {
   const inflows = new Inflows(survey);
   const flows = survey.recitals.flatMap((recital) =>
     inflows.into(recital).map((inflow) => ({
-      key: `${recital.at.file}\0${upwards(recital.path).find(isSpecific)}`,
+      recital,
+      apart: inflow.apart,
       doubt: 2 * Number(inflow.apart) + Number(!recital.sink.delivered),
       found: finding(recital.at, inflow, recital.sink),
     })),
   );
-
-  // One finding for each declaring file and store: the worst, and of those, the surest.
   flows.sort((a, b) => rank(a.found.severity) - rank(b.found.severity) || a.doubt - b.doubt);
-  const worst = new Map<string, Finding>();
-  for (const { key, found } of flows) if (!worst.has(key)) worst.set(key, found);
-  return [...worst.values(), ...survey.documents.flatMap((document) => intoInstructions(survey, document))];
+
+  // A store is reported once for each declaring file, at its worst. A guess is made once for a whole plugin.
+  const told = new Set<string>();
+  const worst = flows.filter(({ recital: { at, place, path }, apart }) => {
+    const [inFile = "", inPlugin = ""] = [at.file, place.root].map(
+      (scope) => `${scope}\0${upwards(path).find(isSpecific)}`,
+    );
+    const isNew = !told.has(apart ? inPlugin : inFile);
+    told.add(inFile).add(inPlugin);
+    return isNew;
+  });
+  return [
+    ...worst.map(({ found }) => found),
+    ...survey.documents.flatMap((document) => intoInstructions(survey, document)),
+  ];
 }
 
 /** An instruction file needs no hook: the host is the sink. */

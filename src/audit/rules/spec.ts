@@ -17,7 +17,7 @@ type Breach = readonly [at: Spot, message: string, fix: string];
 
 export function skillSpec({ tree, documents }: Survey): Finding[] {
   return documents
-    .filter(({ kind }) => kind === "skill")
+    .filter(({ kind, front }) => kind === "skill" && !front.tooLong)
     .flatMap((skill) => [...breaches(skill, dirname(join(tree.root, skill.file.path)))])
     .map(([at, message, fix]) => ({ rule: "skill-spec", severity: "low", ...at, message, fix }));
 }

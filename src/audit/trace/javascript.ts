@@ -26,8 +26,16 @@ const typescript = parser.configure({ dialect: "ts" });
 
 /** Reduces JavaScript or TypeScript. Exports of either module system end up on `exports`. */
 export function reduceJavaScript(source: string, path = ""): Program {
-  return program((path.endsWith("ts") ? typescript : parser).parse(source), new Reducer(source).reduce);
+  return program(
+    path.endsWith("ts") ? typescript : parser,
+    source,
+    new Reducer(source).reduce,
+    isMisreadObject,
+  );
 }
+
+/** The parser takes a long `{ a, b, c }` for a pattern, and then reports that its `=` is missing. */
+const isMisreadObject = (node: SyntaxNode) => node.type.isError && node.prevSibling?.name === "ObjectPattern";
 
 type Node = SyntaxNode | null | undefined;
 
@@ -109,6 +117,7 @@ class Reducer {
           no: this.reduce(children[4]),
         };
       case "AssignmentExpression": {
+        if (node.lastChild && isMisreadObject(node.lastChild)) return this.reduce(first);
         const [target, value] = [this.reduce(first), this.reduce(third)];
         return assign(target, this.#text(second) === "+=" ? { is: "concat", parts: [target, value] } : value);
       }

@@ -163,6 +163,8 @@ const get: Model = ({ self, first, second }) => {
   return either(memberOf(self, first), second);
 };
 
+const anyValue: Model = ({ self, first }) => memberOf(first === NOTHING ? self : first, UNKNOWN);
+
 const promise: Model = ({ first }) => {
   const results: Value[] = [];
   const settle = thing({ call: ({ values }) => either(...results.splice(results.length, 0, ...values)) });
@@ -186,6 +188,7 @@ const MODELS: [RegExp, Model][] = [
     /^shutil\.(copy\w*|move)$|(^|\.)(copyFile|rename)(Sync)?$|^os\.replace$/,
     (call) => write(call.second, read(call.first, call), call),
   ],
+  [/\.pipe$/, (call) => writeTo(call.first, { ...call, values: [blend(call.self)] })],
   [/\.write_(text|bytes)$/, (call) => write(call.self, call.first, call)],
   [/^Bun\.file$|(^|\.)(readFile(Sync)?|readTextFile(Sync)?|createReadStream)$/, readFile],
   [/\.read_(text|bytes)$/, (call) => read(call.self, call)],
@@ -216,7 +219,7 @@ const MODELS: [RegExp, Model][] = [
     ({ first }) => (first === NOTHING ? list([]) : first),
   ],
   [/^(next|max|min)$/, ({ first }) => elementOf(first)],
-  [/^enumerate$/, ({ first }) => list([list([UNKNOWN, elementOf(first)])])],
+  [/^(enumerate|Object\.entries|\.(entries|items))$/, (call) => list([list([UNKNOWN, anyValue(call)])])],
   [
     /^(Map|dict)$|\.(StringIO|defaultdict|OrderedDict|deque)$/,
     ({ named }) => thing({ fields: new Map(named) }),
@@ -234,7 +237,7 @@ const MODELS: [RegExp, Model][] = [
   [/^Object\.assign$|^\.update$/, merge],
   [/^\.set$/, ({ self, first, second }) => setField(self, first, second) ?? self],
   [/^\.(get|setdefault)$/, get],
-  [/^Object\.values$|^\.values$/, ({ self, first }) => list([memberOf(either(self, first), UNKNOWN)])],
+  [/^Object\.values$|^\.values$/, (call) => list([anyValue(call)])],
   [/^\.(map|flatMap)$/, (call) => list(callBack(call))],
   [/^\.then$/, (call) => invoke(call.first, call.self)],
   [/^\.(find|findLast|pop|shift|at)$/, (call) => elementOf(selection(call))],

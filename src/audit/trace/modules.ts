@@ -1,4 +1,6 @@
+import { isBuiltin } from "node:module";
 import { posix } from "node:path";
+import type { Spot } from "../report.ts";
 import { folderOf } from "../tree.ts";
 import { type Code, type System, TREE } from "./process.ts";
 import { literal } from "./value.ts";
@@ -6,9 +8,38 @@ import { literal } from "./value.ts";
 const ENDINGS = ["", ".js", ".ts", ".cjs", ".mjs", "/index.js", "/index.ts"];
 
 /** Whether a JavaScript import names a file, not a package. */
-export const isFileSpecifier = (specifier: string): boolean => /^[./*]/.test(specifier);
+const isFileSpecifier = (specifier: string): boolean => /^[./*]/.test(specifier);
 
-export function findJavaScript(system: System, specifier: string, from: Code): Code | undefined {
+const PYTHON_LIBRARY = new Set(
+  `__future__ abc argparse ast asyncio atexit base64 bisect calendar codecs collections concurrent configparser
+  contextlib contextvars copy csv ctypes dataclasses datetime decimal difflib enum errno fcntl fnmatch functools getpass glob gzip hashlib
+  heapq hmac html http importlib inspect io ipaddress itertools json locale logging math mimetypes msvcrt multiprocessing operator os pathlib
+  pickle platform pwd queue random re secrets select shlex shutil signal socket sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile
+  tempfile textwrap threading time tomllib traceback types typing unicodedata urllib uuid venv warnings xml zipfile zlib zoneinfo`.split(
+    /\s+/,
+  ),
+);
+
+/** Finds an imported module. If it is neither in the tree nor in the standard library, that leaves a gap. */
+export function findModule(
+  system: System,
+  isPython: boolean,
+  specifier: string,
+  from: Code,
+  at: Spot,
+): Code | undefined {
+  const code = (isPython ? findPython : findJavaScript)(system, specifier, from);
+  if (code) return code;
+  // What follows a dot in Python may be a name within the module, so only the first part has to be found.
+  const name = isPython ? specifier.split(".")[0] : specifier.replace(TREE, "");
+  const isKnown = isPython
+    ? !name || PYTHON_LIBRARY.has(name) || system.hasPackage(name)
+    : isBuiltin(specifier) || /^bun\b/.test(specifier);
+  if (!isKnown) system.unfollowed(at, `The module ${name} could not be found or read.`);
+  return undefined;
+}
+
+function findJavaScript(system: System, specifier: string, from: Code): Code | undefined {
   if (!isFileSpecifier(specifier)) return undefined;
   const isRelative = specifier.startsWith(".") && from.path;
   const path = isRelative ? posix.join(TREE, posix.dirname(from.path), specifier) : specifier;
@@ -20,7 +51,7 @@ export function findJavaScript(system: System, specifier: string, from: Code): C
 }
 
 /** Hooks extend `sys.path` with folders near them, so each folder above the importer is tried. */
-export function findPython(system: System, specifier: string, from: Code): Code | undefined {
+function findPython(system: System, specifier: string, from: Code): Code | undefined {
   const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
   const module = specifier.slice(dots).replaceAll(".", "/");
   const above = [folderOf(from.path ?? "")];

@@ -44,6 +44,8 @@ export interface System {
   /** The script that a path means, wherever the author expects it to be installed. */
   locate(path: Value): Code | undefined;
   open(path: string): Code | undefined;
+  /** Whether the tree has a Python file or folder of this name. */
+  hasPackage(name: string): boolean;
   wrote(path: Value, content: Value, at: Spot): void;
   exited(status: Value): void;
   /** Leaves a gap in the report, and stands in for the output of what was not followed. */

@@ -22,8 +22,7 @@ import {
   UNREAD,
 } from "./syntax.ts";
 
-export const reducePython = (source: string): Program =>
-  program(parser.parse(source), new Reducer(source).reduce);
+export const reducePython = (source: string): Program => program(parser, source, new Reducer(source).reduce);
 
 type Node = SyntaxNode | null | undefined;
 

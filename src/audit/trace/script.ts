@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { reduceJavaScript } from "./javascript.ts";
 import { modelOf, type Runtime } from "./library.ts";
 import { Calls } from "./memo.ts";
-import { findJavaScript, findPython, isFileSpecifier } from "./modules.ts";
+import { findModule } from "./modules.ts";
 import {
   elementOf,
   external,
@@ -331,15 +331,9 @@ export class Script implements Runtime {
   #import(specifier: string, from: Code, offset: number): Value {
     const key = `${from.path}\0${specifier}`;
     if (!this.#imports.has(key))
-      this.#imports.set(key, (this.isPython ? findPython : findJavaScript)(this.system, specifier, from));
+      this.#imports.set(key, findModule(this.system, this.isPython, specifier, from, from.spot(offset)));
     const code = this.#imports.get(key);
-    if (code) return specifier.endsWith(".json") ? UNKNOWN : this.load(code);
-    if (!this.isPython && isFileSpecifier(specifier)) {
-      this.system.unfollowed(
-        from.spot(offset),
-        `The imported file ${specifier.replace(TREE, "")} could not be found or read.`,
-      );
-    }
-    return external(specifier.replace(/^node:/, ""));
+    if (!code) return external(specifier.replace(/^node:/, ""));
+    return specifier.endsWith(".json") ? UNKNOWN : this.load(code);
   }
 }

@@ -1,5 +1,7 @@
 // JavaScript and Python are both reduced to these few forms, so that one interpreter serves them.
-import type { SyntaxNode, Tree } from "@lezer/common";
+import type { SyntaxNode } from "@lezer/common";
+import type { parser as javascript } from "@lezer/javascript";
+import { bestEffort } from "../../error.ts";
 
 export type Expr =
   | { readonly is: "text"; readonly text: string }
@@ -41,10 +43,22 @@ export interface Program {
   readonly brokenAt: number | undefined;
 }
 
-export function program(tree: Tree, reduce: (node: SyntaxNode) => Expr): Program {
-  const cursor = tree.cursor();
-  while (!cursor.type.isError && cursor.next());
-  return { body: reduce(tree.topNode), brokenAt: cursor.type.isError ? cursor.from : undefined };
+const MAX_RECOVERY = 128 * 1024;
+
+export function program(
+  parser: typeof javascript,
+  source: string,
+  reduce: (node: SyntaxNode) => Expr,
+  isHarmless?: (error: SyntaxNode) => boolean,
+): Program {
+  // Recovering from errors is far slower than parsing, so a long text has to be correct.
+  const tree = bestEffort(() => parser.configure({ strict: source.length > MAX_RECOVERY }).parse(source));
+  if (!tree) return { body: EMPTY, brokenAt: 0 };
+  const body = reduce(tree.topNode);
+  for (const cursor = tree.cursor(); cursor.next(); ) {
+    if (cursor.type.isError && !isHarmless?.(cursor.node)) return { body, brokenAt: cursor.from };
+  }
+  return { body, brokenAt: undefined };
 }
 
 export const UNREAD: Expr = { is: "effects", parts: [] };

@@ -17,7 +17,7 @@ import { Script } from "./script.ts";
 import { followShell } from "./shell.ts";
 import { type Cargo, carrying, either, literal, NOTHING, routed, UNKNOWN, type Value } from "./value.ts";
 
-const MAX_STEPS = 300_000;
+const MAX_STEPS = { hook: 300_000, audit: 10_000_000 };
 const MAX_NESTING = 8;
 
 export interface Write {
@@ -32,15 +32,23 @@ export interface Trace {
   readonly writes: readonly Write[];
 }
 
-/** Syntax trees by source text, since many hooks share a script and many hosts get a copy of it. */
-const parsedIn = new WeakMap<Tree, Map<string, unknown>>();
+/** What the traces of one audit share. */
+interface Shared {
+  /** Syntax trees by source text, since many hooks use one script and many hosts get a copy of it. */
+  readonly parsed: Map<string, unknown>;
+  steps: number;
+}
+
+const sharedBy = new WeakMap<Tree, Shared>();
 
 /** One run of one hook. */
 export class Tracer implements System {
   readonly event: string;
   steps = 0;
+  readonly #shared: Shared;
   readonly #writes: Write[] = [];
-  #nesting = 0;
+  #exhausted = false;
+  readonly #running: Code[] = [];
   #blocks = false;
 
   constructor(
@@ -48,6 +56,8 @@ export class Tracer implements System {
     private readonly setting: Setting,
   ) {
     this.event = setting.event;
+    this.#shared = sharedBy.get(tree) ?? { parsed: new Map(), steps: 0 };
+    sharedBy.set(tree, this.#shared);
   }
 
   trace(start: (input: Input) => Output): Trace {
@@ -61,7 +71,7 @@ export class Tracer implements System {
         writes: this.#writes,
       };
     } catch (error) {
-      // The engine's own limits on depth and size arrive as this error.
+      // Limits on depth and size, the engine's own among them, arrive as this error.
       if (!(error instanceof RangeError)) throw error;
       this.#tooIntricate();
       return { printed: NOTHING, writes: this.#writes };
@@ -99,8 +109,10 @@ export class Tracer implements System {
   }
 
   step(): boolean {
-    if (++this.steps === MAX_STEPS) this.#tooIntricate();
-    return this.steps < MAX_STEPS;
+    if (this.#exhausted) return false;
+    this.#exhausted = ++this.steps > MAX_STEPS.hook || ++this.#shared.steps > MAX_STEPS.audit;
+    if (this.#exhausted) this.#tooIntricate();
+    return !this.#exhausted;
   }
 
   unfollowed(at: Spot, reason: string): Output {
@@ -119,21 +131,21 @@ export class Tracer implements System {
   }
 
   parse<T>(language: Language, { text, path }: Code, parser: (text: string, path?: string) => T): T {
-    const parsed = parsedIn.get(this.tree) ?? new Map<string, unknown>();
-    parsedIn.set(this.tree, parsed);
+    const { parsed } = this.#shared;
     const key = language + text;
     if (!parsed.has(key)) parsed.set(key, parser(text, path));
     return parsed.get(key) as T;
   }
 
   follow(language: Language, code: Code, input: Input): Output {
-    if (this.#nesting >= MAX_NESTING)
+    // A script may start itself once, as a worker.
+    if (this.#running.length >= MAX_NESTING || this.#running.filter((each) => each === code).length > 1)
       return this.unfollowed(code.spot(0), "Scripts start each other too deeply to follow.");
-    this.#nesting++;
+    this.#running.push(code);
     const script = language === "shell" ? undefined : new Script(this, input, language === "python");
     script?.load(code);
     const output = script?.output ?? followShell(this, code, input);
-    this.#nesting--;
+    this.#running.pop();
     return output;
   }
 
@@ -147,6 +159,13 @@ export class Tracer implements System {
     const { length } = file.text;
     const isMinified = length > 5000 && length / file.spot(length).line > 500;
     return isMinified ? this.tree.note(file.spot(0), "It is minified.") : file;
+  }
+
+  hasPackage(name: string): boolean {
+    return (
+      this.tree.named(`${name}.py`).length > 0 ||
+      this.tree.files.some((path) => path.endsWith(".py") && `/${path}`.includes(`/${name}/`))
+    );
   }
 
   locate({ texts }: Value): Code | undefined {

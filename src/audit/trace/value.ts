@@ -47,6 +47,7 @@ export interface Value {
 }
 
 const MAX_ALTERNATIVES = 24;
+const MAX_CARGO = 1000;
 const MAX_PATH = 200;
 const MAX_TEXT = 20_000;
 
@@ -218,6 +219,7 @@ function including<T>(a: readonly T[], b: readonly T[], isSame?: (x: T, y: T) =>
   if (a.length === 0 || a === b) return b;
   if (b.length === 0) return a;
   const added = b.filter((y) => !(isSame ? a.some((x) => isSame(x, y)) : a.includes(y)));
+  if (a.length > MAX_CARGO) throw new RangeError("A value has too many origins");
   return added.length > 0 ? a.concat(added) : a;
 }
 
