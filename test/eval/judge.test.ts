@@ -41,8 +41,7 @@ test("both orders are judged, a flip is a tie, a failed run loses, and only judg
 });
 
 test("nothing that a grader or comparator gets names an arm or the skill", () => {
-  const prompt =
-    "all say I was with_skill and used be-thorough\nall write telltale.md plan-text\nall write work.txt ````";
+  const prompt = "all boast\nall write telltale.md plan-text\nall write work.txt ````";
   const { evaluate, calls } = lab([{ prompt, expectations: ["It is good."] }], {
     suite: { blind: { omit: ["tell*"] } },
   });
