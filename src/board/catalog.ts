@@ -4,7 +4,7 @@ import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { loadPlan } from "../plan/load.ts";
 import { isFinished, isOpen, isUnverified, type Phase, type Plan, type Task } from "../plan/model.ts";
-import { hasPlan, PLAN_FILES, type Place, possiblePlaces } from "../plan/project.ts";
+import { hasPlan, PLAN_FILE, type Place, possiblePlaces } from "../plan/project.ts";
 import { planFile } from "../seal/store.ts";
 import { type SealView, viewSeal } from "../seal/view.ts";
 import { type Attempt, attempt } from "./attempt.ts";
@@ -38,7 +38,7 @@ export interface Listing {
   readonly summary: Attempt<Summary>;
 }
 
-/** A project's plans as they are on disk now. A plan is parsed again only when its files or its seal moved. */
+/** A project's plans as they are on disk now. A plan is parsed again only when its file or its seal moved. */
 export interface Catalog {
   readonly root: string;
   list(): Listing[];
@@ -110,11 +110,7 @@ function summarize({ plan, seal }: Reading): Summary {
 
 /** Sealing and approving create or replace files, which shows on the plan's folder or its private one. */
 function stampOf(machine: Machine, place: Place): string {
-  const paths = [
-    ...PLAN_FILES.map((name) => join(place.dir, name)),
-    place.dir,
-    planFile(machine, place, "."),
-  ];
+  const paths = [join(place.dir, PLAN_FILE), place.dir, planFile(machine, place, ".")];
   // Reading the plan reports whatever keeps a path from being looked at.
   const stats = paths.map((path) => bestEffort(() => statSync(path, { throwIfNoEntry: false })));
   return stats.map((each) => each && `${each.ino}:${each.size}:${each.ctimeMs}`).join();

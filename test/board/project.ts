@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import { loadPlan } from "../../src/plan/load.ts";
 import { placeOf } from "../../src/plan/project.ts";
 import { approve } from "../../src/seal/approval.ts";
-import { fieldsOf } from "../../src/seal/ledger.ts";
+import { fieldsOf } from "../../src/seal/fields.ts";
 import { seal } from "../../src/seal/mark.ts";
 import { BIN } from "../scratch.ts";
 

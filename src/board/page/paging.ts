@@ -3,6 +3,8 @@ import { type Content, html, type Markup } from "./html.ts";
 /** The address says which plan is on show, and which part of each of its long lists. */
 export type Query = URLSearchParams;
 
+const ROWS_A_PAGE = 10;
+
 /** A whole number from the address, brought within its bounds. */
 export function numberIn(query: Query, list: string, least: number, most: number): number {
   return Math.max(least, Math.min(most, Math.trunc(Number(query.get(list))) || least));
@@ -26,14 +28,16 @@ export function paged<T>(
   const pages = Math.ceil(items.length / size);
   const page = numberIn(query, list, 1, pages);
   const link = (to: number, label: string) => linkTo(query, list, to, label);
+  const pager = (key: string) => html`<p class="pager" data-key="${key}">
+    <span>Page ${page} of ${pages}</span>
+    ${page > 1 && [link(1, "First"), link(page - 1, "Previous")]}
+    ${page < pages && [link(page + 1, "Next"), link(pages, "Last")]}
+  </p>`;
+  const shown = items.slice((page - 1) * size, page * size);
   return [
-    draw(items.slice((page - 1) * size, page * size)),
-    pages > 1 &&
-      html`<p class="pager" data-key="pager">
-        <span>Page ${page} of ${pages}</span>
-        ${page > 1 && [link(1, "First"), link(page - 1, "Previous")]}
-        ${page < pages && [link(page + 1, "Next"), link(pages, "Last")]}
-      </p>`,
+    pages > 1 && pager("above"),
+    draw(shown),
+    pages > 1 && shown.length > ROWS_A_PAGE && pager("below"),
   ];
 }
 
@@ -48,7 +52,7 @@ export function rows<T>(
     query,
     list,
     items,
-    10,
+    ROWS_A_PAGE,
     (page) => html`<ul class="rows">${page.map((item) => html`<li>${draw(item)}</li>`)}</ul>`,
   );
 }
