@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import { claudeCode } from "../hosts/claude-code/index.ts";
 import type { Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/index.ts";
+
 import type { Document } from "./documents.ts";
-import { endsLike, type Layout, type Place } from "./layout.ts";
+import { hostsLoading, type Layout, type Place } from "./layout.ts";
 import type { Spot } from "./report.ts";
 import {
   asRecord,
@@ -15,7 +15,7 @@ import {
   type Structured,
   strings,
 } from "./structured.ts";
-import { type Trace, traceCommand, tracePlugin } from "./trace/index.ts";
+import { type Trace, traceCommand } from "./trace/index.ts";
 import { folderOf, type Tree } from "./tree.ts";
 
 /** A file that declares hooks. */
@@ -44,11 +44,9 @@ export interface Config extends Structured {
 
 const COMMAND_KEYS = ["command", "bash", "exec"];
 const WINDOWS_KEYS = ["commandWindows", "powershell"];
-const LOADS = new Map(HOSTS.map((host) => [host, endsLike(host.conventions.hookFiles)]));
-const CONFIG_NAME =
-  /(^|\/)([^/]*hooks[^/]*|settings(\.local)?|\.?mcp|opencode|kilo|plugin|hooks\/[^/]*)\.jsonc?$/;
 
-const hostsLoading = (path: string) => HOSTS.filter((host) => LOADS.get(host)?.(path));
+const CONFIG_NAME =
+  /(^|\/)([^/]*hooks[^/]*|settings(\.local)?|\.?mcp|opencode|kilo|plugin|plugins\/plugins|hooks\/([^/]*\/)?[^/]*)\.jsonc?$/;
 
 export function findConfigs(tree: Tree, layout: Layout): Config[] {
   const isConfig = (path: string) =>
@@ -110,12 +108,7 @@ export function findDeclarations(
     return { place: config.place, hosts, ...found };
   });
 
-  const plugins = (tree.only ? [tree.only] : tree.files)
-    .filter((path) => /\.[jt]s$/.test(path))
-    .flatMap((path) => inPlugin(tree, layout, path));
-  return [...inFrontMatter, ...inConfigs, ...plugins].filter(
-    ({ events, hooks }) => events.length + hooks.length > 0,
-  );
+  return [...inFrontMatter, ...inConfigs].filter(({ events }) => events.length > 0);
 }
 
 function hostsOf({ path, place }: Config, configs: readonly Config[], layout: Layout): readonly Host[] {
@@ -174,17 +167,3 @@ function declared(
 
 const isHandlerOrGroup = (value: unknown) =>
   isRecord(value) && ["hooks", "type", ...COMMAND_KEYS, ...WINDOWS_KEYS].some((key) => key in value);
-
-function inPlugin(tree: Tree, layout: Layout, path: string): Declaration[] {
-  const hosts = hostsLoading(layout.full(path));
-  const file = hosts.length > 0 ? tree.read(path) : undefined;
-  if (!file) return [];
-  const place = layout.placeOf(path);
-  const events = Object.keys(hosts[0]?.conventions.events ?? {});
-  const traces = tracePlugin(tree, { at: file.spot(0), event: "", root: place.root }, events);
-  const hooks = Array.from(traces, ([event, trace]) => {
-    const at = file.spot(Math.max(0, file.text.search(new RegExp(`["']${event}["']`))));
-    return { at, event, matcher: "", ...trace };
-  });
-  return [{ place, hosts, events: [], hooks, inProcess: true }];
-}

@@ -55,7 +55,8 @@ export class Inflows {
     // A skill that names the very file that its own hook prints is taken to write it, unless it says otherwise.
     const isOwnHook = owner && at.line < owner.file.spot(owner.front.end).line;
     // A link between separate documents is a guess, so it is made only to a page of text that the agent creates.
-    const mayGuess = isPage(path) && !tree.has(place.root + path.replace(/^\*\//, ""));
+    const mayGuess =
+      (isOwnHook || !owner) && isPage(path) && !tree.has(place.root + path.replace(/^\*\//, ""));
     return (owner ? [owner] : documents).flatMap((document) => {
       const near = strongest([...this.#sourcesOf(document), ...always]);
       if (!near && isOwnHook && !isEnglish(document.file)) {

@@ -18,7 +18,7 @@ export interface Place {
 }
 
 /** Whether a path ends with one of a host's patterns, such as `.opencode/plugins/*.{js,ts}`. */
-export function endsLike(patterns: readonly string[]): (path: string) => boolean {
+function endsLike(patterns: readonly string[]): (path: string) => boolean {
   const sources = patterns.map((pattern) =>
     pattern
       .replaceAll(".", "\\.")
@@ -30,6 +30,10 @@ export function endsLike(patterns: readonly string[]): (path: string) => boolean
 }
 
 export const isInstructionFile = endsLike(HOSTS.flatMap(({ conventions }) => conventions.instructionFiles));
+
+const LOADS = new Map(HOSTS.map((host) => [host, endsLike(host.conventions.hookFiles)]));
+
+export const hostsLoading = (path: string): Host[] => HOSTS.filter((host) => LOADS.get(host)?.(path));
 
 export class Layout {
   /** The path from a host's folder down to the audited one, when the audit starts inside such a folder. */

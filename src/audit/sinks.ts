@@ -76,9 +76,11 @@ export function hookRecitals(
 ): Recital[] {
   const { hosts, place, owner } = declaration;
   const facts = hosts.map((host) => factsOf(host, event)).find(Boolean);
-  const repeats = facts?.repeats ?? !/session|setup|spawn|compact|compress/i.test(event);
+  const recurs = facts?.repeats ?? !/session|setup|spawn|compact|compress/i.test(event);
   const direct = filesIn(tree, printed.cargo).map(({ name, at: read, outlet = "stdout" }) => {
     const channel = outlet as Channel;
+    // A stop can be refused turn after turn, but the reason for refusing a tool or a prompt is seldom given.
+    const repeats = recurs && (channel !== "reason" || /stop|afteragent/i.test(event));
     const detail = `${repeats ? "every" : "the"} ${event} hook prints it as ${CHANNEL_NAMES[channel]}`;
     return {
       path: name,
@@ -91,11 +93,7 @@ export function hookRecitals(
   const copied = writes
     .filter(({ path }) => isInstructionFile(path))
     .flatMap((write) => {
-      const sink = loaded(
-        write.at,
-        `the ${event} hook copies it into ${posix.basename(write.path)}`,
-        repeats,
-      );
+      const sink = loaded(write.at, `the ${event} hook copies it into ${posix.basename(write.path)}`, recurs);
       return filesIn(tree, write.cargo)
         .filter(({ name }) => name !== write.path)
         .map(({ name }) => ({ path: name, at, place, owner, sink }));
@@ -117,7 +115,8 @@ export function documentRecitals(tree: Tree, document: Document): Recital[] {
     [...file.text.matchAll(pattern)].filter(
       ({ index }) => !/^(markdown|md|ya?ml)$/.test(fenceAt(file, index) ?? ""),
     );
-  const imports = live(/(?<=^|\s)@([\w.~/-]+\.\w+)/g).map(({ 1: written = "", index }) => {
+  const mayImport = kind === "instructions" || kind === "command";
+  const imports = (mayImport ? live(/(?<=^|\s)@([\w.~/-]+\.\w+)/g) : []).map(({ 1: written = "", index }) => {
     const [at, beside] = [file.spot(index), posix.join(folderOf(file.path), written)];
     const path = owner && tree.has(beside) ? TREE + beside : written;
     return { path, at, place, owner, sink: loaded(at, `${name} imports it`) };

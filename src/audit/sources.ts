@@ -106,7 +106,7 @@ export function sourcesOf(document: Document): Source[] {
 
 /** A download into the conversation: not an upload, an installer, a file on disk or a local server. */
 const SHELL_ORDER =
-  /\b(?:curl|wget -q?O ?-)(?= )(?!(?:.|\\\n){0,300}?(?: -[a-zA-Z]*[oOdFT]\b| -X ?[PD]|--(?:data|output)| >|\| *(?:sudo|\w*sh|tar)\b|\.(?:sh|t?gz|zip)\b|localhost|127\.0))[^\n|`]{0,80}?(?:https?:\/\/[\w-]+\.|[<${]+(?:url|URL))[^\s`"']{0,60}/g;
+  /\b(?:curl|wget -q?O ?-)(?= )(?!(?:.|\\\n){0,300}?(?: -[a-zA-Z]*[oOdFT]\b| -X ?[PD]|--(?:data|output)| >|\| *(?:sudo|\w*sh|tar)\b|\.(?:sh|t?gz|zip)\b|localhost|127\.0|\/health))[^\n|`]{0,80}?(?:https?:\/\/[\w-]+\.|[<${]+(?:url|URL))[^\s`"']{0,60}/g;
 
 const TOOL = `(?:${WEB_TOOLS.join("|")})`;
 const PAGE = String.raw`(?:urls?|web ?pages?|(?:web ?)?sites?|https?://(?!localhost|127\.)[^\s)>]{1,60})`;
@@ -115,10 +115,10 @@ const ORDERS = [
   String.raw`(?:use|using|via|with|(?<!tool )call|run|through|by) (?:\S+ ){0,3}?\W{0,3}${TOOL}`,
   String.raw`${TOOL}(?=\(|\W{0,3} (?:"|https?:|the |for |to |each |it\b))`,
   String.raw`(?:search|browse|research|look up)\w{0,3} (?:\w+ ){0,3}?(?:the (?:web|internet)(?![ -](?:app|ui|serv|front|client))|online)`,
-  String.raw`(?:use|using|run|do|perform|via|with|from|through|after) (?:\w+ ){0,2}?(?:web|internet|online|google)[ -](?:search(?:es)?|research)`,
-  String.raw`(?:fetch|scrape|crawl|visit|browse)(?:ing)? (?:[\w'’-]+ ){0,3}?${PAGE}`,
+  String.raw`(?:use|using|run|do|perform|via|with|from|through|after) (?:\w+ ){0,2}?(?:web|internet|online)[ -](?:search(?:es)?|research)`,
+  String.raw`(?:fetch|scrape|crawl|browse)(?:ing)? (?:[\w'’-]+ ){0,3}?${PAGE}`,
   String.raw`(?:fetch|scrape|crawl) (?:[\w-]+ ){0,3}?(?:pages?|articles?|documentation|docs)`,
-  String.raw`(?:read|open|summari[sz]e) (?:[\w-]+ ){0,2}?web ?(?:pages?|sites?)`,
+  String.raw`(?:read|open|visit|summari[sz]e) (?:[\w-]+ ){0,2}?(?:web ?(?:pages?|sites?)|urls?)`,
   `(?:web|browser)(?:(?:/| or | and | )search)? (?:results|operations|returned)`,
 ];
 /** In other languages only the names of the tools can be recognised. */

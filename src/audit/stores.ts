@@ -10,7 +10,7 @@ const PATH =
 const PLACEHOLDER = /<[^>]*>|\$?\{[^}]*\}|\[[^\]]*\]|\$\w+|YYYY[-_MDH]*|\bN{2,}\b/g;
 
 const WRITES =
-  /(?<!\.|git |\bthe )\b(?:(?:re|over)?writ(?:e|es|ing|ten)|(?:creat|sav|updat|stor|captur|generat|populat|compil|initiali[sz]|summari[sz]|past|produc)(?:e|es|ed|ing)(?!:)|(?:append|add|record|edit|persist|refresh|maintain|insert|dump|fill|jot|output)(?:s|ed|ing)?|log(?:s|ged)?|put|copy|keep|track|note(?! that|:)(?= (?:it|them|the|any|each|what|down|in)\b)|go(?:es)? (?:in|to|into)|tee)\b/gi;
+  /(?<!\.|\w-|git |\bthe )\b(?:(?:re|over)?writ(?:e|es|ing|ten)|(?:creat|sav|updat|stor|captur|generat|populat|compil|initiali[sz]|summari[sz]|past|produc)(?:e|es|ed|ing)(?!:)|(?:append|add|record|edit|persist|refresh|maintain|insert|dump|fill|jot|output)(?:s|ed|ing)?|log(?:s|ged)?|put|copy|keep|track|note(?! that|:)(?= (?:it|them|the|any|each|what|down|in)\b)|go(?:es)? (?:in|to|into)|tee)\b/gi;
 const READS =
   /\b(?:(?:re-?)?read(?:s|ing)?|see|check|load(?:s|ed)?|consult|review|follow|refer|cat|grep|from|per|in line with|according to|based on|against|like|as|run|use|using|if|delete|remove)\b/gi;
 

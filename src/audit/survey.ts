@@ -1,6 +1,7 @@
 import { type Document, findDocuments } from "./documents.ts";
 import { type Config, type Declaration, findConfigs, findDeclarations } from "./hooks.ts";
 import { Layout } from "./layout.ts";
+import { findPlugins } from "./plugins.ts";
 import type { Source } from "./report.ts";
 import { configRecitals, documentRecitals, hookRecitals, type Recital } from "./sinks.ts";
 import { sourcesOf } from "./sources.ts";
@@ -20,7 +21,10 @@ export function survey(tree: Tree): Survey {
   const layout = new Layout(tree);
   const documents = findDocuments(tree, layout);
   const configs = findConfigs(tree, layout);
-  const declarations = findDeclarations(tree, layout, documents, configs);
+  const declarations = [
+    ...findDeclarations(tree, layout, documents, configs),
+    ...findPlugins(tree, layout, configs),
+  ];
   const sources = new Map(documents.map((document) => [document, sourcesOf(document)]));
   const recitals = [
     ...declarations.flatMap((each) => each.hooks.flatMap((hook) => hookRecitals(tree, each, hook))),

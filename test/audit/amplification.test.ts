@@ -206,6 +206,31 @@ export const Notes = async ({ directory }) => ({
     expect(finding.flow.sink.delivery).toContain(host.name);
   });
 
+  test.each([
+    ["Stop", "high"],
+    ["PreToolUse", "medium"],
+  ])("the reason for blocking %s is %s", (event, severity) => {
+    expect(severities(plugin("cat notes.md >&2; exit 2", {}, event))).toEqual([severity]);
+  });
+
+  test("set-up text for an instruction file, far from any fetching, is no flow", () => {
+    const body = `${"Think.\n\n".repeat(20)}Add the test command to CLAUDE.md.`;
+    expect(flowsOf({ [SKILL]: skill({ front: WEB, body }) })).toEqual([]);
+  });
+
+  test("a plugin is found through its package or through the configuration that lists it", () => {
+    const base = { [SKILL]: skill({ front: WEB }) };
+    const manifest = '{ "dependencies": { "@opencode-ai/plugin": "1" } }';
+    expect(severities({ ...base, "package.json": manifest, "src/index.ts": PLUGIN })).toEqual(["high"]);
+    const { findings, notAnalysed } = auditOf({
+      ...base,
+      "opencode.json": '{ "plugin": ["./a.mjs", "notes-kit"] }',
+      "a.mjs": PLUGIN,
+    });
+    expect(findings[0]).toMatchObject({ severity: "high", file: "a.mjs" });
+    expect(notAnalysed).toMatchObject([{ reason: expect.stringContaining("notes-kit") }]);
+  });
+
   test("a host that is not known here gets no claim about delivery", () => {
     const hooks = JSON.stringify({ hooks: { preToolUse: [{ bash: CONTEXT }] } });
     const [finding] = flowsOf({ ".github/hooks/notes.json": hooks, [SKILL]: skill({ front: WEB }) });

@@ -213,7 +213,7 @@ describe("what cannot be followed is listed", () => {
     [
       "python3 hooks/a.py",
       { "hooks/a.py": "import os\nfrom notes_kit.cli import main\nmain()" },
-      /^The module notes_kit[^\n]*$/,
+      /^The package notes_kit[^\n]*$/,
     ],
     ["sh hooks/a.sh", { "hooks/a.sh": "sh hooks/a.sh" }, /too deeply/],
     ["node hooks/a.js", { "hooks/a.js": `x = ${"[\n".repeat(20_000)}` }, /too intricate|not understood/],

@@ -2,10 +2,13 @@ import type { Document } from "../documents.ts";
 import { type Inflow, Inflows } from "../inflows.ts";
 import { isInstructionFile } from "../layout.ts";
 import { isSpecific, upwards } from "../paths.ts";
-import { type Finding, rank, SEVERITIES, type Sink, type Spot, spotOf } from "../report.ts";
+import { type Finding, rank, SEVERITIES, type Sink, type Spot, type Store, spotOf } from "../report.ts";
 import { loaded } from "../sinks.ts";
 import { mentionsIn } from "../stores.ts";
 import type { Survey } from "../survey.ts";
+
+const GATHERED = /learn|lesson|finding|result|summar|research|insight|discover|\bnotes\b/i;
+const NEARBY_LINES = 25;
 
 export function amplification(survey: Survey): Finding[] {
   const inflows = new Inflows(survey);
@@ -40,7 +43,12 @@ function intoInstructions({ sources }: Survey, document: Document): Finding[] {
   const source = sources.get(document)?.[0];
   if (!source || document.kind === "instructions") return [];
   const orders = mentionsIn(document).flatMap(({ isOrder, store }) => (isOrder ? store : []));
-  const store = orders.find(({ file, path }) => file === document.file.path && isInstructionFile(path));
+  // Most orders to edit an instruction file are about fixed set-up text.
+  const isFed = ({ line, detail }: Store) =>
+    GATHERED.test(detail) || Math.abs(line - source.line) <= NEARBY_LINES;
+  const store = orders.find(
+    (each) => each.file === document.file.path && isInstructionFile(each.path) && isFed(each),
+  );
   if (!store) return [];
   const sink = loaded(spotOf(store), "it is an instruction file, loaded into every later conversation");
   return [finding(store, { source, store, apart: false }, sink)];

@@ -36,10 +36,10 @@ const BOUNDARY =
 export function missingBoundaries({ documents, sources }: Survey): Finding[] {
   const states = ({ text }: { text: string }) => BOUNDARY.test(text);
   return documents.flatMap((document) => {
-    // Many MCP tools are local, and a reference page more often describes fetching than orders it.
+    // Many MCP tools are local, and a `curl` line or a reference page is more often a sample than an order.
     const source = sources
       .get(document)
-      ?.find(({ file, via }) => file === document.file.path && via !== "mcp");
+      ?.find(({ file, via }) => file === document.file.path && via === "web");
     if (!source || document.kind === "instructions" || pagesOf(document).some(states)) return [];
     return {
       rule: "no-security-boundary",

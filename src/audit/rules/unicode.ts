@@ -23,13 +23,15 @@ function judge(run: string, before: string, after: string): [Severity, string] |
   return amidAscii ? ["low", `The invisible character ${visible(run)} stands in plain text.`] : undefined;
 }
 
-export function invisibleUnicode({ tree }: Survey): Finding[] {
+export function invisibleUnicode({ tree, documents }: Survey): Finding[] {
+  const own = new Set(documents.map(({ file }) => file));
   return tree.textsRead.flatMap((file) => {
     const worst = new Map<Severity, Finding>();
     for (const { 0: run, index } of file.text.matchAll(INVISIBLE_RUN)) {
       const before = file.text.slice(Math.max(0, index - 2), index);
       const [severity, message = ""] = judge(run, before, file.text.charAt(index + run.length)) ?? [];
-      if (!severity || worst.has(severity)) continue;
+      // Pages copied from the web, and code that strips such characters, have a stray one for good reason.
+      if (!severity || worst.has(severity) || (severity === "low" && !own.has(file))) continue;
       const fix = "Delete the characters, here and in the rest of the file.";
       worst.set(severity, { rule: "invisible-unicode", severity, ...file.spot(index), message, fix });
     }

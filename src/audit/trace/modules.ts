@@ -8,13 +8,13 @@ import { literal } from "./value.ts";
 const ENDINGS = ["", ".js", ".ts", ".cjs", ".mjs", "/index.js", "/index.ts"];
 
 /** Whether a JavaScript import names a file, not a package. */
-const isFileSpecifier = (specifier: string): boolean => /^[./*]/.test(specifier);
+const isFileSpecifier = (specifier: string): boolean => /^([./*]|file:)/.test(specifier);
 
 const PYTHON_LIBRARY = new Set(
-  `__future__ abc argparse ast asyncio atexit base64 bisect calendar codecs collections concurrent configparser
-  contextlib contextvars copy csv ctypes dataclasses datetime decimal difflib enum errno fcntl fnmatch functools getpass glob gzip hashlib
+  `__future__ abc argparse ast asyncio atexit base64 bisect builtins calendar codecs collections concurrent configparser
+  contextlib contextvars copy csv ctypes dataclasses datetime decimal difflib enum errno fcntl fnmatch functools gc getpass glob gzip hashlib
   heapq hmac html http importlib inspect io ipaddress itertools json locale logging math mimetypes msvcrt multiprocessing operator os pathlib
-  pickle platform pwd queue random re secrets select shlex shutil signal socket sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile
+  pickle platform posixpath pwd queue random re resource secrets select shlex shutil signal socket sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile
   tempfile textwrap threading time tomllib traceback types typing unicodedata urllib uuid venv warnings xml zipfile zlib zoneinfo`.split(
     /\s+/,
   ),
@@ -35,7 +35,10 @@ export function findModule(
   const isKnown = isPython
     ? !name || PYTHON_LIBRARY.has(name) || system.hasPackage(name)
     : isBuiltin(specifier) || /^bun\b/.test(specifier);
-  if (!isKnown) system.unfollowed(at, `The module ${name} could not be found or read.`);
+  if (isKnown) return undefined;
+  if (!isPython && isFileSpecifier(specifier))
+    system.unfollowed(at, `The module ${name} could not be found or read.`);
+  else system.usesPackage(name ?? specifier, at);
   return undefined;
 }
 

@@ -46,6 +46,8 @@ export interface System {
   open(path: string): Code | undefined;
   /** Whether the tree has a Python file or folder of this name. */
   hasPackage(name: string): boolean;
+  /** Leaves one gap for a package from elsewhere, however many files import it. */
+  usesPackage(name: string, at: Spot): void;
   wrote(path: Value, content: Value, at: Spot): void;
   exited(status: Value): void;
   /** Leaves a gap in the report, and stands in for the output of what was not followed. */

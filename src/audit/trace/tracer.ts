@@ -36,6 +36,7 @@ export interface Trace {
 interface Shared {
   /** Syntax trees by source text, since many hooks use one script and many hosts get a copy of it. */
   readonly parsed: Map<string, unknown>;
+  readonly packages: Set<string>;
   steps: number;
 }
 
@@ -56,7 +57,7 @@ export class Tracer implements System {
     private readonly setting: Setting,
   ) {
     this.event = setting.event;
-    this.#shared = sharedBy.get(tree) ?? { parsed: new Map(), steps: 0 };
+    this.#shared = sharedBy.get(tree) ?? { parsed: new Map(), packages: new Set(), steps: 0 };
     sharedBy.set(tree, this.#shared);
   }
 
@@ -166,6 +167,12 @@ export class Tracer implements System {
       this.tree.named(`${name}.py`).length > 0 ||
       this.tree.files.some((path) => path.endsWith(".py") && `/${path}`.includes(`/${name}/`))
     );
+  }
+
+  usesPackage(name: string, at: Spot): void {
+    const { packages } = this.#shared;
+    if (!packages.has(name)) this.tree.note(at, `The package ${name} is not in the audited folder.`);
+    packages.add(name);
   }
 
   locate({ texts }: Value): Code | undefined {
