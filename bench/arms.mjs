@@ -2,7 +2,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { drivers, installed, timesAdded, world } from "../test/rig/index.mjs";
-import { GOAL, PROJECTS, plankeep, range } from "./projects.mjs";
+import { plankeep } from "./processes.mjs";
+import { GOAL, PROJECTS, range } from "./projects.mjs";
 
 export const NO_TOOL = { name: "No tool", install() {} };
 

@@ -1,5 +1,6 @@
 // The projects that are timed: a usual one, and three that are each large in one way.
 import { world } from "../test/rig/index.mjs";
+import { table } from "./report.mjs";
 
 export const GOAL = "Move invoice export from the nightly batch to a streaming endpoint";
 
@@ -41,16 +42,16 @@ function journal(title, bytes) {
   return lines.join("");
 }
 
-function planFiles({ folder = ".", journalBytes = 4000, ...shape } = {}) {
+function planFiles({ folder = "", journalBytes = 4000, ...shape } = {}) {
   return {
-    [`${folder}/task_plan.md`]: plan(shape),
-    [`${folder}/findings.md`]: journal("Findings", journalBytes),
-    [`${folder}/progress.md`]: journal("Progress Log", journalBytes),
+    [`${folder}task_plan.md`]: plan(shape),
+    [`${folder}findings.md`]: journal("Findings", journalBytes),
+    [`${folder}progress.md`]: journal("Progress Log", journalBytes),
   };
 }
 
 const finishedPlan = (n) =>
-  planFiles({ folder: `.planning/2025-06-01-job-${n}`, current: 5, goal: chore(n) });
+  planFiles({ folder: `.planning/2025-06-01-job-${n}/`, current: 5, goal: chore(n) });
 
 export const PROJECTS = {
   Usual: () => planFiles(),
@@ -58,6 +59,15 @@ export const PROJECTS = {
   "50 MB notes": () => planFiles({ journalBytes: 25e6 }),
   "500 plans": () => Object.assign(planFiles(), ...range(499).map(finishedPlan)),
 };
+
+export const HUGE_RESULT = "A line of what some tool printed.\n".repeat(600_000);
+
+/** Edits the plan as a person would, and returns its new goal. */
+export function editGoal(place, files, round) {
+  const goal = `${GOAL} by week ${round}`;
+  place.write({ "task_plan.md": files["task_plan.md"].replace(GOAL, goal) });
+  return goal;
+}
 
 /** Runs `act` in a new world that holds `files`. */
 export async function inWorld(files, act) {
@@ -69,12 +79,13 @@ export async function inWorld(files, act) {
   }
 }
 
-/** Runs plankeep and returns its output. A command that failed early would look fast, so failure throws. */
-export function plankeep(place, args, options) {
-  const { status, stdout, stderr } = place.plankeep(args, {
-    maxBuffer: Number.POSITIVE_INFINITY,
-    ...options,
-  });
-  if (status !== 0) throw new Error(`plankeep ${args.join(" ")} exited with ${status}\n${stderr}`);
-  return stdout;
+/** A table with a column for each project. `measure` gives one column, as cells by their row's name. */
+export async function tableByProject(measure) {
+  const columns = [];
+  for (const make of Object.values(PROJECTS)) {
+    const files = make();
+    columns.push(await inWorld(files, (place) => measure(place, files)));
+  }
+  const rows = Object.keys(columns[0]).map((name) => [name, ...columns.map((column) => column[name])]);
+  return table(["", ...Object.keys(PROJECTS)], rows);
 }

@@ -1,0 +1,81 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { againstEmptyNode, plankeep } from "../processes.mjs";
+import { inWorld, PROJECTS, plan, tableByProject } from "../projects.mjs";
+import { table } from "../report.mjs";
+
+const ROUNDS = 5;
+
+/** A command line, and what must be there first. The plan and the list of plans are put back after each run. */
+const ON_PLANS = [
+  ["status"],
+  ["status --json"],
+  ["recite"],
+  ["resume"],
+  ["statusline"],
+  ["list"],
+  ["search rounding"],
+  ["done 2.1"],
+  ["done 2 --note Reviewed"],
+  ["start 3"],
+  ["block 2 Waiting"],
+  ["skip 3"],
+  ["reopen 1"],
+  ["add 2 Retest"],
+  ["note finding Seen"],
+  ["note decision Chosen"],
+  ["verify -- true", (place) => plankeep(place, ["add", "2", "--check", "true"])],
+  ["gate on"],
+  ["use root"],
+  ["new Tidy --phase Sweep"],
+  ["archive spare", (place) => place.write({ ".planning/spare/task_plan.md": plan({ current: 5 }) })],
+];
+
+const EVAL_RUN = "eval run evals.json --skill skill --runner command --command true --out results";
+const SUITE = { evals: [{ id: 1, prompt: "Do nothing.", checks: [{ type: "command", run: "true" }] }] };
+
+const ON_NO_PLAN = [
+  ["--version"],
+  ["--help"],
+  ["install claude-code", (place) => plankeep(place, ["uninstall", "claude-code"])],
+  ["uninstall claude-code", (place) => plankeep(place, ["install", "claude-code"])],
+  ["doctor claude-code", (place) => plankeep(place, ["install", "claude-code"])],
+  ["audit skill"],
+  [EVAL_RUN, (place) => remove(place, "results")],
+  ["eval report results", (place) => plankeep(place, EVAL_RUN.split(" "))],
+];
+
+const remove = (place, name) => rmSync(join(place.root, name), { recursive: true, force: true });
+
+function measure(place, files, commands) {
+  const planning = join(place.root, ".planning");
+  const listed = () => (existsSync(planning) ? readdirSync(planning) : []);
+  const original = new Set(listed());
+  const timer = (line, prepare) => () => {
+    prepare?.(place);
+    const { time } = plankeep(place, line.split(" "), "");
+    place.write({ "task_plan.md": files["task_plan.md"] });
+    for (const name of listed()) if (!original.has(name)) remove(place, `.planning/${name}`);
+    remove(place, ".mode");
+    return time;
+  };
+  const rows = commands.map(([line, prepare]) => [`\`${line}\``, timer(line, prepare)]);
+  return againstEmptyNode(place, ROUNDS, Object.fromEntries(rows));
+}
+
+export const title = "Commands";
+
+export async function* run() {
+  yield `Median ms of ${ROUNDS} runs, taken in turn with an empty process. The targets on the usual project are 2× for
+\`status\` and 2.5× for \`done\`. \`approve\` waits for a person and is not timed.`;
+  yield tableByProject((place, files) => measure(place, files, ON_PLANS));
+
+  const files = {
+    ...PROJECTS.Usual(),
+    "evals.json": JSON.stringify(SUITE),
+    "skill/SKILL.md": "---\nname: idle\ndescription: Does nothing\n---\nDo nothing.\n",
+  };
+  const cells = await inWorld(files, (place) => measure(place, files, ON_NO_PLAN));
+  yield "Commands that read no plan. The suite has one task, which `eval run` does six times.";
+  yield table(["", "ms"], Object.entries(cells));
+}

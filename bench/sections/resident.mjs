@@ -1,0 +1,79 @@
+import { appendFileSync } from "node:fs";
+import { median } from "simple-statistics";
+import { eventsOf, installEntries, startResident } from "../entries.mjs";
+import { againstEmptyNode, runProcess } from "../processes.mjs";
+import { editGoal, GOAL, inWorld, PROJECTS, range, tableByProject } from "../projects.mjs";
+import { count, ms, table } from "../report.mjs";
+import { interleave } from "../statistics.mjs";
+
+const CALLS = 300;
+const LONG = { calls: 10_000, block: 1000, reported: [1000, 2000, 5000, 10_000] };
+
+async function converse(place) {
+  const entries = installEntries(place);
+  const server = await startResident(place, entries);
+  const events = eventsOf(place, "conversation");
+  for (const event of [events.start(), events.prompt()]) await server.hook(event);
+
+  /** Sends a call's event, and logs the call in the transcript as the host does. */
+  function call(event) {
+    const row = { type: "tool_use", id: event.tool_use_id, result: "x".repeat(2000) };
+    return server.hook(event).finally(() => appendFileSync(events.transcript, `${JSON.stringify(row)}\n`));
+  }
+  return { entries, server, events, call };
+}
+
+const medianTime = (replies) => median(replies.map(({ time }) => time));
+const recites = ({ output }) => output.includes(GOAL);
+
+async function measure(place, files) {
+  const { server, events, call } = await converse(place);
+  const [pings, reads, shells] = await interleave(CALLS, [
+    server.ping,
+    () => call(events.beforeRead()),
+    () => call(events.beforeShell()),
+  ]);
+  const [edits] = await interleave(9, [
+    (round) => {
+      editGoal(place, files, round);
+      return call(events.beforeRead());
+    },
+  ]);
+  const ownWork = (replies) => ms(medianTime(replies) - medianTime(pings));
+  return {
+    "Start, until its first reply": ms(server.startTime),
+    "Round trip of a ping": ms(medianTime(pings)),
+    "Own work before a read": ownWork(reads),
+    "Own work before a shell command": ownWork(shells),
+    "Own work when reciting": ownWork([...reads, ...shells].filter(recites)),
+    "Own work after an edit of the plan": ownWork(edits),
+    "Memory at the end, MB": count(server.megabytes()),
+  };
+}
+
+async function longConversation(place) {
+  const { entries, server, events, call } = await converse(place);
+  const rows = [];
+  for (let calls = LONG.block; calls <= LONG.calls; calls += LONG.block) {
+    const replies = [];
+    for (const n of range(LONG.block))
+      replies.push(await call(n % 2 ? events.beforeShell() : events.beforeRead()));
+    if (!LONG.reported.includes(calls)) continue;
+    const command = [process.execPath, entries.hookScript, "claude-code"];
+    const { hook } = await againstEmptyNode(place, 7, {
+      hook: () => runProcess(place, command, JSON.stringify(events.beforeRead())).time,
+    });
+    rows.push([count(calls), ms(medianTime(replies)), count(server.megabytes()), hook]);
+  }
+  return table(["Calls so far", "Round trip, ms", "Memory, MB", "The command hook there, ms"], rows);
+}
+
+export const title = "The resident server";
+
+export async function* run() {
+  yield `Median ms of ${CALLS} events of each kind, sent as Claude Code sends them. Own work is an event's round trip
+less a ping's; its target on the usual project is 0.5 ms. No tool result is ever sent to this entry.`;
+  yield tableByProject(measure);
+  yield "One long conversation in the usual project. The target for memory is a flat 90 MB or less.";
+  yield inWorld(PROJECTS.Usual(), longConversation);
+}
