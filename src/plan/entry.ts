@@ -3,7 +3,7 @@ import { type Block, cellsOf, descendants, type Span } from "./blocks.ts";
 import { plainText } from "./inline.ts";
 import { type Mark, opensWith, readMarked, readStatusValue, statusOf } from "./marks.ts";
 import type { Check } from "./model.ts";
-import { contentOf, type Field, fieldOf, type Section, subsections } from "./sections.ts";
+import { contentOf, endOf, type Field, fieldOf, type Section, subsections } from "./sections.ts";
 import { type Label, readTitle } from "./title.ts";
 import { hasName, isName } from "./words.ts";
 
@@ -19,6 +19,8 @@ export interface Entry {
   readonly statusField?: Field;
   /** Where a remark such as `(skipped)` can go. */
   readonly line: Span;
+  /** Where the cell that holds a row's text starts. */
+  readonly textAt?: number;
   readonly tasks: readonly Entry[];
   readonly check?: CheckLine;
   /** Where its content ends. */
@@ -26,7 +28,7 @@ export interface Entry {
 }
 
 export interface CheckLine extends Check {
-  readonly block: Block;
+  readonly commandSpan: Span;
   /** The stored result with the space before it, or the empty place for one. */
   readonly resultSpan: Span;
 }
@@ -111,6 +113,7 @@ export function rowEntries([header, ...rows]: readonly Block[], isPlan = false):
         marks,
         echoes,
         line: status ?? line,
+        textAt: line.at,
         tasks: [],
         end: block.end,
       },
@@ -162,7 +165,7 @@ function headingEntry(section: Section, statusField = statusFieldIn(section.bloc
     statusField,
     line,
     tasks: [],
-    end: lastEnd(contentOf(section), block),
+    end: endOf(section),
   };
 }
 
@@ -212,7 +215,7 @@ function statusSection({ children }: Section): Field | undefined {
   return block && statusOf(readStatusValue(block)) ? { block, name: "", value: block } : undefined;
 }
 
-function checkIn(blocks: readonly Block[]): CheckLine | undefined {
+export function checkIn(blocks: readonly Block[]): CheckLine | undefined {
   for (const block of blocks) {
     const field = block.text.includes("`") && !block.text.startsWith("[") ? fieldOf(block) : undefined;
     const [code, , command] = (field && isName(field.name, "check") && CODE.exec(field.value.text)) || [];
@@ -226,13 +229,9 @@ function checkIn(blocks: readonly Block[]): CheckLine | undefined {
           files: stored[3] ? Number(stored[3]) : undefined,
         }
       : undefined;
-    return { block, command: command.trim(), result, resultSpan };
+    return { commandSpan: { at: field.value.at, text: code }, command: command.trim(), result, resultSpan };
   }
   return undefined;
-}
-
-function lastEnd(content: readonly Block[], heading: Block): number {
-  return content.reduce((end, block) => Math.max(end, block.end), heading.end);
 }
 
 function firstFilled(...readings: (() => Entry[])[]): Entry[] {

@@ -31,14 +31,31 @@ export function oneLine(text: string): string {
  */
 export function asMarkdown(raw: string, read: (markdown: string) => string | undefined = plainText): string {
   const text = oneLine(raw);
-  const inert = outsideCode(text, (part) =>
-    part.replace(/&(?=#?\w+;)|<(?=[a-z/!?])|!(?=\[)|\\(?=\|)/gi, encode),
-  )
-    .replace(/^(?:[#>|]|[-+*=_](?=[-+*=_ ]|$)|-(?=\[)|•|`(?=``)|~(?=~~)|\[(?=[^\]]*\]:))/, encode)
-    .replace(/(?<=^\d{1,9})[.)](?= |$)/, encode);
-  if (read(inert) === text) return inert;
-  const unmarked = text.replace(/[^\p{L}\p{N} ,.'"/]/gu, encode);
-  return read(unmarked) === text ? unmarked : text.replace(/[^ ]/gu, encode);
+  const escaping = (special: RegExp) => text.replace(special, encode);
+  const attempts = [
+    () => outsideCode(text, (part) => part.replace(/&(?=#?\w+;)|<(?=[a-z/!?])|!(?=\[)|\\(?=\|)/gi, encode)),
+    () => escaping(/[&<!\\*~`([]/g),
+    () => escaping(/[^\p{L}\p{N} ,.'"/]|,$/gu),
+  ];
+  for (const attempt of attempts) {
+    const markdown = attempt()
+      .replace(/^(?:[#>|•]|[-+*=_](?=[-+*=_ ]|$)|-(?=\[)|`(?=``)|~(?=~~)|\[(?=[^\]]*\]:))/, encode)
+      .replace(/(?<=^\d{1,9})[.)](?= |$)|\p{Cc}/gu, encode);
+    if (read(markdown) === text) return markdown;
+  }
+  return escaping(/[^ ]/gu);
+}
+
+/** A code span that holds any command, backticks included. */
+export function asCode(command: string): string {
+  const fence = fenceFor(command, 1);
+  return fence.length > 1 ? `${fence} ${command} ${fence}` : `${fence}${command}${fence}`;
+}
+
+/** A run of backticks that is longer than any in the text. */
+export function fenceFor(text: string, shortest: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }
 
 function outsideCode(text: string, change: (part: string) => string): string {

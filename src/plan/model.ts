@@ -47,7 +47,7 @@ export interface Plan {
   readonly errors: readonly string[];
 }
 
-export function isOpen({ status }: Phase | Task): boolean {
+export function isOpen({ status }: { readonly status: Status }): boolean {
   return status !== "complete" && status !== "skipped";
 }
 
@@ -64,4 +64,17 @@ export function isFinished(plan: Plan): boolean {
 /** Marked complete although its check has no pass on record. */
 export function isUnverified({ status, check }: Phase): boolean {
   return status === "complete" && check !== undefined && !check.result?.passed;
+}
+
+/** Every phase, each followed by its tasks. */
+export function itemsOf({ phases }: Plan): (Phase | Task)[] {
+  return phases.flatMap((phase) => [phase, ...phase.tasks]);
+}
+
+export function textOf(item: Phase | Task): string {
+  return "text" in item ? item.text : item.title;
+}
+
+export function describeResult({ result }: Check): string {
+  return result ? `${result.passed ? "passed" : "failed"} ${result.at}` : "not run";
 }

@@ -57,6 +57,11 @@ export function contentOf(section: Section): Block[] {
   );
 }
 
+/** Where a section's content ends. */
+export function endOf(section: Section): number {
+  return contentOf(section).reduce((end, block) => Math.max(end, block.end), section.heading?.end ?? 0);
+}
+
 export function isCalled({ title }: Section, name: Name): boolean {
   return hasName(title.text, name);
 }

@@ -50,6 +50,7 @@ const NAMES = {
     "decisions,decision,decisiones,decisões,décisions,decisioni,entscheidungen,keputusan,quyết định,решения,决策,決策,决定,決定,결정",
   errors:
     "errors,error,issues encountered,failed attempts,errores,erros,erreurs,errori,fehler,kesalahan,lỗi,ошибки,错误,錯誤,遇到的问题,エラー,오류,에러",
+  summary: "summary,overview,background,概述,概况,背景,概要,개요",
   aside:
     "criteria,questions,risks,notes,constraints,assumptions,requirements,non-goals,files,context,log,legend,标准,標準,问题,問題,风险,约束,备注,原则,非目标",
 };

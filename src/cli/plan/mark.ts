@@ -1,0 +1,131 @@
+/** `done`, `start`, `block`, `skip` and `reopen`, which differ only in the status that they write. */
+import { PlankeepError } from "../../error.ts";
+import type { Machine } from "../../machine.ts";
+import { commandLineFor, type Verdict, verdictOf } from "../../plan/check.ts";
+import { agreeToDraft, changeStatus, type Edited, type Editor, itemAt } from "../../plan/edit.ts";
+import { oneLine } from "../../plan/inline.ts";
+import { currentPhase, isOpen, type Phase, type Plan, type Task, textOf } from "../../plan/model.ts";
+import type { Place } from "../../plan/project.ts";
+import { type Listing, projectFiles } from "../../plan/project-files.ts";
+import { updatePlan } from "../../plan/update.ts";
+import { targetPlace } from "../target.ts";
+import type { PlanOptions } from "./index.ts";
+import { reportUpdate } from "./report.ts";
+import { HELD, shownTo } from "./shown.ts";
+
+const VERBS = {
+  done: { status: "complete", past: "Completed" },
+  start: { status: "in_progress", past: "Started" },
+  block: { status: "blocked", past: "Blocked" },
+  skip: { status: "skipped", past: "Skipped" },
+  reopen: { status: "pending", past: "Reopened" },
+} as const;
+
+const OBJECTIONS: Record<Exclude<Verdict, "passed">, string> = {
+  "not run": "its check has not been run",
+  failed: "its check failed",
+  outdated: "the project's files have changed since its check passed",
+};
+
+interface Request {
+  readonly verb: keyof typeof VERBS;
+  readonly ids: readonly string[];
+  readonly reason?: string;
+}
+
+export async function run(
+  machine: Machine,
+  request: Request,
+  options: PlanOptions & { note?: string },
+): Promise<void> {
+  const { status, past } = VERBS[request.verb];
+  const reason = request.reason === undefined ? undefined : oneLine(request.reason);
+  if (reason === "")
+    throw new PlankeepError(
+      "usage",
+      "The reason is empty.",
+      'Say what it waits on: `plankeep block 2.3 "needs a key"`.',
+    );
+  const place = await targetPlace(machine, options.plan, "write");
+  let listing: Listing | undefined;
+  const verdict = ({ check }: Phase) =>
+    check ? verdictOf(check, () => (listing ??= projectFiles(place.root, machine.env))) : "passed";
+
+  const isBare = request.ids.length === 0;
+  /** With no id, `start` means the first phase that can be worked on. */
+  const idsIn = (plan: Plan) => {
+    const current = currentPhase(plan);
+    if (!isBare) return request.ids.flatMap((id) => id.match(/[^, ]+/g) ?? id);
+    return current && current.status !== "blocked" ? [current.id] : [];
+  };
+  const editor: Editor = (plan, outline) => {
+    const ids = idsIn(plan);
+    const items = ids.map((id) => itemAt(plan, id));
+    if (plan.status === "draft" && (status === "complete" || status === "in_progress")) {
+      throw new PlankeepError(
+        "draft",
+        "The plan is a draft: the user has not agreed to it yet.",
+        "Once they do, run `plankeep start` with no id.",
+      );
+    }
+    for (const item of status === "complete" ? items : []) {
+      if ("tasks" in item)
+        refuseUnlessClosable(item, items, verdict(item), () => commandShown(machine, place, plan, item));
+    }
+    return changeStatus({ ids, status, reason, mayClose: (phase) => verdict(phase) === "passed" })(
+      plan,
+      outline,
+    );
+  };
+
+  const describe = ({ before, after }: Edited, name: (item: Phase | Task) => string) => {
+    const items = idsIn(before).map((id) => itemAt(after, id));
+    const closed = after.phases.filter(
+      (phase, index) => !isOpen(phase) && isOpen(before.phases[index] as Phase) && !items.includes(phase),
+    );
+    return (
+      [
+        before.status === "draft" && after.status !== "draft" && "The user agreed to the plan.",
+        items.length > 0 && `${past} ${items.map(name).join(", ")}.`,
+        closed.length > 0 && `That closes phase ${closed.map(name).join(", ")}.`,
+      ]
+        .filter(Boolean)
+        .join(" ") || "Nothing is left to start."
+    );
+  };
+  const logged = (edited: Edited) =>
+    [describe(edited, (item) => `${item.id} "${textOf(item)}"`), reason, options.note]
+      .filter(Boolean)
+      .join(" ");
+  const edited = updatePlan(place, machine.now(), isBare ? [agreeToDraft, editor] : [editor], logged);
+  reportUpdate(machine, place, edited.after, options, () => describe(edited, ({ id }) => id));
+}
+
+function refuseUnlessClosable(
+  phase: Phase,
+  named: readonly (Phase | Task)[],
+  verdict: Verdict,
+  command: () => string,
+): void {
+  const blocked = phase.tasks
+    .filter((task) => task.status === "blocked" && !named.includes(task))
+    .map(({ id }) => id)
+    .join(" ");
+  if (blocked) {
+    throw new PlankeepError(
+      "blocked",
+      `Phase ${phase.id} is not done: ${blocked} is blocked.`,
+      `If that is done too, run \`plankeep done ${blocked} ${phase.id}\`. To drop it, \`plankeep skip ${blocked}\`.`,
+    );
+  }
+  if (verdict === "passed") return;
+  const fix =
+    command() === HELD
+      ? "Run it with `plankeep verify -- <command>`. `plankeep resume` shows the command."
+      : `Run: plankeep verify -- ${commandLineFor(command())}`;
+  throw new PlankeepError("unverified", `Phase ${phase.id} is not done: ${OBJECTIONS[verdict]}.`, fix);
+}
+
+function commandShown(machine: Machine, place: Place, plan: Plan, { id }: Phase): string {
+  return shownTo(machine, place, plan).plan.phases[Number(id) - 1]?.check?.command ?? HELD;
+}

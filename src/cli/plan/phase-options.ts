@@ -1,0 +1,31 @@
+import { PlankeepError } from "../../error.ts";
+import { type NewPhase, phaseFromSpec } from "../../plan/template.ts";
+
+export interface PhaseOption {
+  readonly name: "phase" | "check";
+  readonly value: string;
+}
+
+/** Whichever of the two is present holds both options, in the order given. */
+export interface PhaseOptions {
+  readonly phase?: readonly PhaseOption[];
+  readonly check?: readonly PhaseOption[];
+}
+
+/** The phases given as options. They follow `before`, whose last phase takes a `--check` that comes first. */
+export function phasesFrom(options: PhaseOptions, before: readonly NewPhase[] = []): NewPhase[] {
+  const phases = [...before];
+  for (const { name, value } of options.phase ?? options.check ?? []) {
+    const last = phases.at(-1);
+    if (!value.trim()) throw usage(`--${name} is empty.`);
+    if (name === "phase") phases.push(phaseFromSpec(value));
+    else if (!last || last.check) throw usage("Each --check needs a phase of its own before it.");
+    else if (/[\r\n]/.test(value.trim())) throw usage("A check is one line.");
+    else phases[phases.length - 1] = { ...last, check: value.trim() };
+  }
+  return phases;
+}
+
+function usage(message: string): PlankeepError {
+  return new PlankeepError("usage", message, 'Write it as --phase "Title: task; task" --check "npm test".');
+}

@@ -1,0 +1,25 @@
+import type { Machine } from "../../machine.ts";
+import { loadPlan } from "../../plan/load.ts";
+import { DATA_NOTICE, gatherBrief, resumeText } from "../../recite/resume.ts";
+import { viewSeal } from "../../seal/view.ts";
+import { print, printJson } from "../output.ts";
+import { targetPlace } from "../target.ts";
+import type { PlanOptions } from "./index.ts";
+import { planJson } from "./report.ts";
+
+export async function run(machine: Machine, options: PlanOptions): Promise<void> {
+  const place = await targetPlace(machine, options.plan, "read");
+  const plan = loadPlan(place);
+  const view = viewSeal(machine, place, plan);
+  const brief = gatherBrief(machine, place);
+  if (!options.json) return print(resumeText(place, plan, view, brief));
+  printJson({
+    notice: DATA_NOTICE,
+    ...planJson({ id: place.id, path: place.path, plan, view }),
+    decisions: plan.decisions,
+    errors: plan.errors,
+    findings: brief.findings.entries,
+    progress: brief.progress.entries,
+    changed: brief.changed,
+  });
+}

@@ -1,0 +1,36 @@
+import { PlankeepError } from "../../error.ts";
+import type { Machine } from "../../machine.ts";
+import { placeById } from "../../plan/choose.ts";
+import { loadPlan } from "../../plan/load.ts";
+import { findProject, isArchived } from "../../plan/project.ts";
+import { setActivePlan } from "../../plan/settings.ts";
+import type { PlanOptions } from "./index.ts";
+import { reportUpdate } from "./report.ts";
+
+export function run(machine: Machine, given: string | undefined, options: PlanOptions): void {
+  const wanted = given ?? options.plan;
+  if (wanted === undefined)
+    throw new PlankeepError(
+      "usage",
+      "No plan was named.",
+      "Run `plankeep use <id>`. `plankeep list` shows the ids.",
+    );
+  const place = placeById(findProject(machine.cwd, machine.env), wanted);
+  if (isArchived(place)) {
+    throw new PlankeepError(
+      "archived",
+      "That plan is archived.",
+      "Read it with --plan, or move its folder back to .planning to work on it.",
+    );
+  }
+  const plan = loadPlan(place);
+  setActivePlan(place);
+  const isOverruled = machine.env.PLAN_ID && machine.env.PLAN_ID !== place.id;
+  reportUpdate(
+    machine,
+    place,
+    plan,
+    options,
+    ({ id }) => `Using ${id}.${isOverruled ? " PLAN_ID names another plan, and wins while it is set." : ""}`,
+  );
+}

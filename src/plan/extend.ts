@@ -1,0 +1,213 @@
+/** Additions to a plan, each modelled on what the file already has. */
+import { PlankeepError } from "../error.ts";
+import { type Block, cellsOf, type Span, spanEnd } from "./blocks.ts";
+import { type Editor, itemAt, sameText } from "./edit.ts";
+import { type Entry, itemsIn } from "./entry.ts";
+import { asCode, asMarkdown, oneLine, plainText } from "./inline.ts";
+import { opensWith } from "./marks.ts";
+import { type CheckResult, isOpen, type Phase, type Plan } from "./model.ts";
+import type { Outline } from "./outline.ts";
+import { restate, statusLine } from "./restate.ts";
+import { endOf, isCalled } from "./sections.ts";
+import { insert, replace, type Splice } from "./splice.ts";
+import { checkLine, LOG_HEADINGS, type NewPhase, taskMarkdown, titleMarkdown } from "./template.ts";
+import { hasName, statusWordLike, symbolFor } from "./words.ts";
+
+/** Adds tasks to a phase, which reopens it, and sets its check if one is given. */
+export function extendPhase(id: string, texts: readonly string[], check?: string): Editor {
+  return (plan, outline) => {
+    const phase = itemAt(plan, id) as Phase;
+    const entry = outline.phases[Number(phase.id) - 1];
+    if (!entry || !phase.tasks)
+      throw new PlankeepError("usage", `${id} is a task.`, "Give the id of a phase, such as 2.");
+    if (entry.block.kind === "row" && entry.tasks.length === 0) throw rowHoldsNothing();
+    const last = entry.tasks.at(-1);
+    const indent =
+      entry.block.kind === "item" && (!last || last.block.parent)
+        ? " ".repeat(entry.block.opening.length)
+        : "";
+    const tasks = texts.map((text, index) =>
+      last ? lineLike(entry.tasks, text, index + 1) : `${indent}- ${taskMarkdown({ text })}`,
+    );
+    const lines = check && !entry.check ? [...tasks, indent + checkLine(check)] : tasks;
+    const tasksEnd = entry.tasks.reduce((end, task) => Math.max(end, task.end), 0);
+    const at = tasksEnd || (entry.block.kind === "item" ? entry.end : entry.block.end);
+    const gap = !last && at < entry.end && !entry.statusField ? "\n" : "";
+    const reopens = texts.length > 0 && !isOpen(phase) && entry.marks.length + entry.echoes.length > 0;
+    const splices = [
+      ...(reopens ? restate(entry, { status: "in_progress" }, outline.phases) : []),
+      ...(lines.length > 0 ? [insert(at, `\n${lines.join("\n")}${gap}`)] : []),
+      ...(check && entry.check && check !== entry.check.command
+        ? [replace(entry.check.commandSpan, asCode(check)), replace(entry.check.resultSpan, "")]
+        : []),
+    ];
+    const took = (after: Plan) => {
+      const { tasks: now = [], check: checked } = after.phases[Number(phase.id) - 1] ?? {};
+      const expected = [...phase.tasks.map(({ text }) => text), ...texts.map(oneLine)];
+      return (
+        after.phases.length === plan.phases.length &&
+        now.map(({ text }) => text).join("\n") === expected.join("\n") &&
+        (!check || checked?.command === check)
+      );
+    };
+    return { splices, took };
+  };
+}
+
+export function addPhase(phase: NewPhase): Editor {
+  return (plan, outline) => ({
+    splices: [phaseSplice(outline, phase)],
+    took: (after) => {
+      const added = after.phases.at(-1);
+      const rest = { ...after, phases: after.phases.slice(0, -1) };
+      return (
+        sameText(plan, rest) &&
+        added?.status === "pending" &&
+        added.title === oneLine(phase.title) &&
+        added.tasks.length === phase.tasks.length
+      );
+    },
+  });
+}
+
+/** Stores a result beside every check that `ran`. */
+export function recordResult(ran: (command: string) => boolean, { passed, at, files }: CheckResult): Editor {
+  const stored = ` (${passed ? "passed" : "failed"} ${at}${files === undefined ? "" : `, ${files} ${files === 1 ? "file" : "files"}`})`;
+  return (plan, outline) => ({
+    splices: outline.phases.flatMap(({ check }) =>
+      check && ran(check.command) ? replace(check.resultSpan, stored) : [],
+    ),
+    took: (after) => sameText(plan, after),
+  });
+}
+
+export function addNote(log: "decisions" | "errors", text: string): Editor {
+  return (plan, outline) => ({
+    splices: [noteSplice(outline, log, text)],
+    took: (after) => sameText(plan, after) && after[log].length > plan[log].length,
+  });
+}
+
+function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Splice {
+  const last = phases.at(-1);
+  const body = [
+    ...phase.tasks.map((task) => `- ${taskMarkdown(task)}`),
+    ...(phase.check ? [checkLine(phase.check)] : []),
+  ];
+  if (!last) {
+    const heading = sections.find(
+      (section) => section.level > 1 && isCalled(section, "phases") && !isCalled(section, "current"),
+    );
+    const text = [
+      `### Phase 1: ${titleMarkdown(phase.title)}`,
+      ...body,
+      statusLine({ status: "pending" }, []),
+    ].join("\n");
+    return heading
+      ? insert(endOf(heading), `\n\n${text}`)
+      : insert(source.trimEnd().length, `\n\n## Phases\n\n${text}`);
+  }
+  const { block } = last;
+  if (block.kind === "row") {
+    if (body.length > 0) throw rowHoldsNothing();
+    return insert(last.end, `\n${rowLike(last, phase.title, 1)}`);
+  }
+  const title = nextLabel(last, 1) + titleMarkdown(phase.title);
+  if (block.kind === "item") {
+    const opening = nextOpening(block, 1);
+    const lines = [
+      `${opening}${pendingMarkLike(last)} ${title}`,
+      ...body.map((line) => " ".repeat(opening.length) + line),
+    ];
+    return insert(last.end, `\n${lines.join("\n")}`);
+  }
+  const heading = block.kind === "heading" ? `${"#".repeat(block.level)} ${title}` : `**${title}**`;
+  const needsStatus = body.length === 0 || phases.some(({ statusField }) => statusField);
+  return insert(
+    last.end,
+    `\n\n${[heading, ...body, ...(needsStatus ? [statusLine({ status: "pending" }, phases)] : [])].join("\n")}`,
+  );
+}
+
+/** A new task in the shape of those that a phase has. */
+function lineLike(tasks: readonly Entry[], text: string, step: number): string {
+  const model = tasks.findLast(
+    ({ block }) => block.opening.length <= (tasks[0] as Entry).block.opening.length + 1,
+  ) as Entry;
+  const { block } = model;
+  if (block.kind === "row") return rowLike(model, text, step);
+  if (block.kind === "item") return nextOpening(block, step) + taskMarkdown({ text }, pendingMarkLike(model));
+  const heading = `\n${block.opening}${nextLabel(model, step)}${titleMarkdown(text)}`;
+  return model.statusField
+    ? `${heading}\n${statusLine({ status: "pending" }, tasks)}`
+    : `${heading} ${symbolFor("pending")}`;
+}
+
+function rowLike(model: Entry, text: string, step: number): string {
+  const holds = (cell: Span, at = -1) => cell.at <= at && at <= spanEnd(cell);
+  const word = model.marks.find(({ kind }) => kind === "word")?.text ?? "";
+  return row(
+    cellsOf(model.block).map((cell) => {
+      const label = holds(cell, model.label?.span.at) ? nextLabel(model, step) : "";
+      if (holds(cell, model.textAt)) return label + titleMarkdown(text);
+      return holds(cell, model.marks[0]?.at) ? statusWordLike(word, "pending") : label.trim();
+    }),
+  );
+}
+
+function pendingMarkLike({ block, marks: [mark] }: Entry): string {
+  if (!mark || mark.kind === "box" || !opensWith(block, mark)) return "[ ]";
+  return mark.kind === "symbol" ? symbolFor("pending") : `[${statusWordLike(mark.text, "pending")}]`;
+}
+
+function nextOpening({ opening }: Block, step: number): string {
+  return opening.replace(/\d+/, (number) => `${Number(number) + step}`);
+}
+
+function nextLabel({ label }: Entry, step: number): string {
+  if (!label) return "";
+  const { span, number } = label;
+  const numerals = "一二三四五六七八九十";
+  const next = /^\d/.test(number.text)
+    ? number.text.replace(/(\d+)[a-z]?$/i, (_, count) => `${Number(count) + step}`)
+    : numerals.includes(number.text)
+      ? (numerals[numerals.indexOf(number.text) + step] ?? `${10 + step}`)
+      : /^[A-HJ-U]$/.test(number.text)
+        ? String.fromCharCode(number.text.charCodeAt(0) + step)
+        : undefined;
+  if (next === undefined) return `${span.text.slice(0, number.at - span.at)}${number.text}: `;
+  const text = span.text.slice(0, number.at - span.at) + next + span.text.slice(spanEnd(number) - span.at);
+  return /[\s：｜、]$/.test(text) ? text : `${text}${span.text === number.text ? "" : ":"} `;
+}
+
+function noteSplice(outline: Outline, log: "decisions" | "errors", text: string): Splice {
+  const markdown = asMarkdown(text);
+  const sections = outline[log];
+  const section = sections.find(({ title }) => title.text === LOG_HEADINGS[log]) ?? sections[0];
+  if (!section) return insert(outline.source.trimEnd().length, `\n\n## ${LOG_HEADINGS[log]}\n- ${markdown}`);
+  const last = section.blocks.findLast(({ kind, parent }) => kind !== "line" && !parent);
+  if (last?.kind === "row") {
+    const names = cellsOf(section.blocks.find(({ group }) => group === last.group) as Block);
+    const column = Math.max(
+      0,
+      names.findIndex((name) => hasName(plainText(name.text), log)),
+    );
+    return insert(last.end, `\n${row(names.map((_, index) => (index === column ? markdown : "")))}`);
+  }
+  const item = itemsIn(section.blocks).at(-1);
+  if (item) return insert(item.end, `\n${nextOpening(item, 1).trimEnd()} ${markdown}`);
+  const end = section.blocks.at(-1)?.end;
+  return end ? insert(end, `\n\n- ${markdown}`) : insert((section.heading as Block).end, `\n- ${markdown}`);
+}
+
+function row(cells: readonly string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+}
+
+function rowHoldsNothing(): PlankeepError {
+  return new PlankeepError(
+    "cannot-edit",
+    "This plan's phases are rows of a table, and a row cannot hold tasks or a check.",
+    "Add a phase with a title only, or edit the plan file directly.",
+  );
+}
