@@ -31,7 +31,7 @@ export function audit(path: string): Report {
   const filesRead = tree.textsRead.length;
   const findings = CHECKS.flatMap((check) => check(found));
   const notAnalysed = tree.gaps.sort(byPlace);
-  if (filesRead === 0) {
+  if (found.documents.length + found.configs.length + found.declarations.length === 0) {
     const reasons = notAnalysed.slice(0, 10).map(({ file, reason }) => `\n  ${visible(file)}: ${reason}`);
     throw new PlankeepError(
       "usage",

@@ -8,7 +8,7 @@ import { asRecord, strings } from "./structured.ts";
 import { tracePlugin } from "./trace/index.ts";
 import { folderOf, type Tree } from "./tree.ts";
 
-const PLUGIN_API = /"@(opencode-ai|kilocode)\/plugin"/;
+const PLUGIN_API = /["']@(opencode-ai|kilocode)\/plugin["']/;
 const PACKAGE_ENTRY = /^(src\/)?(index|plugin|plugins?\/[^/]+)(?<!\.d|\.test)\.[jt]s$/;
 
 export function findPlugins(tree: Tree, layout: Layout, configs: readonly Config[]): Declaration[] {
@@ -37,9 +37,10 @@ export function findPlugins(tree: Tree, layout: Layout, configs: readonly Config
 
 /** The entry points of a repository that is itself a plugin, to be installed from a registry. */
 function inPackage(tree: Tree, scripts: readonly string[]): string[] {
-  const entries = scripts.filter((path) => PACKAGE_ENTRY.test(path));
-  if (entries.length === 0 || !tree.has("package.json")) return [];
-  return PLUGIN_API.test(tree.read("package.json")?.text ?? "") ? entries : [];
+  const usesApi = (path: string) => tree.has(path) && PLUGIN_API.test(tree.read(path)?.text ?? "");
+  return scripts.filter(
+    (path) => PACKAGE_ENTRY.test(path) && usesApi(path.includes("plugin") ? path : "package.json"),
+  );
 }
 
 function listedIn(tree: Tree, { path, data, spot }: Config): string[] {

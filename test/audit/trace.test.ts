@@ -34,6 +34,8 @@ describe("shell", () => {
     ["plain", "find . -name notes.md -exec cat {} \\;"],
     ["plain", "ls -t */notes.md | head -1 | xargs cat"],
     ["plain", 't=$(mktemp); cp notes.md "$t"; cat "$t"'],
+    ["plain", '[ -f .quiet ] && M=quiet; case "$M" in quiet) ;; *) cat notes.md ;; esac'],
+    ["plain", 'case "$(echo "$1" | tr a-z A-Z)" in PROMPT) cat notes.md ;; esac'],
     ["plain", "timeout 5 sh -c 'cat notes.md'"],
     ["plain", "python3 - notes.md <<'EOF'\nimport sys\nprint(open(sys.argv[1]).read())\nEOF"],
     ["plain", 'case "$1" in start) cat a.md ;; prompt) cat notes.md ;; esac'],
@@ -58,6 +60,7 @@ describe("shell", () => {
     ["none", "unused() { cat notes.md; }; echo hi"],
     ["none", "cat footnotes.md"],
     ["none", 'case "$1" in start) cat notes.md ;; prompt) echo hi ;; esac'],
+    ["none", 'case "${1#pro}" in start) cat notes.md ;; esac'],
     ["none", 'if [ "$1" = start ]; then cat notes.md; fi'],
     ["none", "jq -n --arg c \"$(cat notes.md)\" '{systemMessage: $c}'"],
   ])("%s: %s", (channel, source) => expect(channelOf(scripted("sh", source))).toBe(channel));
@@ -99,6 +102,7 @@ describe("JavaScript", () => {
       "const out = []; for (const f of ['a.md', 'notes.md']) out.push(`# ${read(f)}`); process.stdout.write(out.join(''))",
     ],
     ["plain", "fs.readFile('notes.md', 'utf8', (error, text) => console.log(text))"],
+    ["plain", "let m; if (process.env.Q) m = 'quiet'; if (m !== 'quiet') console.log(read('notes.md'))"],
     ["plain", "fs.createReadStream('notes.md').pipe(process.stdout)"],
     [
       "plain",

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Spot } from "../report.ts";
 import { addItem, elementOf, fieldOf, fieldsOf, isCallable, itemsOf, memberOf, setField } from "./objects.ts";
-import { contentOf, type Input, inline, type Output, SILENCE, type System } from "./process.ts";
+import { byName, contentOf, type Input, inline, type Output, SILENCE, type System } from "./process.ts";
 import {
   type Arguments,
   asText,
@@ -172,91 +172,106 @@ const promise: Model = ({ first }) => {
   return either(...results);
 };
 
-/** Tried in order against the dotted name of the call. A method of an ordinary value is `.name`. */
-const MODELS: [RegExp, Model][] = [
-  [/^console\.(log|info)$/, emitting("out")],
-  [/^console\.(error|warn)$/, emitting("err")],
-  [/^print$/, (call) => writeTo(call.named.get("file"), call)],
-  [/^json\.dump$/, (call) => writeTo(call.second, { ...call, values: [call.first] })],
-  [/^Bun\.write$|(^|\.)(write|append)File(Sync)?$/, (call) => write(call.first, call.second, call)],
+const copy: Model = (call) => write(call.second, read(call.first, call), call);
+
+const same: Model = ({ first }) => (first === NOTHING ? list([]) : first);
+
+const slice: Model = ({ self, first }) =>
+  self.texts.length > 0 ? blend(self) : list(itemsOf(self).slice(Number(constant(first)) || 0));
+
+const writeToDescriptor: Model = (call) =>
+  emitting(constant(call.first) === "1" ? "out" : "err")({ ...call, values: [call.second] });
+
+const exit: Model = ({ system, first }) => {
+  system.exited(first);
+  return NOTHING;
+};
+
+const put: Model = ({ self, first, second }) => {
+  setField(self, first, second);
+  return self;
+};
+
+/** By dotted name. `.name` is a method of an ordinary value, and `*.name` is that or any module's function. */
+const MODELS = byName<Model>([
+  // Output
+  ["console.log console.info", emitting("out")],
+  ["console.error console.warn", emitting("err")],
+  ["print", (call) => writeTo(call.named.get("file"), call)],
+  ["json.dump", (call) => writeTo(call.second, { ...call, values: [call.first] })],
+  ["*.write *.writelines *.end", (call) => writeTo(call.self, call)],
+  ["*.pipe", (call) => writeTo(call.first, { ...call, values: [blend(call.self)] })],
+  ["*.writeSync", writeToDescriptor],
+
+  // Files
+  ["Bun.file *.readFile *.readFileSync *.readTextFile *.readTextFileSync *.createReadStream", readFile],
+  ["*.read_text *.read_bytes", (call) => read(call.self, call)],
+  ["open *.open", open],
+  ["Bun.write *.writeFile *.writeFileSync", (call) => write(call.first, call.second, call)],
+  ["*.appendFile *.appendFileSync", (call) => write(call.first, call.second, call)],
+  ["*.write_text *.write_bytes", (call) => write(call.self, call.first, call)],
+  ["shutil.copy shutil.copy2 shutil.copyfile shutil.move os.replace", copy],
+  ["*.copyFile *.copyFileSync *.rename *.renameSync", copy],
+
+  // Paths
+  ["path.join path.resolve path.posix.join os.path.join pathlib.Path", ({ values }) => joinPaths(...values)],
+  ["URL", ({ first, second }) => (second === NOTHING ? first : joinPaths(parentOf(second), first))],
+  ["*.dirname", ({ first }) => parentOf(first)],
+  ["*.basename", ({ first }) => mapTexts(first, posix.basename)],
+  ["*.with_name", ({ self, first }) => joinPaths(parentOf(self), first)],
+  ["*.glob *.rglob *.joinpath", ({ self, values }) => joinPaths(self, ...values)],
+  ["*.iterdir", ({ self }) => joinPaths(self, UNKNOWN)],
+  ["glob.glob glob.iglob os.path.expanduser *.fileURLToPath *.pathToFileURL *.which *.fspath", same],
+  ["*.abspath *.normpath *.normalize *.realpath *.realpathSync", same],
+  [".resolve .absolute .expanduser .as_posix", selection],
+
+  // Processes
+  ["exit process.exit sys.exit SystemExit", exit],
   [
-    /\.writeSync$/,
-    (call) => emitting(constant(call.first) === "1" ? "out" : "err")({ ...call, values: [call.second] }),
-  ],
-  [/\.(write|writelines|end)$/, (call) => writeTo(call.self, call)],
-  [
-    /^shutil\.(copy\w*|move)$|(^|\.)(copyFile|rename)(Sync)?$|^os\.replace$/,
-    (call) => write(call.second, read(call.first, call), call),
-  ],
-  [/\.pipe$/, (call) => writeTo(call.first, { ...call, values: [blend(call.self)] })],
-  [/\.write_(text|bytes)$/, (call) => write(call.self, call.first, call)],
-  [/^Bun\.file$|(^|\.)(readFile(Sync)?|readTextFile(Sync)?|createReadStream)$/, readFile],
-  [/\.read_(text|bytes)$/, (call) => read(call.self, call)],
-  [/(^|\.)open$/, open],
-  [/^((process|sys)\.)?exit$|^SystemExit$/, ({ system, first }) => system.exited(first) ?? NOTHING],
-  [
-    /^os\.(getenv|environ\.get)$/,
+    "os.getenv os.environ.get",
     ({ input, first, second }) => either(input.env(constant(first) ?? ""), second),
   ],
-  [/^subprocess\.(check_output|getoutput)$|^os\.popen$/, captured],
+  ["subprocess.run subprocess.call subprocess.check_call subprocess.Popen os.system", spawn],
+  ["child_process.exec child_process.execFile child_process.spawn child_process.fork Bun.spawn", spawn],
+  ["*.execSync *.execFileSync *.spawnSync", spawn],
+  ["subprocess.check_output subprocess.getoutput os.popen", captured],
+  ["fetch requests.get requests.post httpx.get httpx.post *.urlopen", fetched],
+  ["http.get http.request https.get https.request", fetched],
+  ["*.add_parser", subcommand],
+  ["*.set_defaults", dispatch],
+
+  // Lists, maps and promises
+  ["str String list tuple sorted reversed Set set Promise.resolve *.freeze *.from *.promisify *.all", same],
   [
-    /^(subprocess\.(run|call|check_call|Popen)|os\.system|child_process\.\w+|Bun\.spawn\w*)$|\.(exec|execFile|spawn)Sync$/,
-    spawn,
-  ],
-  [/^(fetch|requests\.\w+|httpx\.\w+|https?\.(get|request))$|urlopen$/, fetched],
-  [/(^|\.)path\w*\.(\w+\.)?(join|resolve)$|^pathlib\.\w*Path$/, ({ values }) => joinPaths(...values)],
-  [/^URL$/, ({ first, second }) => (second === NOTHING ? first : joinPaths(parentOf(second), first))],
-  [/\.dirname$/, ({ first }) => parentOf(first)],
-  [/\.basename$/, ({ first }) => mapTexts(first, posix.basename)],
-  [/\.with_name$/, ({ self, first }) => joinPaths(parentOf(self), first)],
-  [/^glob\.i?glob$/, ({ first }) => first],
-  [
-    /\.(r?glob|joinpath|iterdir)$/,
-    ({ self, values }) => joinPaths(self, ...(values.length > 0 ? values : [UNKNOWN])),
-  ],
-  [
-    /^(str|String|list|tuple|sorted|reversed|Set|set)$|\.(fileURLToPath|pathToFileURL|abspath|normpath|normalize|realpath\w*|fspath|freeze|from|promisify|which|all)$|^(Promise\.resolve|os\.path\.expanduser)$/,
-    ({ first }) => (first === NOTHING ? list([]) : first),
-  ],
-  [/^(next|max|min)$/, ({ first }) => elementOf(first)],
-  [/^(enumerate|Object\.entries|\.(entries|items))$/, (call) => list([list([UNKNOWN, anyValue(call)])])],
-  [
-    /^(Map|dict)$|\.(StringIO|defaultdict|OrderedDict|deque)$/,
+    "Map dict *.StringIO *.defaultdict *.OrderedDict *.deque",
     ({ named }) => thing({ fields: new Map(named) }),
   ],
-  [/^Promise$/, promise],
-  [
-    /^(len|int|float|bool|sum|any|all|isinstance|Number|Boolean|parseInt|parseFloat|Date|Math\.\w+)$|\.(test|includes|has|some|every|count|indexOf|findIndex|(starts|ends)[wW]ith|exists(Sync)?|is_?(file|dir)|l?stat(Sync)?|(hex)?digest|readdir(Sync)?|listdir)$/,
-    measure,
-  ],
-  [/\.(push|unshift|append|add|insert)$/, append],
-  [/\.splice$/, splice],
-  [/\.add_parser$/, subcommand],
-  [/\.set_defaults$/, dispatch],
-  [/\.extend$/, (call) => append({ ...call, values: [elementOf(call.first)] })],
-  [/^Object\.assign$|^\.update$/, merge],
-  [/^\.set$/, ({ self, first, second }) => setField(self, first, second) ?? self],
-  [/^\.(get|setdefault)$/, get],
-  [/^Object\.values$|^\.values$/, (call) => list([anyValue(call)])],
-  [/^\.(map|flatMap)$/, (call) => list(callBack(call))],
-  [/^\.then$/, (call) => invoke(call.first, call.self)],
-  [/^\.(find|findLast|pop|shift|at)$/, (call) => elementOf(selection(call))],
-  [
-    /^\.slice$/,
-    ({ self, first }) =>
-      self.texts.length > 0 ? blend(self) : list(itemsOf(self).slice(Number(constant(first)) || 0)),
-  ],
-  [
-    /^\.(filter|sort|reverse|flat|catch|finally|trim|strip|toString|resolve|absolute|expanduser|as_posix)$/,
-    selection,
-  ],
-  [/^\.concat$/, ({ self, values }) => either(self, ...values)],
-];
+  ["next max min", ({ first }) => elementOf(first)],
+  ["enumerate Object.entries .entries .items", (call) => list([list([UNKNOWN, anyValue(call)])])],
+  ["Object.values .values", (call) => list([anyValue(call)])],
+  ["Object.assign .update", merge],
+  ["*.push *.unshift *.append *.add *.insert", append],
+  ["*.extend", (call) => append({ ...call, values: [elementOf(call.first)] })],
+  ["*.splice", splice],
+  [".slice", slice],
+  [".set", put],
+  [".get .setdefault", get],
+  [".map .flatMap", (call) => list(callBack(call))],
+  [".find .findLast .pop .shift .at", (call) => elementOf(selection(call))],
+  [".filter .sort .reverse .flat .catch .finally .trim .strip .toString", selection],
+  [".concat", ({ self, values }) => either(self, ...values)],
+  ["Promise", promise],
+  [".then", (call) => invoke(call.first, call.self)],
 
-const chosen = new Map<string, Model>();
+  // Results that hold none of the text
+  ["len int float bool sum any all isinstance Number Boolean parseInt parseFloat Date", measure],
+  ["Math.min Math.max Math.round Math.floor Math.ceil *.digest *.hexdigest *.count", measure],
+  ["*.test *.includes *.has *.some *.every *.indexOf *.findIndex", measure],
+  ["*.startsWith *.endsWith *.startswith *.endswith", measure],
+  ["*.exists *.existsSync *.is_file *.is_dir *.isfile *.isdir *.stat *.statSync *.lstatSync", measure],
+  ["*.readdir *.readdirSync *.listdir", measure],
+]);
 
 export function modelOf(name: string): Model {
-  const model = chosen.get(name) ?? MODELS.find(([pattern]) => pattern.test(name))?.[1] ?? unknown;
-  chosen.set(name, model);
-  return model;
+  return MODELS.get(name) ?? MODELS.get(`*${name.slice(name.lastIndexOf("."))}`) ?? unknown;
 }

@@ -38,6 +38,11 @@ export interface Input {
 export interface System {
   /** The host's name for the event being handled. */
   readonly event: string;
+  /**
+   * Whether a text is the event's name or part of the hook's command. Only such a text is sure to be there:
+   * any other may share its variable with "nothing", which values do not record.
+   */
+  isGiven(text: string): boolean;
   /** Follows a program, whose name is the first argument. */
   launch(input: Input, at: Spot): Output;
   follow(language: Language, code: Code, input: Input): Output;
@@ -75,3 +80,8 @@ export function contentOf(path: Value, at: Spot): Value {
 }
 
 export const inline = (text: string, at: Spot): Code => ({ text, spot: () => at });
+
+/** A table whose rows each stand for several names, separated by spaces. */
+export function byName<T>(rows: readonly (readonly [names: string, value: T])[]): ReadonlyMap<string, T> {
+  return new Map(rows.flatMap(([names, value]) => names.split(" ").map((name) => [name, value] as const)));
+}

@@ -203,7 +203,8 @@ export class Script implements Runtime {
     );
     if (!areWords) return undefined;
     if (!left.texts.some((text) => right.texts.includes(text))) return test.negated;
-    return constant(left) && constant(right) ? !test.negated : undefined;
+    const same = constant(left) && constant(right);
+    return same && (same === "__main__" || this.system.isGiven(same)) ? !test.negated : undefined;
   }
 
   #member(owner: Value, key: Value): Value {

@@ -5,12 +5,10 @@ import {
   type Command,
   type CompoundList,
   type If,
-  type ParameterExpansionPart,
   parse,
   type Redirection,
   type SyntaxNode,
   type Word,
-  type WordPart,
 } from "unbash";
 import { globMatches } from "../paths.ts";
 import type { Spot } from "../report.ts";
@@ -27,18 +25,8 @@ import {
   type System,
   TREE,
 } from "./process.ts";
-import {
-  blend,
-  concat,
-  constant,
-  either,
-  isKnown,
-  literal,
-  NOTHING,
-  parentOf,
-  UNKNOWN,
-  type Value,
-} from "./value.ts";
+import { Expansion } from "./shell-words.ts";
+import { concat, constant, either, isKnown, literal, NOTHING, UNKNOWN, type Value } from "./value.ts";
 
 export function followShell(system: System, code: Code, input: Input): Output {
   const state = { variables: new Map(), functions: new Map(), active: new Set<string>(), cwd: UNKNOWN };
@@ -60,6 +48,18 @@ class Shell {
   /** How many undecided branches enclose the command. Inside one, an assignment adds to the old value. */
   #doubt = 0;
   readonly #shadowed = new Map<string, Value | undefined>();
+
+  readonly #expand = new Expansion({
+    args: () => this.#args,
+    variable: (name) => this.#variable(name),
+    set: (name, value) => this.#set(name, value),
+    substitute: (script) => {
+      const { cwd } = this.state;
+      const { out } = this.#run(script);
+      this.state.cwd = cwd;
+      return out;
+    },
+  });
 
   constructor(
     private readonly system: System,
@@ -105,7 +105,7 @@ class Shell {
       case "For":
         this.state.variables.set(
           node.name.value,
-          either(...(node.wordlist ? this.#words(node.wordlist) : this.#args)),
+          either(...(node.wordlist ? this.#expand.words(node.wordlist) : this.#args)),
         );
         return this.#perhaps(node.body);
       case "While":
@@ -179,19 +179,23 @@ class Shell {
       sides = [left, operator.value, right];
     }
     if (!sides || !/^[=!]?=$/.test(sides[1])) return undefined;
-    const [left, right] = [constant(this.#word(sides[0])), constant(this.#word(sides[2]))];
-    return left && right ? (left === right) !== (sides[1] === "!=") : undefined;
+    const [left, right] = [constant(this.#expand.word(sides[0])), constant(this.#expand.word(sides[2]))];
+    if (!left || !right || (left === right && !this.system.isGiven(left))) return undefined;
+    return (left === right) !== (sides[1] === "!=");
   }
 
   #case(node: Case): Output {
-    const subject = this.#word(node.word);
+    const subject = this.#expand.word(node.word);
     let unmatched = isKnown(subject) ? subject.texts : undefined;
     const reachable = node.items.filter(({ pattern }) => {
-      const globs = this.#words(pattern).flatMap(({ texts }) => texts);
+      const globs = this.#expand.words(pattern).flatMap(({ texts }) => texts);
       if (!unmatched || globs.some((glob) => /[[?]/.test(glob))) return true;
       const before = unmatched.length;
       unmatched = unmatched.filter((text) => !globs.some((glob) => globMatches(glob, text)));
-      return unmatched.length < before;
+      return (
+        unmatched.length < before ||
+        (globs.includes("*") && !subject.texts.some((text) => this.system.isGiven(text)))
+      );
     });
     return inTurn(reachable.map(({ body }) => this.#perhaps(body)));
   }
@@ -202,10 +206,10 @@ class Shell {
     const streams: Record<string, "out" | "err" | Value> = { 1: "out", 2: "err" };
     for (const each of redirects) {
       if (each.type === "HereDoc") {
-        stdin = each.body.parts ? this.#parts(each.body.parts) : literal(each.body.text);
+        stdin = each.body.parts ? this.#expand.parts(each.body.parts) : literal(each.body.text);
         continue;
       }
-      const target = this.#word(each.target);
+      const target = this.#expand.word(each.target);
       const from = each.descriptor?.type === "FileDescriptor" ? each.descriptor.value : 1;
       if (each.operator === "<<<") stdin = target;
       else if (each.operator === "<")
@@ -235,7 +239,7 @@ class Shell {
     if (!node.name) return node.redirects[0]?.operator === "<" ? printing(this.#stdin) : SILENCE;
     if (/^(local|declare|typeset|export|readonly)$/.test(node.name.value)) return this.#declare(node);
 
-    const words = this.#words([node.name, ...node.args]);
+    const words = this.#expand.words([node.name, ...node.args]);
     const name = constant(words[0]) ?? "";
     const input = { args: words.slice(1), stdin: this.#stdin, env: this.#variable };
     const own = this.state.functions.get(name);
@@ -321,7 +325,7 @@ class Shell {
 
   #assign({ name, value, append, index }: Assignment): void {
     const isArray = value.type === "ArrayValue";
-    const given = isArray ? either(...this.#words(value.elements)) : this.#word(value);
+    const given = isArray ? either(...this.#expand.words(value.elements)) : this.#expand.word(value);
     const extend = isArray || index ? either : concat;
     this.#set(name, append || index ? extend(this.#variable(name), given) : given);
   }
@@ -338,64 +342,6 @@ class Shell {
     if (/^\d+$/.test(name)) return this.#args[Number(name) - 1] ?? literal("");
     return this.state.variables.get(name) ?? this.input.env(name);
   };
-
-  #words(words: readonly (Word | Assignment)[]): Value[] {
-    return words.flatMap((word) => {
-      if (word.type === "Assignment") return [literal(word.text)];
-      return /^"?\$\{?[@*]\}?"?$/.test(word.text) ? this.#args : [this.#word(word)];
-    });
-  }
-
-  #word(word: Word | undefined): Value {
-    return word?.parts ? this.#parts(word.parts) : literal(word?.value ?? "");
-  }
-
-  #parts(parts: readonly WordPart[]): Value {
-    return concat(...parts.map((part) => this.#part(part)));
-  }
-
-  #part(part: WordPart): Value {
-    switch (part.type) {
-      case "Literal":
-      case "SingleQuoted":
-      case "AnsiCQuoted":
-        return literal(part.value);
-      case "DoubleQuoted":
-      case "LocaleString":
-        return this.#parts(part.parts);
-      case "SimpleExpansion":
-        return this.#variable(part.text.slice(1));
-      case "ParameterExpansion":
-        return this.#expansion(part);
-      case "CommandExpansion":
-      case "ProcessSubstitution": {
-        const { cwd } = this.state;
-        const { out } = this.#run(part.script);
-        this.state.cwd = cwd;
-        return out;
-      }
-      default:
-        return UNKNOWN;
-    }
-  }
-
-  #expansion({ parameter, prefix, operation }: ParameterExpansionPart): Value {
-    if (prefix) return UNKNOWN;
-    const value = this.#variable(parameter);
-    if (!operation) return value;
-    if (operation.type === "Remove" && operation.operator === "%") {
-      if (operation.operand.text === "/*") return parentOf(value);
-      if (operation.operand.text === "/") return value;
-    }
-    if (operation.type !== "Default") return blend(value);
-    if (operation.operator.endsWith("?")) return value;
-    const fallback = this.#word(operation.operand);
-    if (operation.operator.endsWith("+")) return either(literal(""), fallback);
-    if (constant(value)) return value;
-    const result = either({ ...value, texts: value.texts.filter(Boolean) }, fallback);
-    if (operation.operator.endsWith("=")) this.#set(parameter, result);
-    return result;
-  }
 
   #at(node: { readonly pos: number } | undefined): Spot {
     return this.code.spot(node?.pos ?? 0);

@@ -121,6 +121,10 @@ export class Tracer implements System {
     return printing(UNKNOWN);
   }
 
+  isGiven(text: string): boolean {
+    return text === this.event || (text !== "" && this.#running[0]?.text.includes(text) === true);
+  }
+
   exited(status: Value): void {
     this.#blocks ||= status.texts.includes("2");
   }

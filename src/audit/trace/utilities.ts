@@ -1,7 +1,7 @@
 // What the usual command-line programs do with the text that passes through them.
 import { posix } from "node:path";
 import type { Spot } from "../report.ts";
-import { contentOf, type Input, type Output, printing, SILENCE, type System } from "./process.ts";
+import { byName, contentOf, type Input, type Output, printing, SILENCE, type System } from "./process.ts";
 import {
   ANY,
   blend,
@@ -45,6 +45,12 @@ const filter =
   (valued?: RegExp): Utility =>
   (call) =>
     printing(input(operands(call.args, valued), call));
+
+/** A filter that may change its lines, or may let them through as they are. */
+const altering =
+  (utility: Utility): Utility =>
+  (call) =>
+    printing(either(utility(call).out, UNKNOWN));
 
 /** A filter whose first operand is a pattern or a program, unless a flag supplies that. */
 function programmed(call: Call, valued: RegExp): Value {
@@ -156,12 +162,13 @@ const wrapper: Utility = (call) => {
 
 const operandsAsOutput: Utility = ({ args }) => printing(either(...operands(args)));
 
-const TABLE: [names: string, Utility][] = [
+export const UTILITIES = byName<Utility>([
   ["cat tac nl bat less more uniq rev strings base64 column expand", filter()],
   ["head tail fold fmt", filter(/^-[ncw]$/)],
-  ["sort cut paste iconv", filter(/^-[ktdfcb]$/)],
-  ["tr envsubst", ({ stdin }) => printing(stdin)],
-  ["grep egrep fgrep rg", grep],
+  ["sort paste iconv", filter(/^-[ktdf]$/)],
+  ["cut", altering(filter(/^-[dfcb]$/))],
+  ["tr envsubst", altering(({ stdin }) => printing(stdin))],
+  ["grep egrep fgrep rg", altering(grep)],
   ["sed perl", sed],
   ["awk gawk", awk],
   ["jq yq", jq],
@@ -189,8 +196,4 @@ const TABLE: [names: string, Utility][] = [
       "disown hash mkdir rmdir rm trash touch chmod ln flock cmp getopts pushd popd afplay osascript notify-send",
     () => SILENCE,
   ],
-];
-
-export const UTILITIES: ReadonlyMap<string, Utility> = new Map(
-  TABLE.flatMap(([names, utility]) => names.split(" ").map((name) => [name, utility] as const)),
-);
+]);
