@@ -30,7 +30,8 @@ export interface Gap {
   close(): void;
 }
 
-export function gapBefore(machine: Machine, event: HookEvent, root: string): Gap {
+/** `isOnRecord` says whether the conversation has a standing. */
+export function gapBefore(machine: Machine, event: HookEvent, root: string, isOnRecord: boolean): Gap {
   const own = readRecord<Trace>(traceFile(machine, event, event.agent));
   const last = own ?? (event.agent ? readRecord<Trace>(traceFile(machine, event)) : undefined);
   const extent = extentOf(event.transcript);
@@ -39,10 +40,15 @@ export function gapBefore(machine: Machine, event: HookEvent, root: string): Gap
   const signs = readSigns(event, from, extent);
   const since = last?.at ?? machine.now();
 
+  // A start leaves a trace, though Cursor may send its first prompt before that is written.
+  const traceIsLost =
+    isOnRecord && (isMidTurn(event) || (event.listeningSince !== undefined && event.kind !== "start"));
+
   let contact: Contact | undefined;
   if (signs.outside) contact = { cause: { kind: "hosted-search" }, since: signs.outsideAt ?? last?.at ?? 0 };
   else if (lacksTranscript(event, extent)) contact = { cause: { kind: "hidden-search" }, since };
-  else if (last && missedCalls(event, last, extent)) contact = { cause: { kind: "missed" }, since };
+  else if (last ? missedCalls(event, last, extent) : traceIsLost)
+    contact = { cause: { kind: "missed" }, since };
 
   const home = (event.kind !== "start" && event.kind !== "prompt" && last?.home) || root;
   const close = () =>
@@ -90,7 +96,8 @@ function lacksTranscript(event: HookEvent, extent: Extent | undefined): boolean 
 function missedCalls(event: HookEvent, last: Trace, extent: Extent | undefined): boolean {
   const { listeningSince, transcript } = event;
   if (listeningSince !== undefined && listeningSince <= last.at) return false;
-  if (isMidTurn(event)) return listeningSince !== undefined;
+  if (listeningSince !== undefined && (last.working || isMidTurn(event))) return true;
+  if (isMidTurn(event)) return false;
   // Between turns a new process is ordinary, and only the transcript can tell.
   if (!transcript?.path || !transcript.toolCall || !extent || event.agent) return false;
   let unjudged = false;

@@ -24,7 +24,7 @@ export async function keepWatch(scene: Scene, current?: Place): Promise<Contact 
     startClean(machine, event.conversation);
   }
   const standing = standingOf(machine, event.conversation);
-  const gap = gapBefore(machine, event, root);
+  const gap = gapBefore(machine, event, root, standing !== undefined);
   const now = machine.now();
 
   // Contact that we learn of late. Plans that have changed since then are suspect.

@@ -63,7 +63,8 @@ export const RESIDENT_TOOL = "hook";
 export const HOOK_TIMEOUT_SECONDS = 20;
 
 /** Subcommands that only keep the books. `verify` runs another command, so it always asks. */
-const BOOKKEEPING = "new status done start block skip reopen add note resume list use search";
+export const BOOKKEEPING =
+  "new status done start block skip reopen add note resume recite list use search".split(" ");
 
 export function listItem(path: readonly string[], value: unknown): Entry {
   return { path, value, inList: true };
@@ -79,7 +80,7 @@ export function residentServer({ machine, node }: Site, host: HostId): { command
 
 /** One narrow permission rule per subcommand, in the form that `rule` gives. */
 export function bookkeepingRules(rule: (subcommand: string) => string): Entry[] {
-  return BOOKKEEPING.split(" ").map((subcommand) => listItem(["permissions", "allow"], rule(subcommand)));
+  return BOOKKEEPING.map((subcommand) => listItem(["permissions", "allow"], rule(subcommand)));
 }
 
 export function launcherWord({ machine }: Site): string {

@@ -18,4 +18,7 @@ export function commandIn(place, driver) {
   return needsPath ? `"${place.home}/.local/share/plankeep/bin/plankeep"` : "plankeep";
 }
 
-export const times = (count, step) => Array.from({ length: count }, () => step);
+/** Local calls that all differ, since some hosts take a repeated call for a loop. */
+export function calls(chat, count) {
+  return Array.from({ length: count }, (_, index) => chat.tools.shell(`echo ${index}`));
+}

@@ -1,55 +1,61 @@
 import { describe, expect, test } from "vitest";
 import { drivers, prefixBreaks, timesAdded } from "../rig/index.mjs";
 import { FINISHED_PLAN, GOAL, PHASE, PLAN } from "../sample.ts";
-import { commandIn, installedFor, times } from "./installed.ts";
+import { calls, commandIn, installedFor } from "./installed.ts";
 
 function expectRecited(request, part = "text") {
   expect(request[part]).toContain(GOAL);
   expect(request[part]).toContain(PHASE);
 }
 
-describe.each(["claude-code", "codex", "codex-code-mode", "opencode", "kilo", "codebuddy"])("%s", (driver) => {
-  test("hears the plan at start, every ten calls, in a subagent and after compaction", async () => {
-    const chat = await installedFor(driver).open(driver);
-    const { shell, subagent } = chat.tools;
+describe.each(["claude-code", "codex", "codex-code-mode", "opencode", "kilo", "codebuddy"])(
+  "%s",
+  (driver) => {
+    test("hears the plan at start, every ten calls, in a subagent and after compaction", async () => {
+      const chat = await installedFor(driver).open(driver);
+      const { shell, subagent } = chat.tools;
 
-    const { main, shown } = await chat.prompt("Carry on.", times(11, shell("true")));
-    expectRecited(main[0]);
-    expectRecited(main[10], "latest");
-    expect(timesAdded(GOAL, main)).toBe(2);
-    expect(prefixBreaks(main)).toEqual([]);
-    expect(shown).not.toMatch(/error|plankeep/i);
+      const { main, shown } = await chat.prompt("Carry on.", calls(chat, 11));
+      expectRecited(main[0]);
+      expectRecited(main[10], "latest");
+      expect(timesAdded(GOAL, main)).toBe(2);
+      expect(prefixBreaks(main)).toEqual([]);
+      expect(shown).not.toMatch(/error|plankeep/i);
 
-    const delegated = await chat.prompt("Delegate.", [subagent()], { subagent: [shell("true")] });
-    // CodeBuddy has no channel to a subagent before its first call.
-    expectRecited(delegated.subagent[driver === "codebuddy" ? 1 : 0]);
+      const delegated = await chat.prompt("Delegate.", [subagent()], { subagent: [shell("true")] });
+      // CodeBuddy has no channel to a subagent before its first call.
+      expectRecited(delegated.subagent[driver === "codebuddy" ? 1 : 0]);
 
-    const full = { ...shell("true"), tokens: drivers[driver].fullContext };
-    const { requests } = await chat.prompt("Go on.", [full, shell("true")]);
-    const compaction = requests.findIndex(({ kind }) => kind === "compaction");
-    expect(compaction).toBeGreaterThan(0);
-    expectRecited(requests.slice(compaction).find(({ kind }) => kind === "main"));
-  });
+      const full = { ...shell("true"), tokens: drivers[driver].fullContext };
+      const { requests } = await chat.prompt("Go on.", [full, shell("true")]);
+      const compaction = requests.findIndex(({ kind }) => kind === "compaction");
+      expect(compaction).toBeGreaterThan(0);
+      expectRecited(requests.slice(compaction).find(({ kind }) => kind === "main"));
+    });
 
-  test("keeps the books with no permission prompt, and hears of its new plan at once", async () => {
-    const place = installedFor(driver, { files: {} });
-    const chat = await place.open(driver, { approved: false });
-    const { shell } = chat.tools;
-    const plankeep = commandIn(place, driver);
+    test("keeps the books with no permission prompt, and hears of its new plan at once", async () => {
+      const place = installedFor(driver, { files: {} });
+      const chat = await place.open(driver, { approved: false });
+      const { shell } = chat.tools;
+      const plankeep = commandIn(place, driver);
 
-    const { main, shown } = await chat.prompt("Plan it.", [
-      shell(`${plankeep} new "${GOAL}" --phase "${PHASE}: quotes; dates" --phase "Release: tag"`),
-      shell(`${plankeep} note finding "Dates are ISO"`),
-      shell(`${plankeep} done 1 --note parsed`),
-      shell(`${plankeep} status`),
-    ]);
+      const { main, shown } = await chat.prompt("Plan it.", [
+        shell(`${plankeep} new "${GOAL}" --phase "${PHASE}: quotes; dates" --phase "Release: tag"`),
+        shell(`${plankeep} note finding "Dates are ISO"`),
+        shell(`${plankeep} done 1 --note parsed`),
+        shell(`${plankeep} status`),
+      ]);
 
-    expect(shown).not.toContain("Permission denied");
-    expect(main[0].text).not.toContain("Plan on file");
-    expect(main[2].text).toContain(`Plan on file: task_plan.md\nGoal: ${GOAL}`);
-    expect(JSON.parse(place.plankeep(["status", "--json"]).stdout)).toMatchObject({ current: 2, sealed: false });
-  });
-});
+      expect(shown).not.toContain("Permission denied");
+      expect(main[0].text).not.toContain("Plan on file");
+      expect(main[2].text).toContain(`Plan on file: task_plan.md\nGoal: ${GOAL}`);
+      expect(JSON.parse(place.plankeep(["status", "--json"]).stdout)).toMatchObject({
+        current: 2,
+        sealed: false,
+      });
+    });
+  },
+);
 
 describe("claude-code", () => {
   test("hears the plan after /compact, after /clear and on resume", async () => {
@@ -68,6 +74,8 @@ describe("claude-code", () => {
     expect(timesAdded(GOAL, cleared)).toBe(1);
     await chat.close();
 
+    // The host leaves out a start hook's text when the history has the very same.
+    place.write({ "task_plan.md": PLAN });
     const resumed = await place.open("claude-code", { resume: chat.id });
     expectRecited((await resumed.prompt("And again.")).main[0], "latest");
   });
@@ -77,13 +85,13 @@ describe("claude-code", () => {
     ["a finished plan", { "task_plan.md": FINISHED_PLAN }],
   ])("hears nothing with %s", async (_, files) => {
     const chat = await installedFor("claude-code", { files }).open("claude-code");
-    const { main } = await chat.prompt("Hello.", [chat.tools.web(), times(11, chat.tools.shell("true"))]);
+    const { main } = await chat.prompt("Hello.", [chat.tools.web(), calls(chat, 11)]);
     expect(main.at(-1).text).not.toMatch(/Plan on file|hook additional context|outside content/);
   });
 
   test("hears the plan with every call when reciteEvery is 1", async () => {
     const chat = await installedFor("claude-code", { config: { reciteEvery: 1 } }).open("claude-code");
-    const { main } = await chat.prompt("Carry on.", times(4, chat.tools.shell("true")));
+    const { main } = await chat.prompt("Carry on.", calls(chat, 4));
     expect(main).toHaveLength(5);
     for (const request of main) expectRecited(request, "latest");
   });
@@ -92,13 +100,19 @@ describe("claude-code", () => {
     const place = installedFor("claude-code", { files: { "task_plan.md": PLAN, "src/a.txt": "" } });
     const chat = await place.open("claude-code", { cwd: "src" });
     const edit = () => place.write({ "task_plan.md": PLAN.replace("Handle dates", "Handle time zones") });
-    const { main } = await chat.prompt("Carry on.", [chat.tools.shell("true"), edit, chat.tools.shell("true")]);
+    const { main } = await chat.prompt("Carry on.", [
+      chat.tools.shell("true"),
+      edit,
+      chat.tools.shell("true"),
+    ]);
     expect(main[2].latest).toContain("Handle time zones");
   });
 
   test("has the skill and its commands, and never sees the hook's tool", async () => {
     const chat = await installedFor("claude-code").open("claude-code", { approved: false });
-    const { main, shown } = await chat.prompt("/plankeep:plan Port the parser", [chat.tools.skill("plankeep")]);
+    const { main, shown } = await chat.prompt("/plankeep:plan Port the parser", [
+      chat.tools.skill("plankeep"),
+    ]);
     expect(shown).not.toContain("Permission denied");
     expect(main[0].text).toMatch(/Use the plankeep skill[\s\S]*Port the parser/);
     expect(main[1].latest).toContain("## Security Boundary");
@@ -118,7 +132,10 @@ describe("mastra-code", () => {
     const place = installedFor("mastra-code");
     place.plankeep(["install", "claude-code"]);
     const chat = await place.open("mastra-code");
-    const { main } = await chat.prompt("Carry on.", [chat.tools.skill("plankeep-mastra"), chat.tools.shell("plankeep done 2")]);
+    const { main } = await chat.prompt("Carry on.", [
+      chat.tools.skill("plankeep-mastra"),
+      chat.tools.shell("plankeep done 2"),
+    ]);
     expectRecited(main[0]);
     expect(main[1].latest).toContain("## Security Boundary");
     expect((await chat.prompt("Go on.")).main[0].text).toContain("Phase 3 of 3");
@@ -129,14 +146,19 @@ describe("mastra-code", () => {
     const chat = await place.open("mastra-code-terminal");
     expectRecited((await chat.prompt("Carry on.", [chat.tools.shell("plankeep done 2")])).main[0]);
     place.write({ "task_plan.md": place.read("task_plan.md").replace("the changelog", "the release notes") });
-    expect((await chat.prompt("Go on.")).main[0].text).toMatch(/Phase 3 of 3.*\nOpen: 3.1 Write the release notes/);
+    expect((await chat.prompt("Go on.")).main[0].text).toMatch(
+      /Phase 3 of 3.*\nOpen: 3.1 Write the release notes/,
+    );
   });
 });
 
 test.each(["claude-code", "codex", "opencode-run", "kilo-run", "codebuddy", "mastra-code"])(
   "%s hears the plan from a project install",
   async (driver) => {
-    const chat = await installedFor(driver, { flags: ["--project"] }).open(driver);
+    const place = installedFor(driver, { flags: ["--project"] });
+    const trust = { projects: { [place.root]: { hasTrustDialogAccepted: true } } };
+    place.write({ ".claude.json": JSON.stringify(trust) }, place.home);
+    const chat = await place.open(driver);
     expectRecited((await chat.prompt("Carry on.")).main[0]);
   },
 );

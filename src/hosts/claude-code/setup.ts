@@ -37,6 +37,10 @@ export function setup(site: Site): Setup {
       Object.entries(plugin).map(([name, text]) => [`skills/plankeep/${name}`, text]),
     ),
     entries: { [site.scope === "user" ? "settings.json" : "settings.local.json"]: rules },
+    nextStep:
+      site.scope === "project"
+        ? "Claude Code loads a project's plugin once you trust the folder. Restart it after that."
+        : undefined,
     probes: [
       { kind: "command", ...hookCommand(site) },
       { kind: "resident", ...residentServer(site, "claude-code") },

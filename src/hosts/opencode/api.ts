@@ -50,3 +50,10 @@ export interface BusEvent {
   readonly type: string;
   readonly properties: { readonly sessionID?: string; readonly info?: Session; readonly part?: Part };
 }
+
+/** One action for everything, or an action for each pattern. The last pattern that matches wins. */
+export type Rules<Inner = string> = string | Readonly<Record<string, Inner>>;
+
+export interface Config {
+  permission?: Rules<Rules>;
+}

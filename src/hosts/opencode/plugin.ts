@@ -7,7 +7,8 @@ import type { HookReply, Occurrence } from "../../hook/event.ts";
 import { handleEvent } from "../../hook/handle.ts";
 import { launcherPath, type Machine, thisMachine } from "../../machine.ts";
 import { sortCall, type Tools } from "../tools.ts";
-import type { BusEvent, InSession, Message, PluginContext, ToolResult } from "./api.ts";
+import type { BusEvent, Config, InSession, Message, PluginContext, ToolResult } from "./api.ts";
+import { allowingBookkeeping } from "./permission.ts";
 import { Sessions } from "./sessions.ts";
 
 const tools: Tools = {
@@ -55,6 +56,10 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
   }
 
   return {
+    async config(config: Config) {
+      config.permission = allowingBookkeeping(config.permission);
+    },
+
     async "chat.message"({ sessionID }: InSession, { message, parts }: Message) {
       // A throw here would fail the user's prompt. Left unmet, the session is merely not clean.
       const source = await sessions.meet(sessionID).catch(ignore);
