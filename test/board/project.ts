@@ -46,5 +46,6 @@ export async function spawnBoard({ root, env }, args = []) {
   };
   onTestFinished(stop);
   const { value: url } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
+  if (!url) throw new Error("`plankeep board` ended without printing an address.");
   return { url, stop };
 }

@@ -1,5 +1,5 @@
 import { handleOf } from "../../plan/choose.ts";
-import { isUnverified, type Phase, type Task } from "../../plan/model.ts";
+import { isUnverified, type Phase, type Task, textOf } from "../../plan/model.ts";
 import type { Place } from "../../plan/project.ts";
 import { showField } from "../../seal/approval.ts";
 import type { Field, SealView } from "../../seal/view.ts";
@@ -43,7 +43,7 @@ function unverified(phase: Phase): Markup {
 
 function row(item: Phase | Task, detail: Content): Markup {
   return html`<span class="id">${item.id}</span>
-    <div>${words("title" in item ? item.title : item.text)}<p class="faint">${detail}</p></div>`;
+    <div>${words(textOf(item))}<p class="faint">${detail}</p></div>`;
 }
 
 function heldField(field: Field): Markup {

@@ -7,6 +7,7 @@ import type { Catalog, Listing, Reading } from "../catalog.ts";
 import { attention } from "./attention.ts";
 import { heading } from "./heading.ts";
 import { html, type Markup } from "./html.ts";
+import { logs } from "./logs.ts";
 import { type Query, rows } from "./paging.ts";
 import { failure, section, words } from "./parts.ts";
 import { phases, pinPhasePage } from "./phases.ts";
@@ -60,7 +61,7 @@ function firstToShow(catalog: Catalog): Place | undefined {
 
 function planView(query: Query, place: Place, reading: Attempt<Reading>): Markup {
   const notes = (list: "decisions" | "errors", title: string) => {
-    const texts = reading.ok ? reading.value.plan[list] : [];
+    const texts = reading.ok ? reading.value.plan[list].toReversed() : [];
     return texts.length > 0 && section(list, title, rows(query, list, texts, words));
   };
   return html`
@@ -74,6 +75,7 @@ function planView(query: Query, place: Place, reading: Attempt<Reading>): Markup
         }
         ${notes("decisions", "Decisions")}${notes("errors", "Errors")}
       </div>
+      <div class="column">${logs(query, place)}</div>
     </div>`;
 }
 

@@ -52,12 +52,17 @@ function linesOf(plan: Plan): Line[] {
 }
 
 function phaseView(phase: Phase, tasks: readonly Task[], isCurrent: boolean, seal: SealView): Markup {
-  const { id, title, status, check } = phase;
+  const { id, number, title, status, check } = phase;
   const { closed, total } = tallyOf(phase.tasks);
+  const chips = [
+    number !== undefined && chip("plain", `numbered ${number} in the file`),
+    seal.holds("phase", title) && chip("held", "held"),
+    isUnverified(phase) && chip("warn", "unverified"),
+  ];
   return html`<details id="phase-${id}" class="phase ${status}${isCurrent && " current"}"${isOpen(phase) && html` open`}>
     <summary>
       ${statusMark(status)}<span class="id">${id}</span>
-      <h3>${words(title)}${seal.holds("phase", title) && chip("held", "held")}${isUnverified(phase) && chip("warn", "unverified")}</h3>
+      <h3>${words(title)}${chips}</h3>
       ${total > 0 && html`<span class="tally">${closed}/${total}</span>`}
     </summary>
     ${total > 0 ? html`<ul>${tasks.map((task) => taskView(task, seal))}</ul>` : html`<p class="faint">No tasks listed.</p>`}

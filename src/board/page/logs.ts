@@ -1,0 +1,80 @@
+import { type JournalEntry, type Latest, latestFindings, latestProgress } from "../../plan/journal.ts";
+import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "../../plan/project.ts";
+import { hashOf } from "../../seal/fields.ts";
+import { attempt } from "../attempt.ts";
+import { type Content, html, type Markup } from "./html.ts";
+import { linkTo, numberIn, type Query } from "./paging.ts";
+import { clipped, failure, section, timeOf, words } from "./parts.ts";
+
+interface Log {
+  readonly id: string;
+  readonly title: Content;
+  readonly file: string;
+  readonly look: "rows" | "steps";
+  /** How many entries show until the reader asks for older ones. */
+  readonly atFirst: number;
+  read(place: Place, count: number): Latest;
+  draw(entry: JournalEntry): Content;
+}
+
+const MOST_ENTRIES = 500;
+
+const FINDINGS: Log = {
+  id: "findings",
+  title: html`Findings <span class="faint">may quote outside content</span>`,
+  file: FINDINGS_FILE,
+  look: "rows",
+  atFirst: 5,
+  read: latestFindings,
+  draw: (entry) => [textOf(entry), byline(entry)],
+};
+
+const TIMELINE: Log = {
+  id: "timeline",
+  title: "Timeline",
+  file: PROGRESS_FILE,
+  look: "steps",
+  atFirst: 20,
+  read: latestProgress,
+  draw: (entry) => [byline(entry), textOf(entry)],
+};
+
+export function logs(query: Query, place: Place): Markup[] {
+  return [FINDINGS, TIMELINE].map((log) => section(log.id, log.title, logView(query, place, log)));
+}
+
+function logView(query: Query, place: Place, { id, file, look, atFirst, read, draw }: Log): Content {
+  const count = numberIn(query, id, atFirst, MOST_ENTRIES);
+  const latest = attempt(() => read(place, count));
+  if (!latest.ok) return failure(latest);
+  const { entries, more } = latest.value;
+  if (entries.length === 0 && !more) return html`<p class="empty">Nothing in ${file} yet.</p>`;
+  const items = entries
+    .toReversed()
+    .map((entry) => html`<li data-key="${hashOf(`${entry.at} ${entry.text}`)}">${draw(entry)}</li>`);
+  const older =
+    entries.length === count && count < MOST_ENTRIES
+      ? linkTo(query, id, Math.min(count * 5, MOST_ENTRIES), "Show older")
+      : `The rest is in ${file}.`;
+  return html`<ol class="${look}">${items}</ol>${more && html`<p class="pager">${older}</p>`}`;
+}
+
+function textOf({ text }: JournalEntry): Markup {
+  return html`<p class="entry-text">${words(text)}</p>`;
+}
+
+function byline({ at, heading, source }: JournalEntry): Content {
+  const parts = [
+    at && timeOf(at),
+    heading && html`<span>${words(heading)}</span>`,
+    source && sourceLink(source),
+  ];
+  return parts.some(Boolean) && html`<p class="byline">${parts}</p>`;
+}
+
+/** A link shows its whole address, so that it cannot pass for another. Any other source is only text. */
+function sourceLink(source: string): Markup {
+  return /^https?:\/\/[!-~]+$/.test(source)
+    ? html`<a href="${source}" target="_blank" rel="noreferrer">${clipped(source)}</a>`
+    : clipped(source);
+}

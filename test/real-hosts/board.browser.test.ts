@@ -1,0 +1,144 @@
+import { expect, test } from "vitest";
+import { approveAll, numbered, planText, sealPlan, simplePlan, spawnBoard } from "../board/project.ts";
+import { openPage } from "../browser.ts";
+import { scratch } from "../scratch.ts";
+
+const SOON = { timeout: 20_000 };
+
+async function visit(project, options) {
+  const board = await spawnBoard(project);
+  const page = await openPage(options);
+  const complaints = [];
+  const origins = new Set();
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("request", (request) => origins.add(new URL(request.url()).origin));
+  await page.goto(board.url);
+  await page.getByText("Live", { exact: true }).waitFor();
+  return { ...board, page, complaints, origins };
+}
+
+test("an update keeps the chosen plan, the reader's place, the focus and the folds", async () => {
+  const plan = planText(
+    "Ship the parser",
+    ["Study", "complete", "[x] Read the grammar"],
+    ["Build", "in_progress", ...numbered(80, (n) => `[ ] Step ${n}.`)],
+  );
+  const project = scratch({ ".planning/m/task_plan.md": plan });
+  const { page, complaints } = await visit(project);
+  await page.locator("#phase-1 summary").click();
+  const reading = page.getByText("Step 50.");
+  await reading.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  const before = await reading.boundingBox();
+
+  project.write({
+    ".planning/a/task_plan.md": simplePlan("A newcomer"),
+    ".planning/.active_plan": "a",
+    ".planning/m/task_plan.md": plan
+      .replace("[ ] Step 1.", "[x] Step 1.")
+      .replace("Step 2.", "Step 2. (blocked: no key)"),
+  });
+  await page.locator("#blocked").getByText("no key").waitFor();
+
+  expect(await page.locator("#task-1\\.1").isVisible()).toBe(true);
+  expect(await page.locator("#task-2\\.1").getByRole("img").getAttribute("aria-label")).toBe("Complete");
+  expect(await page.getByRole("link", { name: "A newcomer" }).isVisible()).toBe(true);
+  expect(await page.locator("h1").textContent()).toBe("Ship the parser");
+  expect(Math.abs((await reading.boundingBox()).y - before.y)).toBeLessThan(1);
+  expect(await page.locator("#phase-1 summary:focus").count()).toBe(1);
+  expect(complaints).toEqual([]);
+});
+
+test("a page that followed a whole task equals one that was loaded at its end", async () => {
+  const project = scratch({ ".git/HEAD": "" });
+  const { page, stop } = await visit(project);
+  const main = page.locator("main");
+  expect(await main.textContent()).toContain("No plan yet");
+  const steps = [
+    [["new", "Ship it", "--phase", "Study: read; ask", "--phase", "Build: write"], "On phase 1"],
+    [["note", "finding", "The limit is 60", "--source", "https://docs.test/limits"], "docs.test/limits"],
+    [["block", "1.2", "nobody answers"], "nobody answers"],
+    [["note", "decision", "Go without an answer"], "Go without an answer"],
+    [["skip", "1.2"], "1 of 3 tasks"],
+    [["done", "1", "--note", "Studied enough"], "On phase 2"],
+  ];
+  for (const [args, shown] of steps) {
+    expect(project.run(args).stderr).toBe("");
+    await expect.poll(() => main.textContent(), SOON).toContain(shown);
+  }
+  await page.locator("#timeline").getByText("Studied enough").waitFor();
+  const followed = await page.locator("body").textContent();
+  await page.reload();
+  expect(await page.locator("body").textContent()).toBe(followed);
+
+  await stop();
+  await page.getByText("Not connected").waitFor();
+  expect(await page.locator("body").textContent()).toBe(followed);
+});
+
+test("text stays text, on load and in an update, and nothing is asked of another origin", async () => {
+  const marker = `"><img src=marker.png id=marker> &amp;`;
+  const code = `\`${marker}\``;
+  const project = scratch({ "task_plan.md": simplePlan(`Goal ${code}`) });
+  approveAll(project);
+  sealPlan(project);
+  const { page, url, complaints, origins } = await visit(project);
+  expect(await page.title()).toContain(marker);
+
+  project.write({
+    "task_plan.md": planText(`Goal ${code}`, [`Phase ${code}`, "pending", `[ ] Task\u202e ${code}`]),
+  });
+  project.run(["note", "finding", marker, "--source", `https://docs.test/"><b/id=marker>`]);
+  project.run(["note", "progress", marker]);
+  for (const part of ["h1", "nav", "#held", "#phases", "#findings", "#timeline"]) {
+    await expect.poll(() => page.locator(part).textContent(), SOON).toContain(marker);
+  }
+  expect(await page.locator("#held mark").textContent()).toBe("<U+202E>");
+  expect(await page.locator("#marker").count()).toBe(0);
+  expect([...origins]).toEqual([new URL(url).origin]);
+  expect(complaints).toEqual([]);
+});
+
+test("the keyboard alone chooses a plan and folds a phase", async () => {
+  const { page } = await visit(
+    scratch({ "task_plan.md": simplePlan("First"), ".planning/b/task_plan.md": simplePlan("Second") }),
+  );
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await press("Tab", "Tab", "Tab", "Enter");
+  await page.waitForURL(/plan=b$/);
+  expect(await page.locator("h1").textContent()).toBe("Second");
+  expect(await page.getByText("Polish it").isVisible()).toBe(true);
+  await press("Tab", "Enter", "Tab", "Enter");
+  expect(await page.getByText("Polish it").isVisible()).toBe(false);
+});
+
+test("the page follows the colour scheme, and fits a narrow window", async () => {
+  const long = "a".repeat(300);
+  const project = scratch({
+    "task_plan.md": planText(long, [
+      long,
+      "complete",
+      `[ ] ${long} (blocked: ${long})`,
+      `**Check:** \`${long}\``,
+    ]),
+    ".planning/b/task_plan.md": simplePlan("Second"),
+    ".planning/.active_plan": "root",
+    "findings.md": `- ${long}\n`,
+    "progress.md": `- ${long}\n`,
+  });
+  sealPlan(project);
+  const { page } = await visit(project, { viewport: { width: 320, height: 640 } });
+  const spilling = await page.$$eval("html, section", (all) =>
+    all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.id),
+  );
+  expect(spilling).toEqual([]);
+
+  const brightnessIn = async (colorScheme) => {
+    await page.emulateMedia({ colorScheme });
+    return page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  };
+  expect(await brightnessIn("light")).toBeGreaterThan(220);
+  expect(await brightnessIn("dark")).toBeLessThan(40);
+});
