@@ -9,6 +9,7 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: ["test/real-hosts/**", "**/fixtures/**"],
           testTimeout: 60_000,
+          chaiConfig: { truncateThreshold: 400 },
         },
       },
       {

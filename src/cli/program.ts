@@ -7,6 +7,7 @@ import { auditCommand } from "./audit.ts";
 import { boardCommand } from "./board.ts";
 import { evalCommand } from "./eval/index.ts";
 import { hostCommands } from "./hosts/index.ts";
+import { harmless } from "./output.ts";
 import { planCommands } from "./plan/index.ts";
 import { reciteCommand } from "./recite.ts";
 
@@ -40,8 +41,8 @@ export async function runProgram(args: readonly string[], machine: Machine): Pro
 /** Prints a failure and gives the exit code for it. */
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  process.stderr.write(`plankeep: ${errorMessage(error)}\n`);
+  process.stderr.write(harmless(`plankeep: ${errorMessage(error)}\n`));
   if (!(error instanceof PlankeepError)) return 1;
-  process.stderr.write(`${error.fix}\n`);
+  process.stderr.write(harmless(`${error.fix}\n`));
   return error.code === "usage" ? 2 : 1;
 }

@@ -1,3 +1,4 @@
+import { print, printJson } from "./output.ts";
 import type { Register } from "./program.ts";
 
 export const reciteCommand: Register = (program, machine) => {
@@ -9,7 +10,7 @@ export const reciteCommand: Register = (program, machine) => {
     .action(async ({ plan, json }: { plan?: string; json?: boolean }) => {
       const { recitation } = await import("./recitation.ts");
       const text = await recitation(machine, plan);
-      if (json) process.stdout.write(`${JSON.stringify({ text: text ?? "" })}\n`);
-      else if (text) process.stdout.write(`${text}\n`);
+      if (json) printJson({ text: text ?? "" });
+      else if (text) print(text);
     });
 };

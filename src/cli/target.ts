@@ -42,11 +42,14 @@ export async function targetPlace(
   const unfinished = places.filter((place) => !bestEffort(() => isFinished(loadPlan(place))));
   const only = unfinished.length <= 1 ? (active ?? unfinished[0]) : undefined;
   if (only) return only;
-  throw ambiguous(unfinished.length > 0 ? unfinished : places);
+  throw await ambiguous(machine, unfinished.length > 0 ? unfinished : places);
 }
 
-function ambiguous(candidates: readonly Place[]): PlankeepError {
-  const ids = candidates.slice(0, LISTED).map(({ id }) => `\n  ${id}`);
+async function ambiguous(machine: Machine, candidates: readonly Place[]): Promise<PlankeepError> {
+  const { shownTo } = await import("./plan/shown.ts");
+  const nameOf = (place: Place) =>
+    shownTo(machine, place, { goal: "", phases: [], decisions: [], errors: [] }).id;
+  const ids = candidates.slice(0, LISTED).map((place) => `\n  ${nameOf(place)}`);
   const more = candidates.length > LISTED ? `\n  and ${candidates.length - LISTED} more` : "";
   return new PlankeepError(
     "ambiguous-plan",

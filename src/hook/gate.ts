@@ -55,7 +55,7 @@ async function workLeft({ machine }: Scene, { place }: Attended): Promise<Vouche
     say`plankeep's gate is on, and the plan has work left. Carry on, or say what is in the way with \`plankeep block <id> <why>\`.`,
     unverified?.check &&
       say`Phase ${position(unverified.id)} is ticked, but its check has not passed: plankeep verify -- ${field(view, "check", unverified.check.command)}`,
-    whatIsNext(place, plan, view),
+    whatIsNext(plan, view),
   ]);
 }
 

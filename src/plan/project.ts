@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { ifPresent } from "../error.ts";
 import type { Env } from "../machine.ts";
@@ -15,6 +15,7 @@ export const ARCHIVE_DIR = `${PLANNING_DIR}/${ARCHIVE}`;
 export const ACTIVE_FILE = `${PLANNING_DIR}/.active_plan`;
 export const ROOT_ID = "root";
 
+const STICKY_AND_OPEN = 0o1002;
 const IN_PLANNING = /[\\/]\.planning(?:[\\/]((?:archive[\\/])?[^\\/]+))?$/;
 
 /** Where one plan's files are. */
@@ -37,9 +38,15 @@ export function findProject(folder: string, env: Env): string {
   // A plan's own folder holds a plan file too, yet belongs to the project above `.planning`.
   const outsidePlanning = realPath(folder).replace(IN_PLANNING, "");
   for (let dir = outsidePlanning; ; dir = dirname(dir)) {
-    if ([PLAN_FILE, PLANNING_DIR, ".git"].some((name) => existsSync(join(dir, name)))) return dir;
+    const isProject = [PLAN_FILE, PLANNING_DIR, ".git"].some((name) => existsSync(join(dir, name)));
+    if (isProject) return isShared(dir) ? outsidePlanning : dir;
     if (dir === dirname(dir)) return outsidePlanning;
   }
+}
+
+/** Anyone can leave a plan in a folder such as /tmp, so it is no project to the folders below it. */
+function isShared(dir: string): boolean {
+  return (statSync(dir).mode & STICKY_AND_OPEN) === STICKY_AND_OPEN;
 }
 
 /** Where the plan with this id is or would be. The id must come from this project, not from a user. */

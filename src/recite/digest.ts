@@ -1,5 +1,13 @@
 import { handleOf } from "../plan/choose.ts";
-import { currentPhase, isOpen, isUnverified, type Phase, type Plan, type Task } from "../plan/model.ts";
+import {
+  currentPhase,
+  isOpen,
+  isUnverified,
+  itemsOf,
+  type Phase,
+  type Plan,
+  type Task,
+} from "../plan/model.ts";
 import { type Place, ROOT_ID } from "../plan/project.ts";
 import { admit, clip, joined, position, say, type Vouched } from "../seal/door.ts";
 import type { Role, SealView } from "../seal/view.ts";
@@ -36,7 +44,7 @@ export function digest(place: Place, plan: Plan, view: SealView, options: Digest
 }
 
 /** What a command prints after an update, and what the gate says is left. */
-export function whatIsNext(_place: Place, plan: Plan, view: SealView): Vouched {
+export function whatIsNext(plan: Plan, view: SealView): Vouched {
   return joined([...nextLines(plan, view), counts(plan, view, 0)]) ?? say`The plan has no phases.`;
 }
 
@@ -60,7 +68,7 @@ function nextLines(plan: Plan, view: SealView): (Vouched | undefined)[] {
   if (!phase) return [];
   const title = field(view, "phase", phase.title);
   const open = phase.tasks.filter((task) => isOpen(task) && task.status !== "blocked");
-  const blocked = plan.phases.flatMap((each) => [each, ...each.tasks]).filter(isBlocked);
+  const blocked = itemsOf(plan).filter(isBlocked);
   const openList = listed(
     open,
     BYTES.open,
@@ -68,11 +76,16 @@ function nextLines(plan: Plan, view: SealView): (Vouched | undefined)[] {
   );
   const blockedList = listed(blocked, BYTES.blocked, (item) => blocker(item, view));
   return [
-    say`Phase ${position(phase.id)} of ${plan.phases.length} (${phase.status}): ${title}`,
+    say`Phase ${position(phase.id)} of ${plan.phases.length} (${phase.status}${ownNumber(phase)}): ${title}`,
     openList && say`Open: ${openList}`,
     phase.check && say`Check: ${field(view, "check", phase.check.command)}`,
     blockedList && say`Blocked: ${blockedList}`,
   ];
+}
+
+/** Commands take positions, so the model must know when the file counts differently. */
+function ownNumber({ number = "" }: Phase): Vouched {
+  return /^\d{1,4}(\.\d{1,4})?$/.test(number) ? say`, numbered ${position(number)} in the file` : say``;
 }
 
 function isBlocked({ status }: Phase | Task): boolean {
@@ -108,7 +121,7 @@ function counts({ phases }: Plan, view: SealView, unloggedEdits: number): Vouche
       tasks.length > 0 && say`${closed(tasks)}/${tasks.length} tasks`,
       unverified > 0 && say`${unverified} unverified`,
       view.held.length > 0 && say`${view.held.length} held`,
-      unloggedEdits > 0 && say`${unloggedEdits} file edits not logged yet`,
+      unloggedEdits > 0 && say`file edits not logged yet: ${unloggedEdits}`,
     ],
     "; ",
   );

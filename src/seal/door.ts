@@ -4,6 +4,7 @@
  */
 import { launcherPath, type Machine, shellWord } from "../machine.ts";
 import type { Status } from "../plan/model.ts";
+import { shorten } from "../plan/shorten.ts";
 import type { Role } from "./fields.ts";
 import type { Cause } from "./standing.ts";
 import type { SealView } from "./view.ts";
@@ -40,11 +41,8 @@ export function position(id: string): Vouched {
   return id.split(".").map(Number).join(".") as Vouched;
 }
 
-/** Cuts to a size in UTF-8, between characters. */
 export function clip(text: Vouched, maxBytes: number): Vouched {
-  if (Buffer.byteLength(text) <= maxBytes) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - Buffer.byteLength("…")));
-  return `${text.slice(0, read)}…` as Vouched;
+  return shorten(text, maxBytes) as Vouched;
 }
 
 export function describeCause(cause: Cause): Vouched {

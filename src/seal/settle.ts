@@ -1,5 +1,5 @@
 import type { Machine } from "../machine.ts";
-import { isFinished, type Plan } from "../plan/model.ts";
+import { isFinished, itemsOf, type Plan } from "../plan/model.ts";
 import { parsePlan } from "../plan/parse.ts";
 import type { Place } from "../plan/project.ts";
 import { readPlanText } from "../plan/read.ts";
@@ -48,7 +48,6 @@ function parseRemembered(text: string): Plan {
   return remembered.plan;
 }
 
-function countBlocked({ phases }: Plan): number {
-  return phases.flatMap((phase) => [phase, ...phase.tasks]).filter(({ status }) => status === "blocked")
-    .length;
+function countBlocked(plan: Plan): number {
+  return itemsOf(plan).filter(({ status }) => status === "blocked").length;
 }

@@ -49,7 +49,13 @@ test.each([
   ["PLANNING_DISABLED", { "task_plan.md": PLAN }, { PLANNING_DISABLED: "1" }],
 ])("%s means silence", async (_, files, env) => {
   const agent = conversationIn(scratch(files), { env });
-  const replies = [await agent.start(), await agent.prompt(), await agent.web(), await agent.web(), await agent.stop()];
+  const replies = [
+    await agent.start(),
+    await agent.prompt(),
+    await agent.web(),
+    await agent.web(),
+    await agent.stop(),
+  ];
   expect(JSON.stringify(replies)).toBe("[{},{},{},{},{}]");
 });
 
@@ -61,7 +67,9 @@ test("`recite` prints exactly what a hook says", async () => {
 
 test("the plan is found from a subfolder, and where PWF_PLAN_ROOT says", async () => {
   const project = scratch({ "task_plan.md": PLAN, "src/deep/a.ts": "" });
-  expect((await conversationIn(project, { cwd: join(project.root, "src/deep") }).start()).context).toContain(GOAL);
+  expect((await conversationIn(project, { cwd: join(project.root, "src/deep") }).start()).context).toContain(
+    GOAL,
+  );
   const elsewhere = conversationIn(project, { cwd: project.home, env: { PWF_PLAN_ROOT: project.root } });
   expect((await elsewhere.start()).context).toContain(GOAL);
 });
@@ -74,7 +82,7 @@ test("a draft is still a draft after compaction, and edits that were never logge
   await agent.edit("b.ts");
   const { context } = await agent.start("compact");
   expect(context).toContain("It is a draft");
-  expect(context).toContain("2 file edits not logged");
+  expect(context).toContain("file edits not logged yet: 2");
 });
 
 test("many edits with no update earn one reminder, until the plan is updated", async () => {
@@ -113,18 +121,26 @@ test.each([
   ['{"reciteEvery": 0}', "reciteEvery"],
   ['{"recite_every": 1}', "recite_every: no such setting"],
   ['{\n"reciteEvery" 1}', "on line 2"],
-])("the config %j leaves the defaults, tells the user once, and is explained by doctor", async (config, cause) => {
-  const project = planned();
-  configure(project, config);
-  const agent = conversationIn(project);
-  expect(await agent.start()).toMatchObject({ context: expect.stringContaining(GOAL), notice: expect.stringContaining("config.json") });
-  expect((await agent.prompt()).notice).toBeUndefined();
-  expect(project.run(["doctor"]).stdout).toContain(cause);
-});
+])(
+  "the config %j leaves the defaults, tells the user once, and is explained by doctor",
+  async (config, cause) => {
+    const project = planned();
+    configure(project, config);
+    const agent = conversationIn(project);
+    expect(await agent.start()).toMatchObject({
+      context: expect.stringContaining(GOAL),
+      notice: expect.stringContaining("config.json"),
+    });
+    expect((await agent.prompt()).notice).toBeUndefined();
+    expect(project.run(["doctor"]).stdout).toContain(cause);
+  },
+);
 
 test("a plan that links out of the project is not recited", async () => {
   const project = scratch();
   writeFiles(project.home, { "secret.md": PLAN });
   symlinkSync(join(project.home, "secret.md"), join(project.root, "task_plan.md"));
-  expect(await conversationIn(project).start()).toEqual({ notice: expect.stringContaining("outside-project") });
+  expect(await conversationIn(project).start()).toEqual({
+    notice: expect.stringContaining("outside-project"),
+  });
 });

@@ -71,6 +71,7 @@ export const stories = fc.array(
     step("interrupt", 1, { window }),
     step("start", 5, {
       window,
+      afterStop: fc.boolean(),
       source: fc.constantFrom("startup", "clear", "clear", "compact", "compact", "resume", "fork"),
     }),
     step("research", 2, { window, plan: index, by: readers }),
@@ -164,7 +165,8 @@ class Story {
     return text;
   }
 
-  async start({ source }, window) {
+  async start({ source, afterStop }, window) {
+    if (afterStop) await this.stop({}, window);
     if (window.id && source !== "compact")
       await this.send(window, "SessionEnd", { reason: source === "clear" ? "clear" : "other" });
     if (source !== "compact") window.working = false;
@@ -267,7 +269,15 @@ class Story {
 
   /** The long way round: into the findings, through `/clear`, and back out of them. */
   async research({ plan, by }, window) {
-    await this.calls({ calls: [{ kind: "outside", which: 0 }, { kind: "note", plan }] }, window);
+    await this.calls(
+      {
+        calls: [
+          { kind: "outside", which: 0 },
+          { kind: "note", plan },
+        ],
+      },
+      window,
+    );
     await this.start({ source: "clear" }, window);
     await this.calls({ calls: [{ kind: "read", plan, by }] }, window);
   }

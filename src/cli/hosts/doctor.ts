@@ -1,6 +1,7 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { Problem } from "../../hosts/setup.ts";
 import type { HostReport } from "../../install/doctor.ts";
+import { print, printJson } from "../output.ts";
 import type { Register } from "../program.ts";
 import { HOST_IDS, hostById } from "./choose.ts";
 
@@ -28,7 +29,8 @@ export const doctorCommand: Register = (program, machine) => {
       }
       const ok = problems.length === 0 && hosts.every((host) => host.problems.length === 0);
       const lines = [...hosts.flatMap(describeHost), ...problems.flatMap(describeProblem)];
-      process.stdout.write(`${json ? JSON.stringify({ ok, hosts, problems }, null, 2) : lines.join("\n")}\n`);
+      if (json) printJson({ ok, hosts, problems });
+      else print(lines.join("\n"));
       if (!ok) process.exitCode = 1;
     });
 };

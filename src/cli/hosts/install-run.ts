@@ -1,5 +1,4 @@
 import { sep } from "node:path";
-import pc from "picocolors";
 import { PlankeepError } from "../../error.ts";
 import type { Host } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
@@ -11,6 +10,7 @@ import { hostDir, siteOf } from "../../install/site.ts";
 import { copyDir, type Machine } from "../../machine.ts";
 import { findProject } from "../../plan/project.ts";
 import { DIST } from "../dist.ts";
+import { output, printJson, printPainted } from "../output.ts";
 import { HOST_IDS, hostById } from "./choose.ts";
 import type { InstallOptions } from "./install.ts";
 
@@ -50,7 +50,7 @@ function site(host: Host, machine: Machine, { project, runtime }: InstallOptions
 }
 
 function report(
-  { home }: Machine,
+  { home, env }: Machine,
   jobs: readonly Job[],
   copy: readonly Change[],
   { json, dryRun = false }: InstallOptions,
@@ -63,17 +63,19 @@ function report(
       changes: brief(changes),
       nextStep,
     }));
-    process.stdout.write(`${JSON.stringify({ dryRun, hosts, copy: brief(copy) }, null, 2)}\n`);
+    printJson({ dryRun, hosts, copy: brief(copy) });
     return;
   }
-  const line = ({ action, path }: Change) => `  ${action} ${path.replace(home + sep, `~${sep}`)}`;
+  const { paint } = output(env);
+  const line = ({ action, path }: Change) =>
+    paint(undefined, `  ${action} ${path.replace(home + sep, `~${sep}`)}`);
   const lines = jobs.flatMap(({ host, changes, nextStep }) => [
-    pc.bold(host.name),
+    paint("bold", host.name),
     ...(changes.length > 0 ? changes.map(line) : [`  ${whenIdle}`]),
-    ...(nextStep ? [pc.yellow(`  Next: ${nextStep}`)] : []),
+    ...(nextStep ? [paint("yellow", `  Next: ${nextStep}`)] : []),
   ]);
-  if (copy.length > 0) lines.push(pc.bold("The copy of plankeep that hooks run"), ...copy.map(line));
+  if (copy.length > 0) lines.push(paint("bold", "The copy of plankeep that hooks run"), ...copy.map(line));
   if (lines.length === 0) lines.push(whenIdle);
   if (dryRun) lines.push("", "That was a dry run, and nothing was changed.");
-  process.stdout.write(`${lines.join("\n")}\n`);
+  printPainted(lines);
 }

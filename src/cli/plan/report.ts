@@ -37,5 +37,5 @@ export function reportUpdate(
 ): void {
   const shown = shownTo(machine, place, plan);
   if (options.json) printJson(planJson(shown));
-  else print(`${summary(shown)}\n${whatIsNext(place, plan, shown.view)}`);
+  else print(`${summary(shown)}\n${whatIsNext(plan, shown.view)}`);
 }
