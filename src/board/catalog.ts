@@ -2,16 +2,16 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
+import { type JournalFile, type Latest, latestFindings, latestProgress } from "../plan/journal.ts";
 import { loadPlan } from "../plan/load.ts";
 import { isFinished, isOpen, isUnverified, type Phase, type Plan, type Task } from "../plan/model.ts";
-import { hasPlan, PLAN_FILE, type Place, possiblePlaces } from "../plan/project.ts";
+import { FINDINGS_FILE, hasPlan, PLAN_FILE, type Place, possiblePlaces } from "../plan/project.ts";
 import { planFile } from "../seal/store.ts";
 import { type SealView, viewSeal } from "../seal/view.ts";
 import { type Attempt, attempt } from "./attempt.ts";
+import { Recent } from "./recent.ts";
 
 const GOAL_CHARS = 200;
-/** Enough for a few open tabs. */
-const PLANS_KEPT = 4;
 
 export interface Reading {
   readonly plan: Plan;
@@ -43,15 +43,16 @@ export interface Catalog {
   readonly root: string;
   list(): Listing[];
   read(place: Place): Attempt<Reading>;
+  latest(place: Place, file: JournalFile, count: number): Attempt<Latest>;
 }
 
 export function catalogOf(machine: Machine, root: string): Catalog {
   let listed = new Map<string, Listing & { stamp: string }>();
-  const kept = new Map<string, { stamp: string; reading: Attempt<Reading> }>();
+  const readings = new Recent<Attempt<Reading>>();
+  const findings = new Recent<Attempt<Latest>>();
+  const progress = new Recent<Attempt<Latest>>();
 
-  function readAt(place: Place, stamp: string): Attempt<Reading> {
-    const known = kept.get(place.id);
-    if (known?.stamp === stamp) return known.reading;
+  function read(place: Place): Attempt<Reading> {
     return attempt(() => {
       const plan = loadPlan(place);
       return { plan, seal: viewSeal(machine, place, plan) };
@@ -59,10 +60,10 @@ export function catalogOf(machine: Machine, root: string): Catalog {
   }
 
   function listingOf(place: Place): Listing & { stamp: string } {
-    const stamp = stampOf(machine, place);
+    const stamp = planStamp(machine, place);
     const known = listed.get(place.id);
     if (known?.stamp === stamp) return known;
-    const reading = readAt(place, stamp);
+    const reading = readings.peek(place.id, stamp) ?? read(place);
     return { place, stamp, summary: reading.ok ? { ok: true, value: summarize(reading.value) } : reading };
   }
 
@@ -73,13 +74,13 @@ export function catalogOf(machine: Machine, root: string): Catalog {
       listed = new Map(listings.map((listing) => [listing.place.id, listing]));
       return listings;
     },
-    read(place) {
-      const stamp = stampOf(machine, place);
-      const reading = readAt(place, stamp);
-      kept.delete(place.id);
-      kept.set(place.id, { stamp, reading });
-      for (const id of [...kept.keys()].slice(0, -PLANS_KEPT)) kept.delete(id);
-      return reading;
+    read: (place) => readings.keep(place.id, planStamp(machine, place), () => read(place)),
+    latest(place, file, count) {
+      const [recent, latest] =
+        file === FINDINGS_FILE ? [findings, latestFindings] : [progress, latestProgress];
+      return recent.keep(`${count} ${place.id}`, stampOf(join(place.dir, file)), () =>
+        attempt(() => latest(place, count)),
+      );
     },
   };
 }
@@ -109,9 +110,12 @@ function summarize({ plan, seal }: Reading): Summary {
 }
 
 /** Sealing and approving create or replace files, which shows on the plan's folder or its private one. */
-function stampOf(machine: Machine, place: Place): string {
-  const paths = [join(place.dir, PLAN_FILE), place.dir, planFile(machine, place, ".")];
-  // Reading the plan reports whatever keeps a path from being looked at.
-  const stats = paths.map((path) => bestEffort(() => statSync(path, { throwIfNoEntry: false })));
-  return stats.map((each) => each && `${each.ino}:${each.size}:${each.ctimeMs}`).join();
+function planStamp(machine: Machine, place: Place): string {
+  return [join(place.dir, PLAN_FILE), place.dir, planFile(machine, place, ".")].map(stampOf).join();
+}
+
+function stampOf(path: string): string {
+  // Reading the file reports whatever keeps it from being looked at.
+  const stats = bestEffort(() => statSync(path, { throwIfNoEntry: false }));
+  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : "";
 }

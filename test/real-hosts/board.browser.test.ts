@@ -36,7 +36,7 @@ test("an update keeps the chosen plan, the reader's place, the focus and the fol
     ".planning/.active_plan": "a",
     ".planning/m/task_plan.md": plan
       .replace("[ ] Step 1.", "[x] Step 1.")
-      .replace("Step 2.", "Step 2. (blocked: no key)"),
+      .replace("Step 2.", "Step 2. (blocked: no key)\n- [ ] A step in between"),
   });
   await page.locator("#blocked").getByText("no key").waitFor();
 

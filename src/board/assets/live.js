@@ -56,8 +56,9 @@ function patchChildren(parent, next) {
   }
 }
 
+/** A task's id is its position, so its key comes from its text and holds when another is put before it. */
 function keyOf(node) {
-  return `${node.nodeName} ${node.id || node.dataset?.key}`;
+  return `${node.nodeName} ${node.dataset?.key ?? node.id}`;
 }
 
 async function poll() {

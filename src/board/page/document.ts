@@ -44,7 +44,7 @@ export function drawPage(catalog: Catalog, asked: Query): string {
           </header>
           ${planList(catalog.list(), place)}
         </div>
-        <main id="plan" tabindex="-1">${place && reading ? planView(query, place, reading) : noPlan(id)}</main>
+        <main id="plan" tabindex="-1">${place && reading ? planView(catalog, query, place, reading) : noPlan(id)}</main>
       </body>
     </html>`.source;
 }
@@ -59,7 +59,7 @@ function firstToShow(catalog: Catalog): Place | undefined {
   return (listings.find(isUnderWay) ?? listings[0])?.place;
 }
 
-function planView(query: Query, place: Place, reading: Attempt<Reading>): Markup {
+function planView(catalog: Catalog, query: Query, place: Place, reading: Attempt<Reading>): Markup {
   const notes = (list: "decisions" | "errors", title: string) => {
     const texts = reading.ok ? reading.value.plan[list].toReversed() : [];
     return texts.length > 0 && section(list, title, rows(query, list, texts, words));
@@ -75,7 +75,7 @@ function planView(query: Query, place: Place, reading: Attempt<Reading>): Markup
         }
         ${notes("decisions", "Decisions")}${notes("errors", "Errors")}
       </div>
-      <div class="column">${logs(query, place)}</div>
+      <div class="column">${logs(catalog, query, place)}</div>
     </div>`;
 }
 

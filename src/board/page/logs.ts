@@ -1,7 +1,7 @@
-import { type JournalEntry, type Latest, latestFindings, latestProgress } from "../../plan/journal.ts";
+import type { JournalEntry, JournalFile } from "../../plan/journal.ts";
 import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "../../plan/project.ts";
 import { hashOf } from "../../seal/fields.ts";
-import { attempt } from "../attempt.ts";
+import type { Catalog } from "../catalog.ts";
 import { type Content, html, type Markup } from "./html.ts";
 import { linkTo, numberIn, type Query } from "./paging.ts";
 import { clipped, failure, section, timeOf, words } from "./parts.ts";
@@ -9,11 +9,10 @@ import { clipped, failure, section, timeOf, words } from "./parts.ts";
 interface Log {
   readonly id: string;
   readonly title: Content;
-  readonly file: string;
+  readonly file: JournalFile;
   readonly look: "rows" | "steps";
   /** How many entries show until the reader asks for older ones. */
   readonly atFirst: number;
-  read(place: Place, count: number): Latest;
   draw(entry: JournalEntry): Content;
 }
 
@@ -25,7 +24,6 @@ const FINDINGS: Log = {
   file: FINDINGS_FILE,
   look: "rows",
   atFirst: 5,
-  read: latestFindings,
   draw: (entry) => [textOf(entry), byline(entry)],
 };
 
@@ -35,17 +33,21 @@ const TIMELINE: Log = {
   file: PROGRESS_FILE,
   look: "steps",
   atFirst: 20,
-  read: latestProgress,
   draw: (entry) => [byline(entry), textOf(entry)],
 };
 
-export function logs(query: Query, place: Place): Markup[] {
-  return [FINDINGS, TIMELINE].map((log) => section(log.id, log.title, logView(query, place, log)));
+export function logs(catalog: Catalog, query: Query, place: Place): Markup[] {
+  return [FINDINGS, TIMELINE].map((log) => section(log.id, log.title, logView(catalog, query, place, log)));
 }
 
-function logView(query: Query, place: Place, { id, file, look, atFirst, read, draw }: Log): Content {
+function logView(
+  catalog: Catalog,
+  query: Query,
+  place: Place,
+  { id, file, look, atFirst, draw }: Log,
+): Content {
   const count = numberIn(query, id, atFirst, MOST_ENTRIES);
-  const latest = attempt(() => read(place, count));
+  const latest = catalog.latest(place, file, count);
   if (!latest.ok) return failure(latest);
   const { entries, more } = latest.value;
   if (entries.length === 0 && !more) return html`<p class="empty">Nothing in ${file} yet.</p>`;

@@ -7,6 +7,7 @@ import {
   type Plan,
   type Task,
 } from "../../plan/model.ts";
+import { hashOf } from "../../seal/fields.ts";
 import type { SealView } from "../../seal/view.ts";
 import { type Reading, tallyOf } from "../catalog.ts";
 import { type Content, html, type Markup } from "./html.ts";
@@ -59,7 +60,7 @@ function phaseView(phase: Phase, tasks: readonly Task[], isCurrent: boolean, sea
     seal.holds("phase", title) && chip("held", "held"),
     isUnverified(phase) && chip("warn", "unverified"),
   ];
-  return html`<details id="phase-${id}" class="phase ${status}${isCurrent && " current"}"${isOpen(phase) && html` open`}>
+  return html`<details id="phase-${id}" data-key="${hashOf(title)}" class="phase ${status}${isCurrent && " current"}"${isOpen(phase) && html` open`}>
     <summary>
       ${statusMark(status)}<span class="id">${id}</span>
       <h3>${words(title)}${chips}</h3>
@@ -71,7 +72,7 @@ function phaseView(phase: Phase, tasks: readonly Task[], isCurrent: boolean, sea
 }
 
 function taskView({ id, text, status }: Task, seal: SealView): Markup {
-  return html`<li id="task-${id}" class="${status}">
+  return html`<li id="task-${id}" data-key="${hashOf(text)}" class="${status}">
     ${statusMark(status)}<span class="id">${id}</span>
     <span>${words(text)}${seal.holds("task", text) && chip("held", "held")}</span>
   </li>`;

@@ -25,7 +25,7 @@ function groupOf({ place, summary }: Listing): (typeof GROUPS)[number] {
 function entry({ place: { id }, summary }: Listing, chosen: boolean): Markup {
   const known = summary.ok ? summary.value : undefined;
   return html`<li data-key="${id}">
-    <a href="?${new URLSearchParams({ plan: id }).toString()}"${chosen && html` aria-current="page"`}>
+    <a href="?${new URLSearchParams({ plan: id }).toString()}" title="${id}"${chosen && html` aria-current="page"`}>
       ${ring(known?.phases ?? { closed: 0, total: 0 })}
       <span class="name">${words(known?.goal || id)}</span>
       <span class="facts">${known ? facts(known) : chip("bad", "Cannot be read")}</span>
