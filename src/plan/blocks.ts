@@ -29,7 +29,9 @@ const FIELD = /^[^:：\d]{1,24}[:：]/;
 let markdown: InstanceType<typeof MarkdownIt> | undefined;
 
 /** The lines that carry content, in order. Code, comments and rules are left out. */
-export function readBlocks(source: string): Block[] {
+export function readBlocks(original: string): Block[] {
+  // One character for one, so that offsets still hold.
+  const source = original.replace(/[\u00a0\u3000\ufeff]/g, " ");
   const lines = splitLines(source);
   const blocks: Block[] = [];
   const items: Block[] = [];
@@ -165,7 +167,6 @@ function tokenize(source: string) {
   markdown ??= new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).disable("reference");
   const meant = source
     .replace(/\r\n?/g, "\n")
-    .replace(/[\u00a0\u3000\ufeff]/g, " ")
     .replace(/(^|\n)([ \t]*)(?:-(?=\[|\*\*)|•)/g, "$1$2- ")
     .replace(/(^|\n)(#{2,6})(?=[^\s#])/g, "$1$2 ")
     // A tag such as <details> would swallow the Markdown that follows it.

@@ -38,21 +38,18 @@ const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) fil
 
 export function sectionEntry(section: Section): Entry {
   const content = contentOf(section);
+  const listed = listedTasks(content);
   const steps = subsections(section).filter(({ title }) => !hasName(title.text, "status"));
-  const stated = steps.filter((step) => (step.title.label || steps.length > 1) && statusFieldIn(step.blocks));
-  const isStepwise = stated.some(({ title }) => title.label) || stated.length > 1;
-  const tasks = isStepwise
-    ? steps
-        .filter((step) => step.level === stated[0]?.level && (step.title.label || statusFieldIn(step.blocks)))
-        .map((step) => headingEntry(step))
-    : firstFilled(
-        () => listedTasks(content),
-        () => steps.filter(({ title }) => title.marks.length > 0).map((step) => headingEntry(step)),
-        () =>
-          tablesIn(content)
-            .flatMap((rows) => rowEntries(rows))
-            .filter(({ marks }) => statusOf(marks)),
-      );
+  const [stated, ...alsoStated] = steps.filter(({ blocks }) => statusFieldIn(blocks));
+  // One status field under a list of tasks is the phase's own, whatever subheadings come before it.
+  const isStepwise = alsoStated.length > 0 || (stated?.title.label !== undefined && listed.length === 0);
+  const isTask = (step: Section) =>
+    isStepwise ? step.level === stated?.level && (step.title.label || statusFieldIn(step.blocks)) : step.title.marks.length > 0;
+  const tasks = firstFilled(
+    () => (isStepwise ? [] : listed),
+    () => steps.filter(isTask).map((step) => headingEntry(step)),
+    () => tablesIn(content).flatMap((rows) => rowEntries(rows).filter(({ marks }) => statusOf(marks))),
+  );
   const statusField = statusFieldIn(isStepwise ? section.blocks : content) ?? statusSection(section);
   return { ...headingEntry(section, statusField), tasks, check: checkIn(content) };
 }

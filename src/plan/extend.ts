@@ -6,11 +6,12 @@ import { type Entry, itemsIn } from "./entry.ts";
 import { asCode, asMarkdown, oneLine, plainText } from "./inline.ts";
 import { opensWith } from "./marks.ts";
 import { type CheckResult, isOpen, type Phase, type Plan } from "./model.ts";
-import type { Outline } from "./outline.ts";
+import { noteOf, type Outline } from "./outline.ts";
 import { restate, statusLine } from "./restate.ts";
 import { endOf, isCalled } from "./sections.ts";
 import { insert, replace, type Splice } from "./splice.ts";
 import { checkLine, LOG_HEADINGS, type NewPhase, taskMarkdown, titleMarkdown } from "./template.ts";
+import { isKnown } from "./title.ts";
 import { hasName, statusWordLike, symbolFor } from "./words.ts";
 
 /** Adds tasks to a phase, which reopens it, and sets its check if one is given. */
@@ -121,7 +122,7 @@ function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Sp
     ];
     return insert(last.end, `\n${lines.join("\n")}`);
   }
-  const heading = block.kind === "heading" ? `${"#".repeat(block.level)} ${title}` : `**${title}**`;
+  const heading = block.kind === "heading" ? `${"#".repeat(block.level)} ${title}` : `**${nextLabel(last, 1).trim()}** ${titleMarkdown(phase.title)}`;
   const needsStatus = body.length === 0 || phases.some(({ statusField }) => statusField);
   return insert(
     last.end,
@@ -165,7 +166,7 @@ function nextOpening({ opening }: Block, step: number): string {
 }
 
 function nextLabel({ label }: Entry, step: number): string {
-  if (!label) return "";
+  if (!label || !isKnown(label)) return "";
   const { span, number } = label;
   const numerals = "一二三四五六七八九十";
   const next = /^\d/.test(number.text)
@@ -181,7 +182,7 @@ function nextLabel({ label }: Entry, step: number): string {
 }
 
 function noteSplice(outline: Outline, log: "decisions" | "errors", text: string): Splice {
-  const markdown = asMarkdown(text);
+  const markdown = asMarkdown(text, noteOf);
   const sections = outline[log];
   const section = sections.find(({ title }) => title.text === LOG_HEADINGS[log]) ?? sections[0];
   if (!section) return insert(outline.source.trimEnd().length, `\n\n## ${LOG_HEADINGS[log]}\n- ${markdown}`);

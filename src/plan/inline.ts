@@ -12,13 +12,11 @@ export function plainText(markdown: string): string {
   return oneLine(outsideCode(bare, (text) => text.replace(/&(?:[a-z]{2,4}|#\d{1,7});|\\\|/g, decode)));
 }
 
-/** Puts spaces where comments were, so that offsets still hold. */
+/** Puts spaces where comments were, so that offsets still hold. One at the end is dropped. */
 export function blankComments(markdown: string): string {
   if (!markdown.includes("<!--")) return markdown;
-  return markdown.replace(
-    /(`[^`]+`)|<!--.*?(?:-->|$)/gs,
-    (comment, code) => code ?? " ".repeat(comment.length),
-  );
+  const blank = (comment: string, code?: string) => code ?? " ".repeat(comment.length);
+  return markdown.replace(/(`[^`]+`)|<!--.*?(?:-->|$)/gs, blank).trimEnd();
 }
 
 export function oneLine(text: string): string {

@@ -49,7 +49,7 @@ export function appendToJournal(
 
 export function journalLine(now: number, text: string, source?: string): string {
   const time = new Date(now).toISOString().replace(/\.\d+/, "");
-  const said = asMarkdown(text, (markdown) => (SOURCE.test(markdown) ? undefined : plainText(markdown)));
+  const said = asMarkdown(text, (markdown) => (SOURCE.test(` ${markdown}`) ? undefined : plainText(markdown)));
   return `- ${time} ${said}${source ? ` (source: ${asMarkdown(source)})` : ""}\n`;
 }
 

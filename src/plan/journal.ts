@@ -73,7 +73,7 @@ export function readAt(fd: number, position: number, length: number): Buffer {
 /** Reads one entry from its Markdown, without its bullet. */
 export function entryOf(markdown: string): JournalEntry {
   const [time = "", at] = TIME.exec(markdown) ?? [];
-  const [cited = "", source] = SOURCE.exec(markdown.slice(-2100)) ?? [];
+  const [cited = "", source] = SOURCE.exec(markdown.slice(time.length).slice(-2100)) ?? [];
   const text = plainText(markdown.slice(time.length, markdown.length - cited.length));
   return { text, ...(at && { at }), ...(source && { source: plainText(source) }) };
 }

@@ -52,11 +52,11 @@ export function readMarked(line: Span, reading: Reading): Marked {
 }
 
 /** Reads the marks that stand at a position, and gives the position after them. */
-export function readLeadingMarks(span: Span, from: number, marks: Mark[]): number {
+export function readLeadingMarks(span: Span, from: number, marks: Mark[], readWord = readTag): number {
   let start = from;
   for (let count = 0; count < MOST_MARKS; count++) {
     const at = after(PADDING, span.text, start);
-    const end = readBox(span, at, marks) ?? readSymbol(span, at, marks) ?? readTag(span, at, marks);
+    const end = readBox(span, at, marks) ?? readSymbol(span, at, marks) ?? readWord(span, at, marks);
     if (end === undefined) break;
     start = end;
   }
@@ -84,7 +84,7 @@ export function readRest(span: Span, start: number, reading: Reading, marks: Mar
 export function readStatusValue(value: Span): Mark[] {
   const marks: Mark[] = [];
   const span = { at: value.at, text: blankComments(value.text).trimEnd() };
-  const start = after(PADDING, span.text, readLeadingMarks(span, 0, marks));
+  const start = after(PADDING, span.text, readLeadingMarks(span, 0, marks, readBracket));
   const percent = /^(\d{1,3}) ?%/.exec(span.text.slice(start, start + 5));
   const word = marks.some(({ kind }) => kind === "word")
     ? undefined
@@ -149,6 +149,7 @@ function readTag(span: Span, at: number, marks: Mark[]): number | undefined {
 /** `(done)`, `[✅ complete, 12 tests]`, `(Status: pending)` or `(blocked: why)`. */
 function readBracket(span: Span, at: number, marks: Mark[]): number | undefined {
   const { text } = span;
+    if (!CLOSERS[text[at] ?? ""]) return undefined;
   const found: Mark[] = [];
   const opened = afterStatusName(text, after(PADDING, text, at + 1));
   const start = after(PADDING, text, readSymbol(span, opened, found) ?? opened);
@@ -221,8 +222,11 @@ function wordMark(span: Span, start: number, limit: number): Mark | undefined {
   if (!word) return undefined;
   const end = start + word.length;
   const rest = word.status === "blocked" ? span.text.slice(end, limit).trimEnd() : "";
-  const closing = rest.search(/[^*_`]|$/);
-  const reason = closing < rest.length ? sliceSpan(span, end + closing, end + rest.length) : undefined;
+  // Emphasis that opens before the word closes either straight after it or after the reason.
+  const emphasis = /[*_`]{0,2}$/.exec(span.text.slice(Math.max(0, start - 2), start))?.[0] ?? "";
+  const from = rest.search(/[^*_`]|$/);
+  const to = from === 0 && rest.endsWith(emphasis) ? rest.length - emphasis.length : rest.length;
+  const reason = from < to ? sliceSpan(span, end + from, end + to) : undefined;
   return { kind: "word", status: word.status, ...sliceSpan(span, start, end), reason };
 }
 

@@ -41,7 +41,7 @@ export function readOutline(source: string): Outline {
   return {
     source,
     sections,
-    goal: statedGoal(rest, isOutside, phases[0]?.block.at ?? source.length) || titleOf(sections, isOutside),
+    goal: statedGoal(rest, isOutside, phases[0]?.block.at ?? source.length) || titleOf(sections, isOutside, source.startsWith("---")),
     overall: overallStatus(rest, isOutside),
     phases,
     decisions: logs("decisions"),
@@ -55,10 +55,14 @@ export function notesIn(sections: readonly Section[]): string[] {
   const headers = new Set(tablesIn(blocks).map(([header]) => header));
   return blocks.flatMap((block) => {
     if (headers.has(block) || block.parent || block.kind === "line") return [];
-    const parts = (block.kind === "row" ? cellsOf(block) : [block]).map(({ text }) => plainText(text));
-    const said = parts.filter((part) => !PLACEHOLDER.test(part));
+    const said = (block.kind === "row" ? cellsOf(block) : [block]).flatMap(({ text }) => noteOf(text) || []);
     return said.length > 0 ? said.join(" — ") : [];
   });
+}
+
+/** What a note says, which is nothing if it only holds a place. */
+export function noteOf(markdown: string): string {
+  return markdown.length < 40 && PLACEHOLDER.test(markdown.replace(/[*_]/g, "")) ? "" : plainText(markdown);
 }
 
 function outsideOf(phases: readonly Entry[]): (block: Block) => boolean {
@@ -130,10 +134,10 @@ function sentenceAt(start: Span, block: Block, blocks: readonly Block[]): string
   return items.length > 0 ? `${lead}${introduces ? ":" : ";"} ${items.map(textOf).join("; ")}` : lead;
 }
 
-function titleOf(sections: readonly Section[], isOutside: (block: Block) => boolean): string {
+function titleOf(sections: readonly Section[], isOutside: (block: Block) => boolean, hasFrontMatter: boolean): string {
   const [file, first] = sections;
   const heading = first?.heading && isOutside(first.heading) ? first.heading : undefined;
-  const line = file?.blocks.find((block) => block.kind === "line" && !statusFieldOf(block));
+  const line = file?.blocks.find((block) => block.kind === "line" && !statusFieldOf(block) && !(hasFrontMatter && block.group === 1));
   const source = first?.level === 1 ? (heading ?? line) : (line ?? heading);
   const title = source ? readMarked(source, "phase").text : "";
   return title.replace(/^(?:task |implementation )?plan ?[:—–-] (?=.)/i, "");

@@ -90,9 +90,14 @@ function outermostOf(run: readonly Section[]): Section[] {
   return outermost.length === 1 && run.length > 2 ? outermostOf(run.slice(1)) : outermost;
 }
 
-/** A second `Phase 2` heading with no tasks or status of its own, as in a log, only speaks of the phase. */
+/**
+ * Some headings only speak of a phase, as in a log. They have no tasks or status, and either repeat a number
+ * or stand at another level than most.
+ */
 function withoutMentions(entries: readonly Entry[]): Entry[] {
-  const kept = groupBy(entries, ({ label }) => label?.number.text).flatMap((namesakes) => {
+  const [usual = []] = groupBy(entries, ({ block }) => block.level).sort((a, b) => b.length - a.length);
+  const inLine = entries.filter((entry) => entry.block.level === usual[0]?.block.level || statesProgress(entry));
+  const kept = groupBy(inLine, ({ label }) => label?.number.text).flatMap((namesakes) => {
     const stated = namesakes.filter(statesProgress);
     return stated.length > 0 ? stated : namesakes.slice(0, 1);
   });

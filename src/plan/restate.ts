@@ -2,7 +2,7 @@
 import { spanEnd } from "./blocks.ts";
 import type { Entry } from "./entry.ts";
 import { asMarkdown, blankComments } from "./inline.ts";
-import { type Mark, readMarked, reasonOf, statusOf } from "./marks.ts";
+import { type Mark, opensWith, readMarked, reasonOf, statusOf } from "./marks.ts";
 import type { Status } from "./model.ts";
 import { insert, replace, type Splice } from "./splice.ts";
 import { statusWordLike, symbolFor } from "./words.ts";
@@ -14,36 +14,27 @@ export interface Restatement {
 
 export function restate(entry: Entry, wanted: Restatement, peers: readonly Entry[]): Splice[] {
   const { status, reason } = wanted;
-  const wordFor = (model = "") => wordAmong(peers, model, status);
-  const hasBox = entry.marks.some(({ kind }) => kind === "box");
-  const boxSaysAll = hasBox && (status === "complete" || status === "pending");
-  const word = entry.marks.find(({ kind }) => kind === "word");
-  const isTag =
-    word !== undefined &&
-    entry.block.kind !== "row" &&
-    !entry.statusField &&
-    !word.remark &&
-    !word.reason &&
-    word.at < entry.block.at + 4;
+  const { marks } = entry;
+  // An empty box says only that the work is open, and an emoji or a leading tag has no room for a reason.
+  const suffices = (mark: Mark) => !reason && !mark.remark && (mark.kind !== "box" || status === "complete" || status === "pending");
+  const isSaid = marks.some(suffices);
+  const carrier = marks.findLast((mark) => mark.kind === "word" && !opensWith(entry.block, mark));
 
-  const splices = [...entry.marks, ...entry.echoes].flatMap((mark): Splice[] => {
-    if (mark.kind === "box") return rewriteBox(mark, status);
+  const splices = [...marks, ...entry.echoes].flatMap((mark): Splice[] => {
+    if (mark.remark && isSaid && marks.includes(mark)) return [replace(mark.remark, "")];
+    if (mark.kind === "box") return mark.status === status ? [] : [replace(mark, status === "complete" ? "x" : " ")];
     if (mark.kind === "symbol") return mark.status === status ? [] : [replace(mark, symbolFor(status))];
-    if (mark.remark && boxSaysAll) return [replace(mark.remark, "")];
-    const why = mark === word && !isTag ? reasonAfter(reason) : "";
-    const keepsReason = mark.status === status && !reason;
-    const rewritten =
-      mark.status === status ? mark.text : wordFor(mark.text) + (isBeforeProse(mark, entry) ? " — " : "");
-    const isBare = !mark.text && entry.statusField && /[:：*]$/.test(entry.statusField.block.text);
-    return [replace(mark, (isBare ? " " : "") + rewritten), ...(keepsReason ? [] : placeReason(mark, why))];
+    if (mark.status === status && !reason) return [];
+    const word = mark.status === status ? mark.text : wordAmong(peers, mark.text, status);
+    const why = mark === carrier ? reasonAfter(reason) : "";
+    if (!mark.text) return [replace(mark, intoEmptyPlace(entry, word + why))];
+    return [replace(mark, word), mark.reason ? replace(mark.reason, why) : insert(spanEnd(mark), why)];
   });
+  if (isSaid || carrier) return splices;
 
-  const isStated = word ? !(isTag && reason) : !reason && (boxSaysAll || (!hasBox && entry.marks.length > 0));
-  if (isStated) return splices;
-  const textEnd = entry.line.at + blankComments(entry.line.text).trimEnd().length;
-  const remark = ` (${wordFor(word?.text).replace("_", " ")}${reasonAfter(reason)})`;
-  if (entry.marks.length > 0) return [...splices, insert(textEnd, remark)];
-  return [...splices, ...firstMark(entry, wanted, peers, insert(textEnd, remark))];
+  const textEnd = entry.line.at + blankComments(entry.line.text).length;
+  const remark = insert(textEnd, ` (${wordAmong(peers, "", status).replace("_", " ")}${reasonAfter(reason)})`);
+  return [...splices, ...(marks.length > 0 ? [remark] : firstMark(entry, wanted, peers, remark))];
 }
 
 /** The line that states a status under a heading, modelled on another phase's if there is one. */
@@ -85,17 +76,6 @@ function firstMark(entry: Entry, wanted: Restatement, peers: readonly Entry[], r
   ];
 }
 
-function rewriteBox(mark: Mark, status: Status): Splice[] {
-  if (mark.status === status) return [];
-  return [replace(mark, status === "complete" ? "x" : " ")];
-}
-
-/** Puts a reason after a status word, in place of the one that it has. */
-function placeReason(mark: Mark, why: string): Splice[] {
-  if (mark.reason) return [replace(mark.reason, why)];
-  return why ? [insert(spanEnd(mark), why)] : [];
-}
-
 function reasonAfter(reason: string | undefined): string {
   if (!reason) return "";
   const read = (markdown: string) =>
@@ -103,10 +83,10 @@ function reasonAfter(reason: string | undefined): string {
   return `: ${asMarkdown(reason, read).replaceAll("|", "&#124;")}`;
 }
 
-/** Whether this is the empty place in front of a status that is worded in a way we do not know. */
-function isBeforeProse(mark: Mark, entry: Entry): boolean {
-  const value = entry.statusField?.value ?? entry.line;
-  return !mark.text && blankComments(value.text).trim() !== "";
+/** A status field may be blank, or worded in a way that we do not know. Such wording is kept, after ours. */
+function intoEmptyPlace({ statusField, line }: Entry, said: string): string {
+  if (blankComments((statusField?.value ?? line).text)) return `${said} — `;
+  return statusField && !statusField.value.text ? ` ${said}` : said;
 }
 
 /** The word that the file already uses for a status, or else ours in the same language. */

@@ -28,7 +28,7 @@ const CAUSES: Record<string, [cause: string, fix: string]> = {
   EACCES: ["permission was denied", "Make the file and its folder writable."],
   EPERM: ["permission was denied", "Make the file and its folder writable, and close programs that hold it."],
   EISDIR: ["it is a folder", "Move the folder out of the way."],
-  ELOOP: ["it is a link that leads back to itself", "Replace the link with a file."],
+  ELOOP: ["it is a link that leads nowhere", "Replace the link with a file."],
   ENOENT: ["it was moved or deleted", "`plankeep list` shows where the plans are."],
 };
 

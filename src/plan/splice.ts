@@ -1,7 +1,7 @@
 /** Changes to a text, carried over to the bytes that it was decoded from. */
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Span } from "./blocks.ts";
-import { decodeText } from "./read.ts";
+
 
 export interface Splice {
   readonly at: number;
@@ -65,7 +65,7 @@ function afterUtf8(bytes: Buffer, start: number, text: string): number {
   return rest.reduce((offset, valid) => {
     const width = [3, 2].find(
       (size) =>
-        offset + size <= bytes.length && decodeText(bytes.subarray(offset, offset + size)) === REPLACEMENT,
+        offset + size <= bytes.length && bytes.toString("utf8", offset, offset + size) === REPLACEMENT,
     );
     return offset + (width ?? 1) + Buffer.byteLength(valid);
   }, start + Buffer.byteLength(first));

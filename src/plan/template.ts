@@ -2,6 +2,7 @@
 import { asCode, asMarkdown, oneLine } from "./inline.ts";
 import { readMarked } from "./marks.ts";
 import type { Status } from "./model.ts";
+import { noteOf } from "./outline.ts";
 import { parsePlan } from "./parse.ts";
 import { readTitle } from "./title.ts";
 
@@ -54,7 +55,7 @@ export function renderPlan({ goal, phases, draft, decisions = [], errors = [], a
     ].join("\n"),
   );
   const log = (heading: string, notes: readonly string[]) =>
-    [`## ${heading}`, ...notes.map((note) => `- ${asMarkdown(note)}`)].join("\n");
+    [`## ${heading}`, ...notes.map((note) => `- ${asMarkdown(note, noteOf)}`)].join("\n");
   const blocks = [
     "# Task Plan",
     draft && "**Status:** draft",
@@ -69,15 +70,14 @@ export function renderPlan({ goal, phases, draft, decisions = [], errors = [], a
 }
 
 export function titleMarkdown(title: string): string {
-  return asMarkdown(title, (markdown) => readTitle({ at: 0, text: `Phase 1: ${markdown}` }).text);
+  return stableMarkdown(title, (markdown) => readTitle({ at: 0, text: `Phase 1: ${markdown}` }).text);
 }
 
 /** A task after its bullet. `pending` is how its list marks an open task. */
 export function taskMarkdown({ text, status = "pending" }: NewTask, pending = "[ ]"): string {
   // `Status: done` would be read as a field of the phase.
-  const read = (markdown: string) =>
-    fieldLike(markdown) ? undefined : readMarked({ at: 0, text: `[ ] ${markdown}` }, "task").text;
-  const markdown = asMarkdown(text, read);
+  const read = (markdown: string) => (isStatusField(markdown) ? undefined : readMarked({ at: 0, text: `[ ] ${markdown}` }, "task").text);
+  const markdown = stableMarkdown(text, read);
   if (status === "complete") return `[x] ${markdown}`;
   return status === "pending" ? `${pending} ${markdown}` : `[ ] ${markdown} (${status.replace("_", " ")})`;
 }
@@ -86,6 +86,11 @@ export function checkLine(command: string): string {
   return `- **Check:** ${asCode(command)}`;
 }
 
-function fieldLike(markdown: string): boolean {
+/** The text must also read the same once a remark has been put after it. */
+function stableMarkdown(text: string, read: (markdown: string) => string | undefined): string {
+  return asMarkdown(text, (markdown) => (read(`${markdown} (blocked: \`a\`)`) === read(markdown) ? read(markdown) : undefined));
+}
+
+function isStatusField(markdown: string): boolean {
   return /[:：]/.test(markdown) && parsePlan(`## Phase 1\n- [ ] ${markdown}`).phases[0]?.tasks.length !== 1;
 }

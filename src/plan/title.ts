@@ -23,6 +23,7 @@ const WORD = "[^\\s\\d!-/:-@[-`{-~（：、一二三四五六七八九十]";
 const NUMBER_FIRST = new RegExp(`^([第제]? ?)(${NUMBER}) ?(阶段|階段|段階|フェーズ|步|단계)`);
 const WORD_FIRST = new RegExp(`^((${WORD}{1,16}(?: đoạn)?)[ \u00a0#_-]{0,2})(${NUMBER}|${SPELLED})`);
 const NUMBER_ALONE = /^(\d{1,3}(?:\.\d{1,3})*|[一二三四五六七八九十]{1,3})(?:[.)] |[、．）]|(?<=\.\d+) )/;
+const BEFORE_LABEL = /^[\s*_~]*(?:\d{4}-\d\d-\d\d )?/;
 const SEPARATOR = /^(?:\s*(?:[:：|｜—–·、.)]|--?(?= )))?\s*/;
 
 /** Reads a line that may name a phase. A label in words that we know is left out of the title. */
@@ -30,8 +31,8 @@ export function readTitle(line: Span): Title {
   const marks: Mark[] = [];
   const span = { at: line.at, text: blankComments(line.text).replace(/ #{1,6}$/, "") };
   const start = readLeadingMarks(span, 0, marks);
-  const label = readLabel(span, start + span.text.slice(start).search(/[^\s*_~]|$/));
-  if (!label || !(label.series === "" || label.series === "phase" || isName(label.series, "step"))) {
+  const label = readLabel(span, start + (BEFORE_LABEL.exec(span.text.slice(start))?.[0].length ?? 0));
+  if (!label || !isKnown(label)) {
     return { text: readRest(span, start, "phase", marks), marks, label };
   }
   const labelEnd = label.span.at - span.at + label.span.text.length;
@@ -43,6 +44,10 @@ export function readTitle(line: Span): Title {
   const title = isStatusAlone ? "" : readRest(span, titleStart, "phase", marks);
   const name = span.text.slice(label.span.at - span.at, labelEnd).replace(/[\s:：|｜—–·、.)-]{1,9}$/, "");
   return { text: title || plainText(name), marks, label };
+}
+
+export function isKnown({ series }: Label): boolean {
+  return series === "" || series === "phase" || isName(series, "step");
 }
 
 function readLabel({ at, text }: Span, start: number): Label | undefined {

@@ -4,7 +4,7 @@ const STATUSES = ["pending", "in_progress", "complete", "blocked", "skipped"] as
 
 /** One language a line, with a column for each of `STATUSES`. The first word in a column is the one we write. */
 const STATUS_WORDS = `
-pending,todo,to do,to-do,not started,not_started,not-started,not done,not complete,not completed,incomplete,planned,queued,upcoming,unstarted,backlog,tbd|in_progress,in progress,in-progress,inprogress,wip,doing,ongoing,underway,started,active,current,partial,partially complete,partially completed,partially done,mostly complete,mostly done,in review,in_review|complete,completed,done,finished,implemented,shipped,merged,resolved,verified,passed|blocked,on hold,on_hold,waiting,paused,stuck|skipped,cancelled,canceled,dropped,abandoned,deferred,superseded,won't do,wontfix,not needed
+pending,todo,to do,to-do,not started,not_started,not-started,not done,not complete,not completed,incomplete,planned,queued,upcoming,unstarted,backlog,tbd|in_progress,in progress,in-progress,inprogress,wip,doing,running,ongoing,underway,started,active,current,partial,partially complete,partially completed,partially done,mostly complete,mostly done,in review,in_review|complete,completed,done,finished,implemented,shipped,merged,resolved,verified,passed|blocked,on hold,on_hold,waiting,paused,stuck|skipped,cancelled,canceled,dropped,abandoned,deferred,superseded,won't do,wontfix,not needed
 待开始,未开始,待办,待处理,待执行,待完成,未完成,待实施,待实现,待开发,待启动,计划中,待定|进行中,正在进行,执行中,处理中,开发中,实施中,部分完成,基本完成,当前|已完成,完成,全部完成,已全部完成,已实现,已结束,已交付,已通过|已阻塞,阻塞,受阻,被阻塞,暂停,已暂停,等待中|已跳过,跳过,已取消,取消,已放弃,已废弃,暂缓
 待開始,未開始,待辦,待處理,待執行|進行中,執行中,處理中|已完成,已實現|已阻塞,暫停|已跳過,跳過
 未着手,未完了,未対応,予定|進行中,作業中,対応中,実施中,部分完了,一部完了|完了,完了済み,済み,済,実装済み|ブロック中,保留|スキップ,中止
@@ -23,7 +23,7 @@ te doen,niet gestart|bezig|voltooid,afgerond,klaar|geblokkeerd|overgeslagen`;
 
 const SYMBOLS: Record<Status, string> = {
   pending: "⬜⏳☐🔲◻□⚪○⏸🔜❌",
-  in_progress: "🔄🚧▶🟡",
+  in_progress: "🔄🚧▶",
   complete: "✅✔✓☑☒",
   blocked: "🚫⛔🛑",
   skipped: "⏭",

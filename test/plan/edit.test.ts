@@ -1,0 +1,85 @@
+import { describe, expect, test } from "vitest";
+import { applyEdits, changeStatus } from "../../src/plan/edit.ts";
+import { addNote, addPhase, extendPhase } from "../../src/plan/extend.ts";
+import { DIALECTS, ENCODINGS } from "./dialects.ts";
+
+const edit = (text, ...editors) => applyEdits(Buffer.from(text), editors).bytes.toString();
+const set = (id, status, reason) => changeStatus({ ids: [id], status, reason });
+
+test.each([
+  ["template", "3", "complete", "- [ ] tag\n- **Status:** pending", "- [x] tag\n- **Status:** complete"],
+  ["template", "2", "blocked", "in_progress", "blocked: no key"],
+  ["template", "2.2", "skipped", "middleware\n- **Status:** in_progress", "middleware (skipped)\n- **Status:** complete"],
+  ["template", "1.1", "pending", "[x] sketch\n- **Status:** complete", "[ ] sketch\n- **Status:** in_progress"],
+  ["checkbox list", "2", "blocked", "Build <!--", "Build (blocked: no key) <!--"],
+  ["headings with checkboxes", "3", "complete", "[ ] tag", "[x] tag"],
+  ["headings with checkboxes", "3", "skipped", "[ ] tag", "[ ] tag\n- **Status:** skipped"],
+  ["status in another language", "3", "complete", "未开始", "已完成"],
+  ["marks in headings", "3", "complete", "`pending`", "`complete`"],
+  ["marks in headings", "1", "in_progress", "✅", "🔄"],
+  ["tags", "3", "complete", "[pending]", "[completed]"],
+  ["table", "2", "complete", "🔄 In Progress", "✅ Done"],
+  ["numbered steps", "2", "complete", "2. Build", "2. ✅ Build"],
+])("in the %s dialect, %s becomes %s and nothing else changes", (dialect, id, status, before, after) => {
+  const reason = status === "blocked" ? "no key" : undefined;
+  expect(edit(DIALECTS[dialect], set(id, status, reason))).toBe(DIALECTS[dialect].replace(before, after));
+});
+
+test("blocking and reopening a task gives the file back", () => {
+  expect(edit(DIALECTS.template, set("2.2", "blocked", "a (b) | c"), set("2.2", "pending"))).toBe(DIALECTS.template);
+});
+
+test("a status in words that we do not know is kept, after the new one", () => {
+  expect(edit("### Phase 1: A\nStatus: getting there\n", set("1", "complete"))).toContain("Status: complete — getting there\n");
+});
+
+test("the last task does not close a phase that has a check", () => {
+  const { after } = applyEdits(Buffer.from("## Phase 1: A\n- [ ] a\n- **Check:** `make`\n"), [set("1.1", "complete")]);
+  expect(after.phases[0].status).toBe("in_progress");
+});
+
+describe.each(Object.entries(ENCODINGS))("%s", (_, encode) => {
+  test.each(["\n", "\r\n", "\r"])("is kept, with %j line ends", (lineEnd) => {
+    const editors = [set("2.2", "blocked", "钥匙 🔑 first"), extendPhase("3", ["ünï"])];
+    const saved = (text) => encode(text.replaceAll("\n", lineEnd));
+    expect(applyEdits(saved(DIALECTS.template), editors).bytes).toEqual(saved(edit(DIALECTS.template, ...editors)));
+  });
+});
+
+test("bytes that are not valid text survive, on the edited line too", () => {
+  const file = (box, remark) => Buffer.from(`# caf\xe9 \xf0\x9f\x98 \xef\xbf\xbd\n## Phase 1: A\n- [${box}] \xe4\xb8 \xff\xfe a${remark}\n- [ ] b\r\n`, "latin1");
+  expect(applyEdits(file("x", ""), [set("1.1", "skipped")]).bytes).toEqual(file(" ", " (skipped)"));
+});
+
+describe.each(Object.entries(DIALECTS))("additions in the %s dialect", (dialect, text) => {
+  const holdsTasks = dialect !== "table";
+  const keepsEveryLine = (bytes) => expect(bytes.toString().split("\n")).toEqual(expect.arrayContaining(text.split("\n")));
+
+  test("a phase", () => {
+    const tasks = holdsTasks ? [{ text: "watch" }] : [];
+    const { after, bytes } = applyEdits(Buffer.from(text), [addPhase({ title: "Review", tasks })]);
+    expect(after.phases[3]).toMatchObject({ id: "4", title: "Review", status: "pending", tasks });
+    keepsEveryLine(bytes);
+  });
+
+  test.runIf(holdsTasks)("a task and a check", () => {
+    const { after, bytes } = applyEdits(Buffer.from(text), [extendPhase("3", ["announce"], "make `x`")]);
+    expect(after.phases[2].tasks.at(-1)).toMatchObject({ text: "announce", status: "pending" });
+    expect(after.phases[2].check.command).toBe("make `x`");
+    keepsEveryLine(bytes);
+  });
+
+  test("a decision and an error", () => {
+    const { after, bytes } = applyEdits(Buffer.from(text), [addNote("decisions", "a | b"), addNote("errors", "none")]);
+    expect(after).toMatchObject({ decisions: ["a | b"], errors: ["none"] });
+    keepsEveryLine(bytes);
+  });
+});
+
+test("a new task reopens a complete phase", () => {
+  expect(applyEdits(Buffer.from(DIALECTS.template), [extendPhase("1", ["more"])]).after.phases[0].status).toBe("in_progress");
+});
+
+test("an edit that would not read back is refused", () => {
+  expect(() => edit("# T\n```\nnever closed\n", addNote("errors", "lost"))).toThrow(/would not read back/);
+});
