@@ -9,7 +9,6 @@ import {
   type Manifest,
   openExperiment,
   type RunnerChoice,
-  toJson,
 } from "../../eval/experiment.ts";
 import { mergeShards } from "../../eval/merge.ts";
 import { advance, type Halt } from "../../eval/pipeline.ts";
@@ -17,6 +16,7 @@ import { counted, gaps } from "../../eval/report/tables.ts";
 import { HTML_REPORT, writeReports } from "../../eval/report/write.ts";
 import { shortfalls, type Thresholds } from "../../eval/threshold.ts";
 import type { Machine } from "../../machine.ts";
+import { output, print, printJson, printPainted } from "../output.ts";
 import { progressLine, summary } from "./terminal.ts";
 
 interface ReportOptions extends Thresholds {
@@ -93,11 +93,11 @@ export async function resume(machine: Machine, dir: string, options: WorkOptions
 
 export function merge(machine: Machine, dirs: string[], options: ReportOptions & { out: string }): void {
   const shards = dirs.map((dir) => resolve(machine.cwd, dir));
-  conclude(mergeShards(shards, resolve(machine.cwd, options.out)), options);
+  conclude(machine, mergeShards(shards, resolve(machine.cwd, options.out)), options);
 }
 
 export function report(machine: Machine, dir: string, options: ReportOptions): void {
-  conclude(openExperiment(resolve(machine.cwd, dir)), options);
+  conclude(machine, openExperiment(resolve(machine.cwd, dir)), options);
 }
 
 async function work(machine: Machine, experiment: Experiment, options: WorkOptions): Promise<void> {
@@ -113,7 +113,7 @@ async function work(machine: Machine, experiment: Experiment, options: WorkOptio
       onProgress: (progress) => process.stderr.write(progressLine(progress)),
     });
     if (halt.prompts.length > 0) handOver(experiment, halt, options);
-    else conclude(experiment, options, halt.stopped);
+    else conclude(machine, experiment, options, halt.stopped);
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   }
@@ -125,7 +125,8 @@ function handOver(
   { json, threshold, minGain }: ReportOptions,
 ): void {
   writeReports(experiment);
-  process.stdout.write(json ? toJson({ format: FORMAT, prompts }) : `${prompts.join("\n")}\n`);
+  if (json) printJson({ format: FORMAT, prompts });
+  else print(prompts.join("\n"));
   process.stderr.write(
     `Waiting for ${counted(prompts.length, "prompt")}. Have a fresh agent read and carry out each file, then run:\n` +
       `  plankeep eval resume "${experiment.dir}"\n`,
@@ -134,10 +135,11 @@ function handOver(
   if (threshold !== undefined || minGain !== undefined) process.exitCode = 1;
 }
 
-function conclude(experiment: Experiment, options: ReportOptions, stopped?: string): void {
+function conclude(machine: Machine, experiment: Experiment, options: ReportOptions, stopped?: string): void {
   const analysis = writeReports(experiment);
   const page = join(experiment.dir, HTML_REPORT);
-  process.stdout.write(options.json ? toJson({ format: FORMAT, ...analysis }) : summary(analysis, page));
+  if (options.json) printJson({ format: FORMAT, ...analysis });
+  else printPainted([summary(analysis, page, output(machine.env))]);
 
   if (stopped) throw new PlankeepError("over-budget", stopped, `Raise or drop the cap. ${RESUME}`);
   const missing = gaps(analysis);

@@ -1,29 +1,30 @@
-import colors from "picocolors";
 import type { Analysis } from "../../eval/analyze.ts";
 import { clip } from "../../eval/outputs.ts";
 import type { Progress } from "../../eval/pipeline.ts";
 import { caveats, headline, method, summaryTables, type Table } from "../../eval/report/tables.ts";
+import { harmless, type Output } from "../output.ts";
 
 /** Names come from a suite and messages from an agent, and neither may drive the terminal. */
-const plain = (text: string) => text.replace(/[\s\p{Cc}\p{Cf}]+/gu, " ");
+const plain = (text: string) => harmless(text.replace(/\s+/g, " "));
 
 export function progressLine({ done, total, label, summary }: Progress): string {
   return `[${done}/${total}] ${plain(label)}: ${clip(plain(summary), 300)}\n`;
 }
 
-function table({ title, head, rows }: Table): string {
+function table({ title, head, rows }: Table, { paint }: Output): string {
   const cells = [head, ...rows].map((row) => row.map(plain));
   const widths = head.map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0)));
   const lines = cells.map((row) =>
     `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")}`.trimEnd(),
   );
-  return [colors.bold(title), ...lines].join("\n");
+  return [paint("bold", title), ...lines].join("\n");
 }
 
-export function summary(analysis: Analysis, page: string): string {
+export function summary(analysis: Analysis, page: string, out: Output): string {
   const opening = [
-    colors.bold(plain(headline(analysis))),
+    out.paint("bold", plain(headline(analysis))),
     ...[method(analysis), ...caveats(analysis)].map(plain),
   ];
-  return `${[opening.join("\n"), ...summaryTables(analysis).map(table), `Full report: ${page}`].join("\n\n")}\n`;
+  const tables = summaryTables(analysis).map((each) => table(each, out));
+  return [opening.join("\n"), ...tables, `Full report: ${harmless(page)}`].join("\n\n");
 }
