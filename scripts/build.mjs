@@ -1,6 +1,7 @@
 // Bundles each entry with everything it needs, so that the package has no runtime dependencies.
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
+import { licenceNotices } from "./notices.mjs";
 
 /** `import text from "./file?raw"` gives the file's text, as it does in Vitest. */
 const rawImports = {
@@ -11,40 +12,53 @@ const rawImports = {
   },
 };
 
-const shared = { platform: "node", resolve: { mainFields: ["module", "main"] }, plugins: [rawImports] };
+/** Commander loads this for subcommands that are programs of their own. We have none, and it is slow to load. */
+const noSubprocesses = {
+  name: "no-subprocesses",
+  transform: {
+    filter: { id: /commander.lib.command\.js$/ },
+    handler: (code) => code.replace("require('node:child_process')", "undefined"),
+  },
+};
+
+const bundled = new Set();
+
+async function bundle(input, output, more) {
+  const { output: chunks } = await build({
+    input,
+    platform: "node",
+    resolve: { mainFields: ["module", "main"] },
+    plugins: [rawImports, noSubprocesses],
+    checks: { ineffectiveDynamicImport: false },
+    output: { minify: true, ...output },
+    ...more,
+  });
+  for (const id of chunks.flatMap((chunk) => chunk.moduleIds ?? [])) bundled.add(id);
+  return chunks;
+}
+
+/** CommonJS starts faster than ES modules, and each `import()` becomes a chunk that loads on demand. */
+async function coldProgram(file, input) {
+  const names = "chunks/[name]-[hash].cjs";
+  const output = { dir: "dist", format: "cjs", dynamicImportInCjs: false, entryFileNames: names, chunkFileNames: names };
+  const first = (await bundle(input, output)).find((chunk) => chunk.isEntry);
+  const transform = { define: { FIRST_CHUNK: JSON.stringify(first.fileName) } };
+  await bundle("src/cli/entries/start.ts", { file, format: "cjs" }, { transform });
+  chmodSync(file, 0o755);
+}
+
+/** What stays loaded is one file, so that an upgrade cannot pull chunks from under it. */
+function singleFile(file, input, more) {
+  return bundle(input, { file, format: file.endsWith(".cjs") ? "cjs" : "esm", codeSplitting: false, ...more });
+}
 
 rmSync("dist", { recursive: true, force: true });
-
-await build([
-  {
-    ...shared,
-    // CommonJS starts faster than ES modules, and each `import()` becomes a chunk that loads on demand.
-    input: { plankeep: "src/cli/main.ts" },
-    output: {
-      dir: "dist",
-      format: "cjs",
-      minify: true,
-      dynamicImportInCjs: false,
-      entryFileNames: "[name].cjs",
-      chunkFileNames: "chunks/[name].cjs",
-    },
-  },
-  ...Object.entries({
-    "hook.cjs": "src/cli/entries/hook-main.ts",
-    "serve.cjs": "src/cli/entries/serve-main.ts",
-    "opencode.mjs": "src/hosts/opencode/plugin.ts",
-    "mastra-code.mjs": "src/hosts/mastra-code/plugin.ts",
-  }).map(([file, input]) => ({
-    ...shared,
-    input,
-    output: {
-      file: `dist/${file}`,
-      format: file.endsWith(".cjs") ? "cjs" : "esm",
-      minify: true,
-      codeSplitting: false,
-    },
-  })),
-  { ...shared, input: "src/index.ts", output: { file: "dist/library.js", codeSplitting: false } },
+await Promise.all([
+  coldProgram("dist/plankeep.cjs", "src/cli/main.ts"),
+  coldProgram("dist/hook.cjs", "src/cli/entries/hook-main.ts"),
+  singleFile("dist/serve.cjs", "src/cli/entries/serve-main.ts"),
+  singleFile("dist/opencode.mjs", "src/hosts/opencode/plugin.ts"),
+  singleFile("dist/mastra-code.mjs", "src/hosts/mastra-code/plugin.ts"),
+  singleFile("dist/library.js", "src/index.ts", { minify: false }),
 ]);
-
-chmodSync("dist/plankeep.cjs", 0o755);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(bundled));

@@ -1,4 +1,11 @@
-#!/usr/bin/env node
 import { thisMachine } from "../machine.ts";
 
-import("./program.ts").then(({ runProgram }) => runProgram(process.argv.slice(2), thisMachine()));
+const args = process.argv.slice(2);
+const [command, host = "-"] = args;
+
+// A hook has no time to spare for the command-line parser.
+if (command === "hook" && args.length === 2 && !host.startsWith("-")) {
+  import("./entries/command.ts").then(({ runHook }) => runHook(host, thisMachine()));
+} else {
+  import("./program.ts").then(({ runProgram }) => runProgram(args, thisMachine()));
+}

@@ -49,14 +49,13 @@ export async function attend(scene: Scene, binding: Binding, bound: Place | unde
   const updating = updated.some(({ dir }) => dir === plan?.dir);
   const isFree = !chosen || plan?.finished;
   const adopted = updating ? undefined : updated.find((place) => isFree || !hasPlan(place));
+  const move: Switch | undefined =
+    (reading && switchIn(reading, machine.now() - CLOCK_SLACK)) ?? (adopted && { kind: "write", id: adopted.id });
   const isSameTurn = event.kind !== "prompt" && event.kind !== "stop";
   const next: Binding = {
     id: plan?.place.id,
     chosen: chosen || updating,
-    switching:
-      (reading && switchIn(reading, machine.now() - CLOCK_SLACK)) ??
-      (adopted && { kind: "write", id: adopted.id }) ??
-      (isSameTurn && !switched ? binding.switching : undefined),
+    switching: move ?? (isSameTurn && !switched ? binding.switching : undefined),
   };
   const isSame = next.id === binding.id && next.chosen === Boolean(binding.chosen);
   if (!isSame || next.switching !== binding.switching) bind(machine, event.conversation, root, next);
@@ -64,7 +63,7 @@ export async function attend(scene: Scene, binding: Binding, bound: Place | unde
     plan,
     undecided,
     chosen: chosen || updating,
-    updating: updating || next.switching !== binding.switching,
+    updating: updating || move !== undefined,
   };
 }
 

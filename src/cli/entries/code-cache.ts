@@ -1,0 +1,45 @@
+/**
+ * Compiling our code takes a cold process longer than running it. So, as Python does, we keep each chunk's
+ * bytecode beside it. A chunk's name holds a hash of its content, so a cache is never stale.
+ * Node 22 has `module.enableCompileCache` for this, but it keeps only the functions of the first run.
+ */
+import { accessSync, constants, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Script } from "node:vm";
+import { bestEffort } from "../../error.ts";
+
+const loaded = new Map<string, { exports: unknown }>();
+
+/** Like `require`, for the chunks of our own build. */
+export function loadChunk(file: string): unknown {
+  if (process.versions.bun) return require(file);
+  const known = loaded.get(file);
+  if (known) return known.exports;
+  const module = { exports: {} };
+  loaded.set(file, module);
+  const folder = dirname(file);
+  const requireFrom = (id: string) => (id.startsWith("./") ? loadChunk(join(folder, id)) : require(id));
+  compileChunk(file).runInThisContext()(module.exports, requireFrom, module, file, folder);
+  return module.exports;
+}
+
+export function compileChunk(filename: string): Script {
+  const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`;
+  const cache = `${filename}.${process.arch}-${process.versions.v8}.cache`;
+  if (existsSync(cache)) return new Script(source, { filename, cachedData: readFileSync(cache) });
+  // A read-only folder only makes us slower.
+  return bestEffort(() => compileAndSave(source, filename, cache)) ?? new Script(source, { filename });
+}
+
+function compileAndSave(source: string, filename: string, cache: string): Script {
+  accessSync(dirname(cache), constants.W_OK);
+  // Left alone, V8 compiles a function only when it is first called.
+  const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source, { filename });
+  setFlagsFromString("--lazy");
+  const draft = `${cache}.${process.pid}`;
+  writeFileSync(draft, script.createCachedData());
+  renameSync(draft, cache);
+  return script;
+}
