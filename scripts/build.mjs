@@ -12,15 +12,6 @@ const rawImports = {
   },
 };
 
-/** Commander loads this for subcommands that are programs of their own. We have none, and it is slow to load. */
-const noSubprocesses = {
-  name: "no-subprocesses",
-  transform: {
-    filter: { id: /commander.lib.command\.js$/ },
-    handler: (code) => code.replace("require('node:child_process')", "undefined"),
-  },
-};
-
 const bundled = new Set();
 
 async function bundle(input, output, more) {
@@ -28,7 +19,7 @@ async function bundle(input, output, more) {
     input,
     platform: "node",
     resolve: { mainFields: ["module", "main"] },
-    plugins: [rawImports, noSubprocesses],
+    plugins: [rawImports],
     checks: { ineffectiveDynamicImport: false },
     output: { minify: true, ...output },
     ...more,
@@ -40,7 +31,13 @@ async function bundle(input, output, more) {
 /** CommonJS starts faster than ES modules, and each `import()` becomes a chunk that loads on demand. */
 async function coldProgram(file, input) {
   const names = "chunks/[name]-[hash].cjs";
-  const output = { dir: "dist", format: "cjs", dynamicImportInCjs: false, entryFileNames: names, chunkFileNames: names };
+  const output = {
+    dir: "dist",
+    format: "cjs",
+    dynamicImportInCjs: false,
+    entryFileNames: names,
+    chunkFileNames: names,
+  };
   const first = (await bundle(input, output)).find((chunk) => chunk.isEntry);
   const transform = { define: { FIRST_CHUNK: JSON.stringify(first.fileName) } };
   await bundle("src/cli/entries/start.ts", { file, format: "cjs" }, { transform });
@@ -49,7 +46,12 @@ async function coldProgram(file, input) {
 
 /** What stays loaded is one file, so that an upgrade cannot pull chunks from under it. */
 function singleFile(file, input, more) {
-  return bundle(input, { file, format: file.endsWith(".cjs") ? "cjs" : "esm", codeSplitting: false, ...more });
+  return bundle(input, {
+    file,
+    format: file.endsWith(".cjs") ? "cjs" : "esm",
+    codeSplitting: false,
+    ...more,
+  });
 }
 
 rmSync("dist", { recursive: true, force: true });

@@ -50,7 +50,8 @@ export async function attend(scene: Scene, binding: Binding, bound: Place | unde
   const isFree = !chosen || plan?.finished;
   const adopted = updating ? undefined : updated.find((place) => isFree || !hasPlan(place));
   const move: Switch | undefined =
-    (reading && switchIn(reading, machine.now() - CLOCK_SLACK)) ?? (adopted && { kind: "write", id: adopted.id });
+    (reading && switchIn(reading, machine.now() - CLOCK_SLACK)) ??
+    (adopted && { kind: "write", id: adopted.id });
   const isSameTurn = event.kind !== "prompt" && event.kind !== "stop";
   const next: Binding = {
     id: plan?.place.id,

@@ -2,7 +2,7 @@ import type { Machine } from "../machine.ts";
 import { type Place, possiblePlaces } from "../plan/project.ts";
 import { ledgerStamp } from "./ledger.ts";
 import { seal, sealOf } from "./mark.ts";
-import { glanceAt, lastSighting, type Sighting, sameStamps } from "./sighting.ts";
+import { glanceAt, isCurrent, lastSighting, type Sighting } from "./sighting.ts";
 import type { Cause, Contact } from "./standing.ts";
 
 export interface Review extends Sighting {
@@ -23,7 +23,7 @@ export async function review(
   const glance = glanceAt(place);
   if (!glance) return undefined;
   let sighting = lastSighting(machine, place);
-  if (!sighting || !sameStamps(sighting.stamps, glance.stamps)) {
+  if (!sighting || !isCurrent(sighting, glance)) {
     const { settle } = await import("./settle.ts");
     sighting = settle(machine, place, unwatched);
   }

@@ -7,12 +7,13 @@ import { examine } from "./change.ts";
 import { fieldHash, fieldsOf, hashOf } from "./fields.ts";
 import { writeLedger } from "./ledger.ts";
 import { seal, sealOf } from "./mark.ts";
-import { recordSighting, type Sighting } from "./sighting.ts";
+import { glanceAt, isCurrent, lastSighting, recordSighting, type Sighting } from "./sighting.ts";
 import type { Contact } from "./standing.ts";
 import { type SealView, viewGiven } from "./view.ts";
 
 /** Decides about a plan whose files have moved: a suspect change seals it, and any other is vouched for. */
 export function settle(machine: Machine, place: Place, unwatched?: Contact): Sighting | undefined {
+  const at = machine.now();
   const change = examine(machine, place, unwatched);
   if (!change) return undefined;
   const { glance, before, text, revision, suspect } = change;
@@ -24,7 +25,7 @@ export function settle(machine: Machine, place: Place, unwatched?: Contact): Sig
     if (!sealOf(machine, place)) writeLedger(machine, place, fieldsOf(place, plan).map(fieldHash));
     summary = { finished: isFinished(plan), blocked: countBlocked(plan) };
   }
-  const sighting = { dir: place.dir, stamps: glance.stamps, revision, ...summary };
+  const sighting = { dir: place.dir, stamps: glance.stamps, revision, at, ...summary };
   recordSighting(machine, place, sighting);
   return sighting;
 }
@@ -34,8 +35,10 @@ export function settle(machine: Machine, place: Place, unwatched?: Contact): Sig
  * `undefined` when the file is changing under us, in which case the next event will find it at rest.
  */
 export function readSettled(machine: Machine, place: Place): { plan: Plan; view: SealView } | undefined {
+  const sighting = lastSighting(machine, place);
   const text = readPlanText(place);
-  if (settle(machine, place)?.revision !== hashOf(text)) return undefined;
+  const isAtRest = sighting !== undefined && isCurrent(sighting, glanceAt(place));
+  if (!isAtRest && settle(machine, place)?.revision !== hashOf(text)) return undefined;
   const plan = parseRemembered(text);
   return { plan, view: viewGiven(machine, place, plan, sealOf(machine, place)) };
 }

@@ -25,6 +25,8 @@ export interface Sighting {
   readonly stamps: Stamps;
   /** A hash of the plan's text. Absent when the plan file is missing or cannot be read. */
   readonly revision?: string;
+  /** When the files were read. */
+  readonly at: number;
   readonly finished: boolean;
   readonly blocked: number;
 }
@@ -47,8 +49,11 @@ export function glanceAt({ dir }: Place): Glance | undefined {
   };
 }
 
-export function sameStamps(a: Stamps, b: Stamps): boolean {
-  return a.plan === b.plan && a.findings === b.findings && a.progress === b.progress;
+/** A write in the same tick of the file system's clock can leave the stamps as they were, so that tick must be over. */
+export function isCurrent({ stamps, at }: Sighting, glance: Glance | undefined): boolean {
+  const { plan, findings, progress } = glance?.stamps ?? {};
+  const isSame = stamps.plan === plan && stamps.findings === findings && stamps.progress === progress;
+  return isSame && glance !== undefined && glance.changedAt < at;
 }
 
 export function lastSighting(machine: Machine, place: Place): Sighting | undefined {

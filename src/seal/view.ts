@@ -1,6 +1,7 @@
 import type { Machine } from "../machine.ts";
 import type { Plan } from "../plan/model.ts";
 import type { Place } from "../plan/project.ts";
+import { shiftsIn } from "./at-work.ts";
 import { examine } from "./change.ts";
 import { describeCause, type Vouched } from "./door.ts";
 import { type Field, fieldHash, fieldsOf, type Role } from "./fields.ts";
@@ -22,7 +23,7 @@ const OPEN: SealView = { sealed: false, held: [], holds: () => false };
 
 /** What the seal says of a plan that has just been read. It writes nothing, so it works in a sandbox. */
 export function viewSeal(machine: Machine, place: Place, plan: Plan): SealView {
-  const pending = examine(machine, place)?.suspect;
+  const pending = shiftsIn(machine, place.root).length > 0 ? examine(machine, place)?.suspect : undefined;
   return viewGiven(machine, place, plan, sealOf(machine, place) ?? pending);
 }
 

@@ -18,9 +18,15 @@ export function loadChunk(file: string): unknown {
   const module = { exports: {} };
   loaded.set(file, module);
   const folder = dirname(file);
-  const requireFrom = (id: string) => (id.startsWith("./") ? loadChunk(join(folder, id)) : require(id));
+  const requireFrom = (id: string) => (id.startsWith("./") ? loadChunk(join(folder, id)) : builtIn(id));
   compileChunk(file).runInThisContext()(module.exports, requireFrom, module, file, folder);
   return module.exports;
+}
+
+/** These take longer to load than most runs do, and most runs never use them. */
+function builtIn(id: string): unknown {
+  const isSlow = id === "node:crypto" || id === "node:child_process";
+  return isSlow ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
 }
 
 export function compileChunk(filename: string): Script {
