@@ -44,7 +44,9 @@ export function sectionEntry(section: Section): Entry {
   // One status field under a list of tasks is the phase's own, whatever subheadings come before it.
   const isStepwise = alsoStated.length > 0 || (stated?.title.label !== undefined && listed.length === 0);
   const isTask = (step: Section) =>
-    isStepwise ? step.level === stated?.level && (step.title.label || statusFieldIn(step.blocks)) : step.title.marks.length > 0;
+    isStepwise
+      ? step.level === stated?.level && (step.title.label || statusFieldIn(step.blocks))
+      : step.title.marks.length > 0;
   const tasks = firstFilled(
     () => (isStepwise ? [] : listed),
     () => steps.filter(isTask).map((step) => headingEntry(step)),

@@ -113,7 +113,8 @@ function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Sp
     if (body.length > 0) throw rowHoldsNothing();
     return insert(last.end, `\n${rowLike(last, phase.title, 1)}`);
   }
-  const title = nextLabel(last, 1) + titleMarkdown(phase.title);
+  const label = block.kind === "line" ? `**${nextLabel(last, 1).trim()}** ` : nextLabel(last, 1);
+  const title = label + titleMarkdown(phase.title, label);
   if (block.kind === "item") {
     const opening = nextOpening(block, 1);
     const lines = [
@@ -122,7 +123,7 @@ function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Sp
     ];
     return insert(last.end, `\n${lines.join("\n")}`);
   }
-  const heading = block.kind === "heading" ? `${"#".repeat(block.level)} ${title}` : `**${nextLabel(last, 1).trim()}** ${titleMarkdown(phase.title)}`;
+  const heading = block.kind === "heading" ? `${"#".repeat(block.level)} ${title}` : title;
   const needsStatus = body.length === 0 || phases.some(({ statusField }) => statusField);
   return insert(
     last.end,

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, writeFileSync } from "node:fs";
 import { asMarkdown, plainText } from "./inline.ts";
-import { type JournalFile, readEnds, SOURCE } from "./journal.ts";
+import { type JournalFile, readEnds } from "./journal.ts";
 import { FINDINGS_FILE, type Place } from "./project.ts";
 import { writableFile, writing } from "./save.ts";
 import { encodeText, lineEndOf } from "./splice.ts";
@@ -49,7 +49,9 @@ export function appendToJournal(
 
 export function journalLine(now: number, text: string, source?: string): string {
   const time = new Date(now).toISOString().replace(/\.\d+/, "");
-  const said = asMarkdown(text, (markdown) => (SOURCE.test(` ${markdown}`) ? undefined : plainText(markdown)));
+  const said = asMarkdown(text, (markdown) =>
+    markdown.includes("(source: ") ? undefined : plainText(markdown),
+  );
   return `- ${time} ${said}${source ? ` (source: ${asMarkdown(source)})` : ""}\n`;
 }
 

@@ -5,6 +5,7 @@ import { type Block, cellsOf, descendants, readBlocks } from "./blocks.ts";
 import { plainText } from "./inline.ts";
 import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "./project.ts";
 import { fileInProject } from "./read.ts";
+import { shorten } from "./shorten.ts";
 import { type Encoding, encodingOf } from "./splice.ts";
 
 export type JournalFile = typeof FINDINGS_FILE | typeof PROGRESS_FILE;
@@ -25,10 +26,11 @@ export interface Latest {
   readonly more: boolean;
 }
 
-export const SOURCE = / \(source: (.{1,2000})\)$/;
+const SOURCE = / \(source: (.{1,2000})\)$/;
 const TIME = /^(\d{4}-\d\d-\d\dT[\d:.]{5,12}Z) /;
 const FENCE = /^ *(?:```|~~~).*/gm;
 const FIRST_READ_BYTES = 8 * 1024;
+const ENTRY_BYTES = 16 * 1024;
 const MOST_READ_BYTES = 2 * 1024 * 1024;
 
 export function latestFindings(place: Place, count: number): Latest {
@@ -74,7 +76,7 @@ export function readAt(fd: number, position: number, length: number): Buffer {
 export function entryOf(markdown: string): JournalEntry {
   const [time = "", at] = TIME.exec(markdown) ?? [];
   const [cited = "", source] = SOURCE.exec(markdown.slice(time.length).slice(-2100)) ?? [];
-  const text = plainText(markdown.slice(time.length, markdown.length - cited.length));
+  const text = shorten(plainText(markdown.slice(time.length, markdown.length - cited.length)), ENTRY_BYTES);
   return { text, ...(at && { at }), ...(source && { source: plainText(source) }) };
 }
 

@@ -149,7 +149,7 @@ function readTag(span: Span, at: number, marks: Mark[]): number | undefined {
 /** `(done)`, `[✅ complete, 12 tests]`, `(Status: pending)` or `(blocked: why)`. */
 function readBracket(span: Span, at: number, marks: Mark[]): number | undefined {
   const { text } = span;
-    if (!CLOSERS[text[at] ?? ""]) return undefined;
+  if (!CLOSERS[text[at] ?? ""]) return undefined;
   const found: Mark[] = [];
   const opened = afterStatusName(text, after(PADDING, text, at + 1));
   const start = after(PADDING, text, readSymbol(span, opened, found) ?? opened);

@@ -41,7 +41,9 @@ export function readOutline(source: string): Outline {
   return {
     source,
     sections,
-    goal: statedGoal(rest, isOutside, phases[0]?.block.at ?? source.length) || titleOf(sections, isOutside, source.startsWith("---")),
+    goal:
+      statedGoal(rest, isOutside, phases[0]?.block.at ?? source.length) ||
+      titleOf(sections, isOutside, source.startsWith("---")),
     overall: overallStatus(rest, isOutside),
     phases,
     decisions: logs("decisions"),
@@ -134,10 +136,16 @@ function sentenceAt(start: Span, block: Block, blocks: readonly Block[]): string
   return items.length > 0 ? `${lead}${introduces ? ":" : ";"} ${items.map(textOf).join("; ")}` : lead;
 }
 
-function titleOf(sections: readonly Section[], isOutside: (block: Block) => boolean, hasFrontMatter: boolean): string {
+function titleOf(
+  sections: readonly Section[],
+  isOutside: (block: Block) => boolean,
+  hasFrontMatter: boolean,
+): string {
   const [file, first] = sections;
   const heading = first?.heading && isOutside(first.heading) ? first.heading : undefined;
-  const line = file?.blocks.find((block) => block.kind === "line" && !statusFieldOf(block) && !(hasFrontMatter && block.group === 1));
+  const line = file?.blocks.find(
+    (block) => block.kind === "line" && !statusFieldOf(block) && !(hasFrontMatter && block.group === 1),
+  );
   const source = first?.level === 1 ? (heading ?? line) : (line ?? heading);
   const title = source ? readMarked(source, "phase").text : "";
   return title.replace(/^(?:task |implementation )?plan ?[:—–-] (?=.)/i, "");

@@ -96,7 +96,9 @@ function outermostOf(run: readonly Section[]): Section[] {
  */
 function withoutMentions(entries: readonly Entry[]): Entry[] {
   const [usual = []] = groupBy(entries, ({ block }) => block.level).sort((a, b) => b.length - a.length);
-  const inLine = entries.filter((entry) => entry.block.level === usual[0]?.block.level || statesProgress(entry));
+  const inLine = entries.filter(
+    (entry) => entry.block.level === usual[0]?.block.level || statesProgress(entry),
+  );
   const kept = groupBy(inLine, ({ label }) => label?.number.text).flatMap((namesakes) => {
     const stated = namesakes.filter(statesProgress);
     return stated.length > 0 ? stated : namesakes.slice(0, 1);

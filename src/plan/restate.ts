@@ -16,13 +16,15 @@ export function restate(entry: Entry, wanted: Restatement, peers: readonly Entry
   const { status, reason } = wanted;
   const { marks } = entry;
   // An empty box says only that the work is open, and an emoji or a leading tag has no room for a reason.
-  const suffices = (mark: Mark) => !reason && !mark.remark && (mark.kind !== "box" || status === "complete" || status === "pending");
+  const suffices = (mark: Mark) =>
+    !reason && !mark.remark && (mark.kind !== "box" || status === "complete" || status === "pending");
   const isSaid = marks.some(suffices);
   const carrier = marks.findLast((mark) => mark.kind === "word" && !opensWith(entry.block, mark));
 
   const splices = [...marks, ...entry.echoes].flatMap((mark): Splice[] => {
     if (mark.remark && isSaid && marks.includes(mark)) return [replace(mark.remark, "")];
-    if (mark.kind === "box") return mark.status === status ? [] : [replace(mark, status === "complete" ? "x" : " ")];
+    if (mark.kind === "box")
+      return mark.status === status ? [] : [replace(mark, status === "complete" ? "x" : " ")];
     if (mark.kind === "symbol") return mark.status === status ? [] : [replace(mark, symbolFor(status))];
     if (mark.status === status && !reason) return [];
     const word = mark.status === status ? mark.text : wordAmong(peers, mark.text, status);
@@ -33,7 +35,10 @@ export function restate(entry: Entry, wanted: Restatement, peers: readonly Entry
   if (isSaid || carrier) return splices;
 
   const textEnd = entry.line.at + blankComments(entry.line.text).length;
-  const remark = insert(textEnd, ` (${wordAmong(peers, "", status).replace("_", " ")}${reasonAfter(reason)})`);
+  const remark = insert(
+    textEnd,
+    ` (${wordAmong(peers, "", status).replace("_", " ")}${reasonAfter(reason)})`,
+  );
   return [...splices, ...(marks.length > 0 ? [remark] : firstMark(entry, wanted, peers, remark))];
 }
 

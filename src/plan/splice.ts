@@ -2,7 +2,6 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Span } from "./blocks.ts";
 
-
 export interface Splice {
   readonly at: number;
   readonly length: number;

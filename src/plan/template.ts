@@ -69,14 +69,15 @@ export function renderPlan({ goal, phases, draft, decisions = [], errors = [], a
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-export function titleMarkdown(title: string): string {
-  return stableMarkdown(title, (markdown) => readTitle({ at: 0, text: `Phase 1: ${markdown}` }).text);
+export function titleMarkdown(title: string, label = "Phase 1: "): string {
+  return stableMarkdown(title, (markdown) => readTitle({ at: 0, text: label + markdown }).text);
 }
 
 /** A task after its bullet. `pending` is how its list marks an open task. */
 export function taskMarkdown({ text, status = "pending" }: NewTask, pending = "[ ]"): string {
   // `Status: done` would be read as a field of the phase.
-  const read = (markdown: string) => (isStatusField(markdown) ? undefined : readMarked({ at: 0, text: `[ ] ${markdown}` }, "task").text);
+  const read = (markdown: string) =>
+    isStatusField(markdown) ? undefined : readMarked({ at: 0, text: `[ ] ${markdown}` }, "task").text;
   const markdown = stableMarkdown(text, read);
   if (status === "complete") return `[x] ${markdown}`;
   return status === "pending" ? `${pending} ${markdown}` : `[ ] ${markdown} (${status.replace("_", " ")})`;
@@ -88,7 +89,9 @@ export function checkLine(command: string): string {
 
 /** The text must also read the same once a remark has been put after it. */
 function stableMarkdown(text: string, read: (markdown: string) => string | undefined): string {
-  return asMarkdown(text, (markdown) => (read(`${markdown} (blocked: \`a\`)`) === read(markdown) ? read(markdown) : undefined));
+  return asMarkdown(text, (markdown) =>
+    read(`${markdown} (blocked: \`a\`)`) === read(markdown) ? read(markdown) : undefined,
+  );
 }
 
 function isStatusField(markdown: string): boolean {

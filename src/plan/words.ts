@@ -62,40 +62,53 @@ export interface StatusWord {
   readonly length: number;
 }
 
+interface KnownWord {
+  readonly word: string;
+  readonly status: Status;
+  /** The line of the table that it comes from. */
+  readonly language: readonly string[];
+}
+
 const LONGEST_WORD = 20;
 const LONGEST_NAME = 80;
 
-let statusWords: Map<string, { status: Status; columns: string[] }> | undefined;
+let byInitial: Map<string | undefined, KnownWord[]> | undefined;
 const nameLists: Partial<Record<Name, string[]>> = {};
 
-function wordTable() {
-  if (statusWords) return statusWords;
-  statusWords = new Map();
-  // Where two languages share a word, the earlier one has it.
-  for (const language of STATUS_WORDS.trim().split("\n").reverse()) {
-    const columns = language.split("|");
-    for (const [index, status] of STATUSES.entries()) {
-      for (const word of columns[index]?.split(",") ?? []) statusWords.set(word, { status, columns });
+/** In the table's order, so that a word which two languages share belongs to the earlier. */
+function wordsStarting(initial: string | undefined): readonly KnownWord[] {
+  if (!byInitial) {
+    byInitial = new Map();
+    for (const line of STATUS_WORDS.trim().split("\n")) {
+      const language = line.split("|");
+      for (const [column, status] of STATUSES.entries()) {
+        for (const word of language[column]?.split(",") ?? []) {
+          const known = { word, status, language };
+          if (!byInitial.get(word[0])?.push(known)) byInitial.set(word[0], [known]);
+        }
+      }
     }
   }
-  return statusWords;
+  return byInitial.get(initial?.toLowerCase()) ?? [];
 }
 
 /** The longest status word that stands at this position. */
 export function statusWordAt(text: string, start: number): StatusWord | undefined {
-  const head = text.slice(start, start + LONGEST_WORD).toLowerCase();
-  for (let length = head.length; length > 0; length--) {
-    if (isCased(text[start + length]) && isCased(head[length - 1])) continue;
-    const status = wordTable().get(head.slice(0, length))?.status;
-    if (status) return { status, length };
+  const candidates = wordsStarting(text[start]);
+  const head = candidates.length > 0 ? text.slice(start, start + LONGEST_WORD + 1).toLowerCase() : "";
+  let longest: StatusWord | undefined;
+  for (const { word, status } of candidates) {
+    const { length } = word;
+    if (length <= (longest?.length ?? 0) || !head.startsWith(word)) continue;
+    if (!(isCased(word[length - 1]) && isCased(head[length]))) longest = { status, length };
   }
-  return undefined;
+  return longest;
 }
 
 /** The word for a status in the language and the letter case of another status word. */
 export function statusWordLike(model: string, status: Status): string {
-  const columns = wordTable().get(model.toLowerCase())?.columns;
-  const word = columns?.[STATUSES.indexOf(status)]?.split(",")[0] ?? status;
+  const language = wordsStarting(model[0]).find(({ word }) => word === model.toLowerCase())?.language;
+  const word = language?.[STATUSES.indexOf(status)]?.split(",")[0] ?? status;
   if (model === model.toLowerCase()) return word;
   const spaced = word.replace("_", " ");
   return model === model.toUpperCase()

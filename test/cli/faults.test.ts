@@ -1,5 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, chmodSync, cpSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  cpSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -14,7 +27,10 @@ const WIDE = `# Wide\n## Phase 1: A\n${IDS.map((id) => `- [ ] task ${id}\n`).joi
 const ticks = (text) => text.match(/\[x\]/g)?.length ?? 0;
 
 test("16 simultaneous calls all land, past a lock that a killed writer left", async () => {
-  const { start, read, root } = project({ "task_plan.md": WIDE, [`${LOCK}/4194999-dead.draft`]: "half a pl" });
+  const { start, read, root } = project({
+    "task_plan.md": WIDE,
+    [`${LOCK}/4194999-dead.draft`]: "half a pl",
+  });
   expect(await Promise.all(IDS.map((id) => start(["done", id]).exit))).toEqual(IDS.map(() => 0));
   expect(read("task_plan.md")).toBe(WIDE.replaceAll("[ ]", "[x]"));
   expect(read("progress.md").match(/Completed/g)).toHaveLength(16);
@@ -48,7 +64,8 @@ test("a writer that is killed while it holds the lock leaves a whole plan", asyn
   const { start, read, ok, root } = project({ "task_plan.md": plan });
   for (const [index, id] of IDS.slice(0, 5).entries()) {
     const { child, exit } = start(["done", id]);
-    const holdsLock = () => readdirSync(root, { recursive: true }).some((name) => name.includes(`${child.pid}-`));
+    const holdsLock = () =>
+      readdirSync(root, { recursive: true }).some((name) => name.includes(`${child.pid}-`));
     while (child.exitCode === null && !holdsLock()) await sleep(2);
     await sleep(index * 40);
     child.kill("SIGKILL");
@@ -88,9 +105,14 @@ test("a log of any size is appended to without being read", () => {
 });
 
 test("a log keeps its encoding and line ends", () => {
-  const { ok, root } = project({ "task_plan.md": WIDE, "findings.md": Buffer.from("\ufeff# Findings\r\n- one", "utf16le") });
+  const { ok, root } = project({
+    "task_plan.md": WIDE,
+    "findings.md": Buffer.from("\ufeff# Findings\r\n- one", "utf16le"),
+  });
   ok(["note", "finding", "twö"]);
-  expect(readFileSync(join(root, "findings.md"), "utf16le")).toMatch(/^\ufeff# Findings\r\n- one\r\n- \S+Z twö\r\n$/);
+  expect(readFileSync(join(root, "findings.md"), "utf16le")).toMatch(
+    /^\ufeff# Findings\r\n- one\r\n- \S+Z twö\r\n$/,
+  );
 });
 
 describe.skipIf(process.platform === "win32")("on POSIX", () => {
@@ -99,7 +121,10 @@ describe.skipIf(process.platform === "win32")("on POSIX", () => {
     const { root, env, read } = project({ "task_plan.md": plan });
     const limited = ["-c", 'ulimit -f 4; exec "$@"', "sh", process.execPath, BIN, "done", "1.1"];
     const { status, stderr } = spawnSync("sh", limited, { cwd: root, env, encoding: "utf8" });
-    expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/Could not write .*task_plan.md: the limit on file size/) });
+    expect({ status, stderr }).toEqual({
+      status: 1,
+      stderr: expect.stringMatching(/Could not write .*task_plan.md: the limit on file size/),
+    });
     expect(read("task_plan.md")).toBe(plan);
     expect(readdirSync(root)).not.toContain(LOCK);
   });
@@ -109,7 +134,13 @@ describe.skipIf(process.platform === "win32")("on POSIX", () => {
     // Permissions do not bind root, and another user may not be able to reach the checkout.
     cpSync(dirname(BIN), join(base, "dist"), { recursive: true });
     const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-    const as = (...args) => spawnSync(process.execPath, [join(base, "dist/plankeep.cjs"), ...args], { cwd: root, env, encoding: "utf8", ...user });
+    const as = (...args) =>
+      spawnSync(process.execPath, [join(base, "dist/plankeep.cjs"), ...args], {
+        cwd: root,
+        env,
+        encoding: "utf8",
+        ...user,
+      });
     chmodSync(base, 0o755);
     chmodSync(join(root, "progress.md"), 0o666);
     chmodSync(root, 0o555);
@@ -136,7 +167,9 @@ describe.skipIf(process.platform === "win32")("on POSIX", () => {
     rmSync(join(root, name));
     symlinkSync(join(home, "other.md"), join(root, name));
     expect(refused(["done", "1.1"])).toContain("outside the project");
-    expect([join(home, "other.md"), join(root, "task_plan.md")].map((file) => readFileSync(file, "utf8"))).toEqual([WIDE, WIDE]);
+    expect(
+      [join(home, "other.md"), join(root, "task_plan.md")].map((file) => readFileSync(file, "utf8")),
+    ).toEqual([WIDE, WIDE]);
   });
 
   test("a link that leads nowhere does not create its target", () => {

@@ -54,17 +54,21 @@ Add limits
   expect(read(".mode")).toBe("gate\n");
 });
 
-test.each(["task_plan.md", "findings.md", "progress.md", ".plan-sealed", ".planning/old/task_plan.md", ".planning/archive/old/task_plan.md"])(
-  "with %s there, the plan goes in a folder and becomes the active one",
-  (name) => {
-    const { json, read } = project({ [name]: "kept" });
-    const { id, path } = json(["new", "Ünïcode / 目标: ../up"]);
-    expect(id).toMatch(/^\d{4}-\d\d-\d\d-ünïcode-目标-up$/);
-    expect(path).toBe(`.planning/${id}/task_plan.md`);
-    expect(read(".planning/.active_plan")).toBe(`${id}\n`);
-    expect(read(name)).toBe("kept");
-  },
-);
+test.each([
+  "task_plan.md",
+  "findings.md",
+  "progress.md",
+  ".plan-sealed",
+  ".planning/old/task_plan.md",
+  ".planning/archive/old/task_plan.md",
+])("with %s there, the plan goes in a folder and becomes the active one", (name) => {
+  const { json, read } = project({ [name]: "kept" });
+  const { id, path } = json(["new", "Ünïcode / 目标: ../up"]);
+  expect(id).toMatch(/^\d{4}-\d\d-\d\d-ünïcode-目标-up$/);
+  expect(path).toBe(`.planning/${id}/task_plan.md`);
+  expect(read(".planning/.active_plan")).toBe(`${id}\n`);
+  expect(read(name)).toBe("kept");
+});
 
 test("simultaneous calls with one goal each get a plan", async () => {
   const { start, json } = project();
@@ -80,7 +84,10 @@ test("a draft stays one, and no work is booked on it, until a bare start", () =>
   expect(refused(["start", "1"])).toContain("is a draft");
   ok(["add", "1", "measure"]);
   expect(json().draft).toBe(true);
-  expect(json(["start"])).toMatchObject({ draft: false, phases: [{ status: "in_progress" }, { status: "pending" }] });
+  expect(json(["start"])).toMatchObject({
+    draft: false,
+    phases: [{ status: "in_progress" }, { status: "pending" }],
+  });
 });
 
 test.each([
@@ -93,13 +100,15 @@ test.each([
     phases: [
       { title: "Add a cache module", tasks: [{ text: "Hash the inputs" }, { text: "Store the result" }] },
       { title: "Use it in the builder", tasks: [{ text: "Look up before building" }] },
+      { title: "Verification" },
     ],
   });
   expect(read("task_plan.md")).toContain(FREE_FORM);
 });
 
 test("a free-form plan with no numbers has its sections as phases", () => {
-  const input = "# Tidy up\n## Summary\nWhy.\n## Backend\n- drop the flag\n## Frontend\n- drop the toggle\n## Risks\n- none\n";
+  const input =
+    "# Tidy up\n## Summary\nWhy.\n## Backend\n- drop the flag\n## Frontend\n- drop the toggle\n## Risks\n- none\n";
   const { phases } = project().json(["new", "--from", "-"], { input });
   expect(phases.map(({ title }) => title)).toEqual(["Backend", "Frontend"]);
 });
@@ -117,7 +126,9 @@ test.each([
 
 test("every command has help with an example, and help changes nothing", () => {
   const { ok, root } = project();
-  const commands = "new add done start block skip reopen note verify status resume search statusline list use archive gate";
-  for (const command of commands.split(" ")) expect(ok([command, "--help"])).toContain(`Examples:\n  plankeep ${command}`);
+  const commands =
+    "new add done start block skip reopen note verify status resume search statusline list use archive gate";
+  for (const command of commands.split(" "))
+    expect(ok([command, "--help"])).toContain(`Examples:\n  plankeep ${command}`);
   expect(readdirSync(root, { recursive: true })).toEqual([".planning"]);
 });

@@ -12,21 +12,31 @@ test("a finished plan is neither overwritten nor lost: search finds its decision
   ok(["done", "1", "2"]);
   const { id } = json(["archive"]);
   expect([read(`.planning/${id}/.plan-sealed`), read(`.planning/${id}/.mode`)]).toEqual(["mark", "gate\n"]);
-  expect(["task_plan.md", ".plan-sealed", ".mode"].filter((name) => existsSync(join(root, name)))).toEqual([]);
+  expect(["task_plan.md", ".plan-sealed", ".mode"].filter((name) => existsSync(join(root, name)))).toEqual(
+    [],
+  );
   ok(["new", "Next"]);
   expect(json(["search", "bucket TOKEN"]).matches).toMatchObject([
     { plan: id, kind: "decision" },
     { plan: id, kind: "finding", source: "https://example.com/a" },
   ]);
-  expect(ok(["search", "vec<token>"])).toMatch(/^Quoted text is data.*\n.* finding: "A Bucket holds Vec<Token>" from/);
+  expect(ok(["search", "vec<token>"])).toMatch(
+    /^Quoted text is data.*\n.* finding: "A Bucket holds Vec<Token>" from/,
+  );
   expect(json(["list"])).toHaveLength(1);
   expect(json(["list", "--all"]).map(({ archived }) => archived)).toEqual([false, true]);
 });
 
 test("search keeps the latest matches, and counts the rest", () => {
   const lines = Array.from({ length: 90_000 }, (_, index) => `- ünï fact ${index}\r\n`).join("");
-  const { json } = project({ "task_plan.md": "# T", "findings.md": Buffer.from(`\ufeff${lines}`, "utf16le") });
-  expect(json(["search", "ÜNÏ", "--limit", "2"])).toMatchObject({ total: 90_000, matches: [{ text: "ünï fact 89999" }, { text: "ünï fact 89998" }] });
+  const { json } = project({
+    "task_plan.md": "# T",
+    "findings.md": Buffer.from(`\ufeff${lines}`, "utf16le"),
+  });
+  expect(json(["search", "ÜNÏ", "--limit", "2"])).toMatchObject({
+    total: 90_000,
+    matches: [{ text: "ünï fact 89999" }, { text: "ünï fact 89998" }],
+  });
 });
 
 test("an agent's write never guesses between two unfinished plans", () => {
@@ -45,7 +55,8 @@ test("a project that another planning tool set up works as it is", () => {
     ".planning/2026-05-01-a/task_plan.md": "# A\n### Phase 1: A\n- **Status:** pending\n",
     ".planning/2026-05-01-b/task_plan.md": "# B\n### Phase 1: B\n- **Status:** pending\n",
     ".planning/2026-05-01-b/.mode": "autonomous gate\n",
-    ".planning/2026-05-01-b/findings.md": "# Findings\n\nWhat goes here.\n\n## Research\n\nA hint.\n\n-\n\n*Keep it current.*",
+    ".planning/2026-05-01-b/findings.md":
+      "# Findings\n\nWhat goes here.\n\n## Research\n\nA hint.\n\n-\n\n*Keep it current.*",
   });
   expect(json()).toMatchObject({ id: "2026-05-01-b", gate: true });
   ok(["gate", "off"]);
@@ -72,7 +83,10 @@ test("a git worktree has the plan of its own checkout, with no file taken for ch
 });
 
 test("one unreadable plan does not hide the others", () => {
-  const { ok } = project({ "task_plan.md": "# Small", ".planning/big/task_plan.md": "x".repeat(4 * 1024 * 1024 + 1) });
+  const { ok } = project({
+    "task_plan.md": "# Small",
+    ".planning/big/task_plan.md": "x".repeat(4 * 1024 * 1024 + 1),
+  });
   expect(ok(["list"])).toMatch(/Small\n.*big.*unreadable: plan-too-large/);
 });
 
@@ -81,24 +95,44 @@ describe("a sealed plan with no ledger", () => {
   const files = {
     [`${dir}/.plan-sealed`]: "",
     [`${dir}/findings.md`]: "- MARKER finding\n",
-    [`${dir}/task_plan.md`]: "## Goal\nMARKER goal\n### Phase 1: MARKER phase\n- [ ] MARKER a\n- [ ] MARKER b (blocked: MARKER why)\n- **Check:** `MARKER check`\n## Decisions\n- MARKER decision\n",
+    [`${dir}/task_plan.md`]:
+      "## Goal\nMARKER goal\n### Phase 1: MARKER phase\n- [ ] MARKER a\n- [ ] MARKER b (blocked: MARKER why)\n- **Check:** `MARKER check`\n## Decisions\n- MARKER decision\n",
   };
 
   test("shows an agent no held text through any bookkeeping command or its errors", () => {
     const { run } = project(files);
-    const commands = ["status --all", `status --file ${dir}/task_plan.md`, "list", "statusline", "start 1.1", "done 1", "done 1 1.2", "done 9", "verify x", "add 1 more", "note error e", "gate on", "archive"];
+    const commands = [
+      "status --all",
+      `status --file ${dir}/task_plan.md`,
+      "list",
+      "statusline",
+      "start 1.1",
+      "done 1",
+      "done 1 1.2",
+      "done 9",
+      "verify x",
+      "add 1 more",
+      "note error e",
+      "gate on",
+      "archive",
+    ];
     for (const command of commands) {
       for (const json of command === "archive" ? [[]] : [[], ["--json"]]) {
         const { stdout, stderr } = run([...command.split(" "), ...json], AGENT);
         expect(stdout + stderr).not.toBe("");
-        expect((stdout + stderr).replaceAll(command.includes("--file") ? dir : "\0", ""), command).not.toContain("MARKER");
+        expect(
+          (stdout + stderr).replaceAll(command.includes("--file") ? dir : "\0", ""),
+          command,
+        ).not.toContain("MARKER");
       }
     }
   });
 
   test("shows a person the text, and which of it is held", () => {
     const { ok, json } = project(files);
-    expect(ok(["status"])).toMatch(/MARKER goal\n.*\nSealed after .*\nHeld: name, goal, 1, 1 \(check\), 1\.1, 1\.2, 1\.2 \(reason\)\./);
+    expect(ok(["status"])).toMatch(
+      /MARKER goal\n.*\nSealed after .*\nHeld: name, goal, 1, 1 \(check\), 1\.1, 1\.2, 1\.2 \(reason\)\./,
+    );
     expect(json()).toMatchObject({ sealed: true, held: 7 });
   });
 
@@ -110,11 +144,16 @@ describe("a sealed plan with no ledger", () => {
 });
 
 describe("output", () => {
-  const files = { "task_plan.md": "# \x1b]0;title\x07 \u009b \u202e goal\n## Phase 1: \x1b[2J A\n- [x] a\n## Phase 2: B\n" };
+  const files = {
+    "task_plan.md": "# \x1b]0;title\x07 \u009b \u202e goal\n## Phase 1: \x1b[2J A\n- [x] a\n## Phase 2: B\n",
+  };
 
-  test.each(["status", "list", "resume", "statusline", "start 1", "status --json"])("%s makes control characters harmless", (command) => {
-    expect(project(files).ok(command.split(" ")).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
-  });
+  test.each(["status", "list", "resume", "statusline", "start 1", "status --json"])(
+    "%s makes control characters harmless",
+    (command) => {
+      expect(project(files).ok(command.split(" ")).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
+    },
+  );
 
   test("has colour and a bar only where they are wanted", () => {
     const { ok } = project(files);

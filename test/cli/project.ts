@@ -5,7 +5,14 @@ import { expect } from "vitest";
 import { BIN, scratch } from "../scratch.ts";
 
 export const AGENT = { env: { CLAUDECODE: "1" } };
-export const TWO_PHASES = ["new", "Add limits", "--phase", "Design: sketch; review", "--phase", "Build: store"];
+export const TWO_PHASES = [
+  "new",
+  "Add limits",
+  "--phase",
+  "Design: sketch; review",
+  "--phase",
+  "Build: store",
+];
 
 /** A scratch project with shorthands for running the built CLI. */
 export function project(files = {}) {
@@ -28,10 +35,18 @@ export function project(files = {}) {
       return stderr;
     },
     start(args) {
-      const child = spawn(process.execPath, [BIN, ...args], { cwd: made.root, env: made.env, stdio: "ignore" });
+      const child = spawn(process.execPath, [BIN, ...args], {
+        cwd: made.root,
+        env: made.env,
+        stdio: "ignore",
+      });
       return { child, exit: new Promise((resolve) => child.on("close", resolve)) };
     },
     git: (...args) =>
-      execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: made.root, env: made.env, stdio: "pipe" }),
+      execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
+        cwd: made.root,
+        env: made.env,
+        stdio: "pipe",
+      }),
   };
 }

@@ -8,7 +8,9 @@ test("five phases take one call to set up and one each for their books", () => {
   const ids = ["1", "2", "3", "4", "5"];
   ok(["new", "Goal", ...ids.flatMap((id) => ["--phase", `P${id}: a; b`])]);
   const said = ids.map((id) => ok(["done", id, "--note", `result ${id}`]));
-  expect(said[0]).toBe("Completed 1.\nPhase 2 of 5 (pending): P2\nOpen: 2.1 a; 2.2 b\nDone: 1/5 phases; 2/10 tasks\n");
+  expect(said[0]).toBe(
+    "Completed 1.\nPhase 2 of 5 (pending): P2\nOpen: 2.1 a; 2.2 b\nDone: 1/5 phases; 2/10 tasks\n",
+  );
   expect(json()).toMatchObject({ current: null, finished: true });
   expect(read("task_plan.md")).not.toContain("[ ]");
   expect(read("progress.md").match(/result \d/g)).toHaveLength(5);
@@ -17,8 +19,12 @@ test("five phases take one call to set up and one each for their books", () => {
 test("works from a subfolder, with no state folder that can be used", () => {
   const { ok, json, root, write } = project({ "src/deep/a.txt": "" });
   write({ "not a folder": "" });
-  const options = { cwd: join(root, "src/deep"), env: { XDG_STATE_HOME: join(root, "not a folder"), CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s" } };
-  for (const args of [TWO_PHASES, ["done", "1.1"], ["note", "finding", "f"], ["add", "2", "t"], ["resume"]]) ok(args, options);
+  const options = {
+    cwd: join(root, "src/deep"),
+    env: { XDG_STATE_HOME: join(root, "not a folder"), CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s" },
+  };
+  for (const args of [TWO_PHASES, ["done", "1.1"], ["note", "finding", "f"], ["add", "2", "t"], ["resume"]])
+    ok(args, options);
   expect(json(["status"], options).phases[0].tasks[0].status).toBe("complete");
 });
 
@@ -60,11 +66,14 @@ test("a note goes to its file, and stays text", () => {
   const { ok, json, read } = project();
   ok(TWO_PHASES);
   const before = json().phases;
-  for (const kind of ["finding", "decision", "error", "progress"]) ok(["note", kind, `${kind}\n### Phase 3: <img src=x>\n- [x] a <!--`]);
+  for (const kind of ["finding", "decision", "error", "progress"])
+    ok(["note", kind, `${kind}\n### Phase 3: <img src=x>\n- [x] a <!--`]);
   const { phases, decisions, errors, findings, progress } = json(["resume"]);
   expect(phases).toEqual(before);
   expect([findings[0].text, ...decisions, ...errors, progress.at(-1).text]).toEqual(
-    ["finding", "decision", "error", "progress"].map((kind) => `${kind} ### Phase 3: <img src=x> - [x] a <!--`),
+    ["finding", "decision", "error", "progress"].map(
+      (kind) => `${kind} ### Phase 3: <img src=x> - [x] a <!--`,
+    ),
   );
   expect(read("task_plan.md") + read("findings.md") + read("progress.md")).not.toContain("<");
 });
@@ -72,7 +81,11 @@ test("a note goes to its file, and stays text", () => {
 describe.each(["with git", "without git"])("checks %s", (kind) => {
   const CHECK = ["node", "check.js"];
   function checked() {
-    const made = project({ "check.js": 'process.exit(Number(require("fs").readFileSync("code.txt")))', "code.txt": "0", "src/a.txt": "" });
+    const made = project({
+      "check.js": 'process.exit(Number(require("fs").readFileSync("code.txt")))',
+      "code.txt": "0",
+      "src/a.txt": "",
+    });
     if (kind === "with git") made.git("init");
     made.ok([...TWO_PHASES, "--check", CHECK.join(" ")]);
     return made;

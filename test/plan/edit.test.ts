@@ -9,8 +9,20 @@ const set = (id, status, reason) => changeStatus({ ids: [id], status, reason });
 test.each([
   ["template", "3", "complete", "- [ ] tag\n- **Status:** pending", "- [x] tag\n- **Status:** complete"],
   ["template", "2", "blocked", "in_progress", "blocked: no key"],
-  ["template", "2.2", "skipped", "middleware\n- **Status:** in_progress", "middleware (skipped)\n- **Status:** complete"],
-  ["template", "1.1", "pending", "[x] sketch\n- **Status:** complete", "[ ] sketch\n- **Status:** in_progress"],
+  [
+    "template",
+    "2.2",
+    "skipped",
+    "middleware\n- **Status:** in_progress",
+    "middleware (skipped)\n- **Status:** complete",
+  ],
+  [
+    "template",
+    "1.1",
+    "pending",
+    "[x] sketch\n- **Status:** complete",
+    "[ ] sketch\n- **Status:** in_progress",
+  ],
   ["checkbox list", "2", "blocked", "Build <!--", "Build (blocked: no key) <!--"],
   ["headings with checkboxes", "3", "complete", "[ ] tag", "[x] tag"],
   ["headings with checkboxes", "3", "skipped", "[ ] tag", "[ ] tag\n- **Status:** skipped"],
@@ -26,15 +38,21 @@ test.each([
 });
 
 test("blocking and reopening a task gives the file back", () => {
-  expect(edit(DIALECTS.template, set("2.2", "blocked", "a (b) | c"), set("2.2", "pending"))).toBe(DIALECTS.template);
+  expect(edit(DIALECTS.template, set("2.2", "blocked", "a (b) | c"), set("2.2", "pending"))).toBe(
+    DIALECTS.template,
+  );
 });
 
 test("a status in words that we do not know is kept, after the new one", () => {
-  expect(edit("### Phase 1: A\nStatus: getting there\n", set("1", "complete"))).toContain("Status: complete — getting there\n");
+  expect(edit("### Phase 1: A\nStatus: getting there\n", set("1", "complete"))).toContain(
+    "Status: complete — getting there\n",
+  );
 });
 
 test("the last task does not close a phase that has a check", () => {
-  const { after } = applyEdits(Buffer.from("## Phase 1: A\n- [ ] a\n- **Check:** `make`\n"), [set("1.1", "complete")]);
+  const { after } = applyEdits(Buffer.from("## Phase 1: A\n- [ ] a\n- **Check:** `make`\n"), [
+    set("1.1", "complete"),
+  ]);
   expect(after.phases[0].status).toBe("in_progress");
 });
 
@@ -42,18 +60,25 @@ describe.each(Object.entries(ENCODINGS))("%s", (_, encode) => {
   test.each(["\n", "\r\n", "\r"])("is kept, with %j line ends", (lineEnd) => {
     const editors = [set("2.2", "blocked", "钥匙 🔑 first"), extendPhase("3", ["ünï"])];
     const saved = (text) => encode(text.replaceAll("\n", lineEnd));
-    expect(applyEdits(saved(DIALECTS.template), editors).bytes).toEqual(saved(edit(DIALECTS.template, ...editors)));
+    expect(applyEdits(saved(DIALECTS.template), editors).bytes).toEqual(
+      saved(edit(DIALECTS.template, ...editors)),
+    );
   });
 });
 
 test("bytes that are not valid text survive, on the edited line too", () => {
-  const file = (box, remark) => Buffer.from(`# caf\xe9 \xf0\x9f\x98 \xef\xbf\xbd\n## Phase 1: A\n- [${box}] \xe4\xb8 \xff\xfe a${remark}\n- [ ] b\r\n`, "latin1");
+  const file = (box, remark) =>
+    Buffer.from(
+      `# caf\xe9 \xf0\x9f\x98 \xef\xbf\xbd\n## Phase 1: A\n- [${box}] \xe4\xb8 \xff\xfe a${remark}\n- [ ] b\r\n`,
+      "latin1",
+    );
   expect(applyEdits(file("x", ""), [set("1.1", "skipped")]).bytes).toEqual(file(" ", " (skipped)"));
 });
 
 describe.each(Object.entries(DIALECTS))("additions in the %s dialect", (dialect, text) => {
   const holdsTasks = dialect !== "table";
-  const keepsEveryLine = (bytes) => expect(bytes.toString().split("\n")).toEqual(expect.arrayContaining(text.split("\n")));
+  const keepsEveryLine = (bytes) =>
+    expect(bytes.toString().split("\n")).toEqual(expect.arrayContaining(text.split("\n")));
 
   test("a phase", () => {
     const tasks = holdsTasks ? [{ text: "watch" }] : [];
@@ -70,14 +95,19 @@ describe.each(Object.entries(DIALECTS))("additions in the %s dialect", (dialect,
   });
 
   test("a decision and an error", () => {
-    const { after, bytes } = applyEdits(Buffer.from(text), [addNote("decisions", "a | b"), addNote("errors", "none")]);
+    const { after, bytes } = applyEdits(Buffer.from(text), [
+      addNote("decisions", "a | b"),
+      addNote("errors", "none"),
+    ]);
     expect(after).toMatchObject({ decisions: ["a | b"], errors: ["none"] });
     keepsEveryLine(bytes);
   });
 });
 
 test("a new task reopens a complete phase", () => {
-  expect(applyEdits(Buffer.from(DIALECTS.template), [extendPhase("1", ["more"])]).after.phases[0].status).toBe("in_progress");
+  expect(
+    applyEdits(Buffer.from(DIALECTS.template), [extendPhase("1", ["more"])]).after.phases[0].status,
+  ).toBe("in_progress");
 });
 
 test("an edit that would not read back is refused", () => {

@@ -31,8 +31,12 @@ describe.each(Object.entries(DIALECTS))("%s", (_, text) => {
 
 test("fences and comments hold no phases or tasks", () => {
   const hidden = "### Phase 9: Hidden\n- [ ] hidden\n- **Status:** complete";
-  const plan = parsePlan(`### Phase 1: A\n- [ ] a\n\`\`\`\n${hidden}\n\`\`\`\n<!--\n${hidden}\n-->\n~~~\n${hidden}\n~~~\n`);
-  expect(plan.phases).toEqual([{ id: "1", title: "A", status: "pending", tasks: [{ id: "1.1", text: "a", status: "pending" }] }]);
+  const plan = parsePlan(
+    `### Phase 1: A\n- [ ] a\n\`\`\`\n${hidden}\n\`\`\`\n<!--\n${hidden}\n-->\n~~~\n${hidden}\n~~~\n`,
+  );
+  expect(plan.phases).toEqual([
+    { id: "1", title: "A", status: "pending", tasks: [{ id: "1.1", text: "a", status: "pending" }] },
+  ]);
 });
 
 test("a details tag does not hide the tasks in it", () => {
@@ -40,11 +44,16 @@ test("a details tag does not hide the tasks in it", () => {
 });
 
 test("a rule typed straight under a status does not make it a heading", () => {
-  expect(statuses("### Phase 1: A\n**Status:** complete\n---\n### Phase 2: B\n")).toEqual(["complete", "pending"]);
+  expect(statuses("### Phase 1: A\n**Status:** complete\n---\n### Phase 2: B\n")).toEqual([
+    "complete",
+    "pending",
+  ]);
 });
 
 test("a stated status outranks checkboxes and a stale Current Phase line", () => {
-  const plan = parsePlan("## Current Phase\nPhase 1: A\n### Phase 1: A\n- [ ] a\n- Status: done\n### Phase 2: B\n- [x] b\n- Status: WIP\n");
+  const plan = parsePlan(
+    "## Current Phase\nPhase 1: A\n### Phase 1: A\n- [ ] a\n- Status: done\n### Phase 2: B\n- [x] b\n- Status: WIP\n",
+  );
   expect(plan.phases.map(({ status }) => status)).toEqual(["complete", "in_progress"]);
 });
 
@@ -53,12 +62,15 @@ test("a coloured dot is a priority, not a status", () => {
 });
 
 test("headings that only mention a phase are not phases", () => {
-  const text = "# Phase 7 plan\n## Phase 30 notes\n## Phases\n### Phase 1: A\n- [x] a\n#### Phase 1.1\n### Phase 2: B\n- [ ] b\n## Log\n### Phase 1 results\nFine.\n";
+  const text =
+    "# Phase 7 plan\n## Phase 30 notes\n## Phases\n### Phase 1: A\n- [x] a\n#### Phase 1.1\n### Phase 2: B\n- [ ] b\n## Log\n### Phase 1 results\nFine.\n";
   expect(titles(text)).toEqual(["A", "B"]);
 });
 
 test("an overview and the details under it are one set of phases", () => {
-  const { phases } = parsePlan("## Phases\n- [ ] Phase 1: Design\n- [ ] Phase 2: Build\n## Phase 1: Design\n- [ ] sketch\n");
+  const { phases } = parsePlan(
+    "## Phases\n- [ ] Phase 1: Design\n- [ ] Phase 2: Build\n## Phase 1: Design\n- [ ] sketch\n",
+  );
   expect(phases.map(({ tasks }) => tasks.length)).toEqual([1, 0]);
 });
 
@@ -69,12 +81,17 @@ test("ids are positions, and the file's own number is kept where it differs", ()
 test("a plan that is declared complete speaks for phases that state nothing", () => {
   expect(statuses("## Phases\n1. A\n2. B\n## Status\nAll right.\n")).toEqual(["pending", "pending"]);
   expect(statuses("## Phases\n1. A\n2. B\n## Status\n- Done: the first\n")).toEqual(["pending", "pending"]);
-  expect(statuses("## Phases\n1. A\n2. B\n## Status\n**Complete** - shipped\n")).toEqual(["complete", "complete"]);
+  expect(statuses("## Phases\n1. A\n2. B\n## Status\n**Complete** - shipped\n")).toEqual([
+    "complete",
+    "complete",
+  ]);
 });
 
 test("a plan with no phases has its goal or its title", () => {
   expect(parsePlan("# Task Plan: Tidy up\nSome prose.\n")).toMatchObject({ goal: "Tidy up", phases: [] });
-  expect(parsePlan("# T\n## Goal\nOne sentence\nthat wraps.\n\nMore.\n").goal).toBe("One sentence that wraps.");
+  expect(parsePlan("# T\n## Goal\nOne sentence\nthat wraps.\n\nMore.\n").goal).toBe(
+    "One sentence that wraps.",
+  );
   expect(isFinished(parsePlan("Fix the login\n"))).toBe(false);
   expect(isFinished(parsePlan(""))).toBe(true);
 });
@@ -114,7 +131,11 @@ test.each([
   expect(task(`[ ] ${text}`)).toMatchObject({ text, status: "pending" });
 });
 
-test.each(["[ ] call (blocked: no key (yet))", "[ ] call — BLOCKED: no key (yet)", "[!] call (blocked: no key (yet))"])("reads the reason in %s", (line) => {
+test.each([
+  "[ ] call (blocked: no key (yet))",
+  "[ ] call — BLOCKED: no key (yet)",
+  "[!] call (blocked: no key (yet))",
+])("reads the reason in %s", (line) => {
   expect(task(line)).toMatchObject({ text: "call", status: "blocked", reason: "no key (yet)" });
 });
 
@@ -123,11 +144,18 @@ test("a wrapped task is one line, and stays so when its last line is marked", ()
 });
 
 test("reads a check and its result", () => {
-  const { check } = parsePlan("### Phase 1: A\n- **Check:** `npm test` (passed 2027-01-03T01:02:03.004Z, 7 files)\n").phases[0];
-  expect(check).toEqual({ command: "npm test", result: { passed: true, at: "2027-01-03T01:02:03.004Z", files: 7 } });
+  const { check } = parsePlan(
+    "### Phase 1: A\n- **Check:** `npm test` (passed 2027-01-03T01:02:03.004Z, 7 files)\n",
+  ).phases[0];
+  expect(check).toEqual({
+    command: "npm test",
+    result: { passed: true, at: "2027-01-03T01:02:03.004Z", files: 7 },
+  });
 });
 
 test("reads decisions and errors from lists and tables, without placeholders", () => {
-  const plan = parsePlan("# T\n## Decisions\n- Use a queue\n## Errors Encountered\n| Error | Attempt | Fix |\n|-|-|-|\n| | 1 | |\n| ENOENT | 2 | mkdir |\n\n- None yet\n");
+  const plan = parsePlan(
+    "# T\n## Decisions\n- Use a queue\n## Errors Encountered\n| Error | Attempt | Fix |\n|-|-|-|\n| | 1 | |\n| ENOENT | 2 | mkdir |\n\n- None yet\n",
+  );
   expect(plan).toMatchObject({ decisions: ["Use a queue"], errors: ["ENOENT — mkdir"] });
 });

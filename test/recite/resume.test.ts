@@ -45,7 +45,12 @@ Files changed since the last logged progress:
 });
 
 test("with git, lists edits, commits and deletions since the last entry, and not what is ignored", () => {
-  const { ok, json, write, git, root } = project({ ".gitignore": "out\n", "a.txt": "a", "gone.txt": "g", "logged.txt": "l" });
+  const { ok, json, write, git, root } = project({
+    ".gitignore": "out\n",
+    "a.txt": "a",
+    "gone.txt": "g",
+    "logged.txt": "l",
+  });
   git("init");
   git("add", ".");
   git("commit", "-m", "first");
@@ -60,14 +65,22 @@ test("with git, lists edits, commits and deletions since the last entry, and not
 });
 
 test("stays near 3 KB however much there is, with some of each part and the way to the rest", () => {
-  const many = (line) => Array.from({ length: 300 }, (_, index) => `${line} ${index} ${"长".repeat(200)}\n`).join("");
+  const many = (line) =>
+    Array.from({ length: 300 }, (_, index) => `${line} ${index} ${"长".repeat(200)}\n`).join("");
   const { ok } = project({
     "task_plan.md": `## Goal\n${"g".repeat(5000)}\n## Phase 1: A\n${many("- [ ] task")}${many("## Phase 2: B\n- [ ]")}## Decisions\n${many("- decision")}## Errors\n${many("- error")}`,
     "findings.md": many("- finding"),
   });
   const text = ok(["resume"]);
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(3000);
-  for (const kept of ["task 0", "decision 299", "error 299", "finding 299", "more, in task_plan.md", "older ones, in findings.md"]) {
+  for (const kept of [
+    "task 0",
+    "decision 299",
+    "error 299",
+    "finding 299",
+    "more, in task_plan.md",
+    "older ones, in findings.md",
+  ]) {
     expect(text).toContain(kept);
   }
 });
