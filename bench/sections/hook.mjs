@@ -40,10 +40,8 @@ async function measure(place, files, runtime) {
     editGoal(place, files, round);
     return events.prompt();
   }
-  const edited = await againstEmptyNode(place, ROUNDS, {
-    "Reciting an edited plan": conversation("Edited", afterEdit, true),
-  });
-  return { ...steady, ...edited };
+  const { edited } = await againstEmptyNode(place, ROUNDS, { edited: conversation("Edited", afterEdit, true) });
+  return { ...steady, "Reciting an edited plan": edited };
 }
 
 export const title = "The command hook";
