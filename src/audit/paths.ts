@@ -31,6 +31,7 @@ export const isSpecific = (part: string): boolean => /[\p{L}\p{N}]/u.test(part.r
  * anywhere, and must agree on some real name: `*.md` alone is not every Markdown file.
  */
 export function samePath(one: string, other: string): boolean {
+  if (!endAlike(one, other)) return false;
   const [first, second] = [upwards(one), upwards(other)];
   let agreed = false;
   for (const [index, a] of first.entries()) {
@@ -44,6 +45,16 @@ export function samePath(one: string, other: string): boolean {
     else if (index > 0 && isSpecific(a) !== isSpecific(b)) return false;
   }
   return agreed;
+}
+
+/** A quick test that rules out nearly every pair: the file names agree back to the last wildcard. */
+function endAlike(one: string, other: string): boolean {
+  for (let back = 1; back <= Math.min(one.length, other.length); back++) {
+    const [a, b] = [one.charAt(one.length - back), other.charAt(other.length - back)];
+    if ("*/\\".includes(a) || "*/\\".includes(b)) return true;
+    if (a !== b) return false;
+  }
+  return true;
 }
 
 /** A page of text, as opposed to settings or state, of which a hook mostly prints a flag or a number. */
