@@ -20,7 +20,8 @@ export function blankComments(markdown: string): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/[\s\u0085]+/g, " ").trim();
+  // Lone spaces are not matched, which spares nearly every line a copy.
+  return text.replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " ").trim();
 }
 
 /**

@@ -258,7 +258,7 @@ function closerOf(text: string, at: number): number | undefined {
 
 /** The text between two positions, without the separators and the halves of emphasis that cutting leaves. */
 function tidy(text: string, start: number, end: number): string {
-  const pairsBefore = text.slice(0, start).split("**").length - 1;
+  const pairsBefore = text.includes("**") ? text.slice(0, start).split("**").length - 1 : 0;
   const cut = (pairsBefore % 2 ? "**" : "") + text.slice(start, end).trimStart();
   let last = cut.length;
   while (last > 0 && SEPARATORS.includes(cut[last - 1] as string)) last--;

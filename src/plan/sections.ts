@@ -67,7 +67,8 @@ export function isCalled({ title }: Section, name: Name): boolean {
 }
 
 export function fieldOf(block: Block): Field | undefined {
-  const [lead, name] = (block.kind !== "row" && FIELD.exec(block.text.slice(0, 80))) || [];
+  const head = block.kind === "row" ? "" : block.text.slice(0, 80);
+  const [lead, name] = ((head.includes(":") || head.includes("：")) && FIELD.exec(head)) || [];
   return lead && name ? { block, name: name.trim(), value: sliceSpan(block, lead.length) } : undefined;
 }
 

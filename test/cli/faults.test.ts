@@ -78,17 +78,14 @@ test("a writer that is killed while it holds the lock leaves a whole plan", asyn
 
 test("direct edits that race with commands are all kept", async () => {
   const { start, read, root } = project({ "task_plan.md": WIDE });
-  let exits;
-  Promise.all(IDS.slice(0, 8).map((id) => start(["done", id]).exit)).then((codes) => {
-    exits = codes;
-  });
+  const writers = IDS.slice(0, 8).map((id) => start(["done", id]));
   const lines = [];
-  while (!exits) {
+  while (writers.some(({ child }) => child.exitCode === null)) {
     lines.push(`note ${lines.length}\n`);
     appendFileSync(join(root, "task_plan.md"), lines.at(-1));
     await sleep(5);
   }
-  expect(exits).toEqual(Array(8).fill(0));
+  expect(writers.map(({ child }) => child.exitCode)).toEqual(Array(8).fill(0));
   expect(ticks(read("task_plan.md"))).toBe(8);
   expect(read("task_plan.md").split("## Notes\n")[1]).toBe(lines.join(""));
 });
