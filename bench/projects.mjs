@@ -82,9 +82,9 @@ export async function inWorld(files, act) {
 /** A table with a column for each project. `measure` gives one column, as cells by their row's name. */
 export async function tableByProject(measure) {
   const columns = [];
-  for (const make of Object.values(PROJECTS)) {
+  for (const [name, make] of Object.entries(PROJECTS)) {
     const files = make();
-    columns.push(await inWorld(files, (place) => measure(place, files)));
+    columns.push(await inWorld(files, (place) => measure(place, files, name)));
   }
   const rows = Object.keys(columns[0]).map((name) => [name, ...columns.map((column) => column[name])]);
   return table(["", ...Object.keys(PROJECTS)], rows);

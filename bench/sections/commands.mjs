@@ -4,7 +4,7 @@ import { againstEmptyNode, plankeep } from "../processes.mjs";
 import { inWorld, PROJECTS, plan, tableByProject } from "../projects.mjs";
 import { table } from "../report.mjs";
 
-const ROUNDS = 5;
+const ROUNDS = { usual: 15, large: 3 };
 
 /** A command line, and what must be there first. The plan and the list of plans are put back after each run. */
 const ON_PLANS = [
@@ -47,7 +47,7 @@ const ON_NO_PLAN = [
 
 const remove = (place, name) => rmSync(join(place.root, name), { recursive: true, force: true });
 
-function measure(place, files, commands) {
+function measure(place, files, commands, rounds) {
   const planning = join(place.root, ".planning");
   const listed = () => (existsSync(planning) ? readdirSync(planning) : []);
   const original = new Set(listed());
@@ -60,22 +60,24 @@ function measure(place, files, commands) {
     return time;
   };
   const rows = commands.map(([line, prepare]) => [`\`${line}\``, timer(line, prepare)]);
-  return againstEmptyNode(place, ROUNDS, Object.fromEntries(rows));
+  return againstEmptyNode(place, rounds, Object.fromEntries(rows));
 }
 
 export const title = "Commands";
 
 export async function* run() {
-  yield `Median ms of ${ROUNDS} runs, taken in turn with an empty process. The targets on the usual project are 2× for
-\`status\` and 2.5× for \`done\`. \`approve\` waits for a person and is not timed.`;
-  yield tableByProject((place, files) => measure(place, files, ON_PLANS));
+  yield `Median ms of ${ROUNDS.usual} runs, or ${ROUNDS.large} on a large project, taken in turn with an empty process.
+The targets on the usual project are 2× for \`status\` and 2.5× for \`done\`. \`approve\` waits for a person and is not timed.`;
+  yield tableByProject((place, files, name) =>
+    measure(place, files, ON_PLANS, name === "Usual" ? ROUNDS.usual : ROUNDS.large),
+  );
 
   const files = {
     ...PROJECTS.Usual(),
     "evals.json": JSON.stringify(SUITE),
     "skill/SKILL.md": "---\nname: idle\ndescription: Does nothing\n---\nDo nothing.\n",
   };
-  const cells = await inWorld(files, (place) => measure(place, files, ON_NO_PLAN));
+  const cells = await inWorld(files, (place) => measure(place, files, ON_NO_PLAN, ROUNDS.usual));
   yield "Commands that read no plan. The suite has one task, which `eval run` does six times.";
   yield table(["", "ms"], Object.entries(cells));
 }

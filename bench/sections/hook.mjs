@@ -40,7 +40,9 @@ async function measure(place, files, runtime) {
     editGoal(place, files, round);
     return events.prompt();
   }
-  const { edited } = await againstEmptyNode(place, ROUNDS, { edited: conversation("Edited", afterEdit, true) });
+  const { edited } = await againstEmptyNode(place, ROUNDS, {
+    edited: conversation("Edited", afterEdit, true),
+  });
   return { ...steady, "Reciting an edited plan": edited };
 }
 

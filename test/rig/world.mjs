@@ -15,12 +15,13 @@ import { openConversation } from "./conversation.mjs";
 import { drivers } from "./drivers/index.mjs";
 import { installed } from "./offline.mjs";
 
-/** The hosts and their Node come first. Nothing on it is called plankeep, as after `npx plankeep install`. */
+/**
+ * The hosts and their Node come first, then the system's programs: a version manager's shims are slow, and would
+ * be charged to hooks that run Python. Nothing on it is called plankeep, as after `npx plankeep install`.
+ */
 function hostsPath(modules) {
-  const inherited = process.env.PATH.split(delimiter).filter(
-    (folder) => !existsSync(join(folder, "plankeep")),
-  );
-  return [join(modules, ".bin"), ...inherited].join(delimiter);
+  const folders = [join(modules, ".bin"), "/usr/bin", "/bin", ...process.env.PATH.split(delimiter)];
+  return folders.filter((folder) => !existsSync(join(folder, "plankeep"))).join(delimiter);
 }
 
 /** A scratch HOME and git project, in which to run plankeep and open conversations. Call `close` when done. */
