@@ -22,7 +22,8 @@ export interface Block extends Span {
   readonly level: number;
 }
 
-const MAX_NESTING = 24;
+/** The parser drops the rest of a file that nests deeper, so `tokenize` flattens what could. */
+const MAX_NESTING = 120;
 const OPENING = /^[\s>]*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|-(?=\[|\*\*)|•\s*)?/;
 const FIELD = /^[^:：\d]{1,24}[:：]/;
 
@@ -169,6 +170,8 @@ function tokenize(source: string) {
     .replace(/\r\n?/g, "\n")
     .replace(/(^|\n)([ \t]*)(?:-(?=\[|\*\*)|•)/g, "$1$2- ")
     .replace(/(^|\n)(#{2,6})(?=[^\s#])/g, "$1$2 ")
+    .replace(/(\n[ \t]{40})[ \t]+/g, "$1")
+    .replace(/(?:[-*+][ \t]{1,4}|\d{1,9}[.)][ \t]{1,4}|>[ \t]{0,4}){8,}/g, "- ")
     // A tag such as <details> would swallow the Markdown that follows it.
     .replace(/<(?!!--|\/?(?:pre|script|style)\b)/g, "_");
   const tokens: ReturnType<typeof markdown.parse> = [];

@@ -17,8 +17,7 @@ import {
   ROOT_ID,
   SEAL_FILE,
 } from "./project.ts";
-import { MAX_PLAN_BYTES } from "./read.ts";
-import { writing } from "./save.ts";
+import { refuseIfTooLarge, writing } from "./save.ts";
 import { setActivePlan } from "./settings.ts";
 import { FINDINGS_HEAD, type NewPlan, renderPlan } from "./template.ts";
 
@@ -32,13 +31,7 @@ export function createPlan(root: string, plan: NewPlan, now: number, name?: stri
   if (!oneLine(plan.goal))
     throw new PlankeepError("usage", "A plan needs a goal.", 'Give it first: `plankeep new "<goal>"`.');
   const text = renderPlan(plan);
-  if (Buffer.byteLength(text) > MAX_PLAN_BYTES) {
-    throw new PlankeepError(
-      "plan-too-large",
-      "The plan would be larger than 4 MiB, the most that a plan may have.",
-      "Keep notes and logs in findings.md or progress.md, which have no limit.",
-    );
-  }
+  refuseIfTooLarge(Buffer.byteLength(text));
   const atRoot = name === undefined && isRootFree(root) && createFile(join(root, PLAN_FILE), text);
   const place = atRoot ? placeOf(root, ROOT_ID) : claimFolder(root, datedName(name ?? plan.goal, now));
   if (!atRoot) createFile(join(place.dir, PLAN_FILE), text);

@@ -39,7 +39,7 @@ const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) fil
 export function sectionEntry(section: Section): Entry {
   const content = contentOf(section);
   const listed = listedTasks(content);
-  const steps = subsections(section).filter(({ title }) => !hasName(title.text, "status"));
+  const steps = subsections(section).filter((step) => !isStatusSection(step));
   const [stated, ...alsoStated] = steps.filter(({ blocks }) => statusFieldIn(blocks));
   // One status field under a list of tasks is the phase's own, whatever subheadings come before it.
   const isStepwise = alsoStated.length > 0 || (stated?.title.label !== undefined && listed.length === 0);
@@ -52,7 +52,7 @@ export function sectionEntry(section: Section): Entry {
     () => steps.filter(isTask).map((step) => headingEntry(step)),
     () => tablesIn(content).flatMap((rows) => rowEntries(rows).filter(({ marks }) => statusOf(marks))),
   );
-  const statusField = statusFieldIn(isStepwise ? section.blocks : content) ?? statusSection(section);
+  const statusField = statusFieldIn(isStepwise ? section.blocks : content) ?? unnamedStatus(section);
   return { ...headingEntry(section, statusField), tasks, check: checkIn(content) };
 }
 
@@ -208,10 +208,20 @@ function statusFieldIn(blocks: readonly Block[]): Field | undefined {
   return undefined;
 }
 
-/** A subsection called `Status`, whose first line is the value. */
-function statusSection({ children }: Section): Field | undefined {
-  const [block] = children.find(({ title }) => isName(title.text, "status"))?.blocks ?? [];
+/** A status with no field name: alone on the line under the heading, or under a subheading called `Status`. */
+function unnamedStatus({ blocks: [first], children }: Section): Field | undefined {
+  const isAlone =
+    first?.kind === "line" && first.text.length < 30 && /^[\s*_`()[\].!]*$/.test(withoutMarks(first));
+  const block = isAlone ? first : children.find(isStatusSection)?.blocks[0];
   return block && statusOf(readStatusValue(block)) ? { block, name: "", value: block } : undefined;
+}
+
+export function isStatusSection({ title }: Section): boolean {
+  return !title.label && isName(title.text, "status");
+}
+
+function withoutMarks(block: Block): string {
+  return readStatusValue(block).reduce((text, mark) => text.replace(mark.text, ""), block.text);
 }
 
 export function checkIn(blocks: readonly Block[]): CheckLine | undefined {

@@ -169,17 +169,20 @@ function nextOpening({ opening }: Block, step: number): string {
 function nextLabel({ label }: Entry, step: number): string {
   if (!label || !isKnown(label)) return "";
   const { span, number } = label;
-  const numerals = "一二三四五六七八九十";
-  const next = /^\d/.test(number.text)
-    ? number.text.replace(/(\d+)[a-z]?$/i, (_, count) => `${Number(count) + step}`)
-    : numerals.includes(number.text)
-      ? (numerals[numerals.indexOf(number.text) + step] ?? `${10 + step}`)
-      : /^[A-HJ-U]$/.test(number.text)
-        ? String.fromCharCode(number.text.charCodeAt(0) + step)
-        : undefined;
-  if (next === undefined) return `${span.text.slice(0, number.at - span.at)}${number.text}: `;
-  const text = span.text.slice(0, number.at - span.at) + next + span.text.slice(spanEnd(number) - span.at);
+  const text =
+    span.text.slice(0, number.at - span.at) +
+    nextNumber(number.text, step) +
+    span.text.slice(spanEnd(number) - span.at);
   return /[\s：｜、]$/.test(text) ? text : `${text}${span.text === number.text ? "" : ":"} `;
+}
+
+/** Counts on in digits or in the model's own script. A number that is spelled out is repeated. */
+function nextNumber(model: string, step: number): string {
+  const series = ["一二三四五六七八九十", "ABCDEFGH"].find(
+    (each) => model.length === 1 && each.includes(model),
+  );
+  if (series) return series[series.indexOf(model) + step] ?? `${series.indexOf(model) + step + 1}`;
+  return model.replace(/(\d+)[a-z]?$/i, (_, count) => `${Number(count) + step}`);
 }
 
 function noteSplice(outline: Outline, log: "decisions" | "errors", text: string): Splice {

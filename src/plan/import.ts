@@ -45,7 +45,9 @@ export function importPlan(markdown: string): NewPlan {
 /** With nothing numbered or ticked, the sections that are not background are the phases, or else the bullets. */
 function loosePhases({ sections }: Outline): Entry[] {
   const isWork = (section: Section) =>
-    !(["goal", "decisions", "errors", "aside", "summary"] as const).some((name) => isCalled(section, name));
+    !(["goal", "decisions", "errors", "aside", "criteria", "summary"] as const).some((name) =>
+      isCalled(section, name),
+    );
   const top = sections.find(({ children }) => children.length > 1)?.children.filter(isWork) ?? [];
   const parts = top.flatMap((part) => (part.children.length > 1 ? part.children : [part]));
   if (parts.length > 1) return parts.map(sectionEntry);

@@ -1,10 +1,10 @@
 /** Reads `findings.md` and `progress.md`, which have no size limit, from the end. */
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import { ifPresent, PlankeepError } from "../error.ts";
 import { type Block, cellsOf, descendants, readBlocks } from "./blocks.ts";
 import { plainText } from "./inline.ts";
 import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "./project.ts";
-import { fileInProject } from "./read.ts";
+import { fileInProject, readAt } from "./read.ts";
 import { shorten } from "./shorten.ts";
 import { type Encoding, encodingOf } from "./splice.ts";
 
@@ -65,11 +65,6 @@ export function readEnds(fd: number, size: number, tailBytes: number): { encodin
   // An even offset never splits a UTF-16 unit.
   const start = Math.max(0, size - tailBytes - (size % 2));
   return { encoding, tail: new TextDecoder(encoding).decode(readAt(fd, start, size - start)) };
-}
-
-export function readAt(fd: number, position: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
 }
 
 /** Reads one entry from its Markdown, without its bullet. */

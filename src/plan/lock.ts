@@ -19,8 +19,9 @@ export const LOCK_SUFFIX = ".plankeep-lock";
 const CLAIM = /^(\d+)-\w+\.draft$/;
 const GIVE_UP_MS = 30_000;
 const STALE_MS = 10_000;
-/** A writer in another sandbox looks dead from here, so even a dead one is given time for a usual write. */
+/** A writer in another sandbox looks dead from here, so even a dead one is given the time that a write takes. */
 const DEAD_MS = 500;
+const BYTES_PER_MS = 500;
 
 export function takeLock(file: string): Lock {
   const folder = join(dirname(file), `.${basename(file)}${LOCK_SUFFIX}`);
@@ -31,7 +32,11 @@ export function takeLock(file: string): Lock {
     bestEffort(() => unlinkSync(draft));
     bestEffort(() => rmdirSync(folder));
   };
-  const isFree = () => readdirSync(folder).every((other) => other === name || !isLiveClaim(folder, other));
+  const graceMs = DEAD_MS + (lstatSync(file, { throwIfNoEntry: false })?.size ?? 0) / BYTES_PER_MS;
+  const isFree = () =>
+    readdirSync(folder).every(
+      (other) => other === name || !isLiveClaim(folder, other, Math.min(graceMs, STALE_MS)),
+    );
 
   for (const deadline = Date.now() + GIVE_UP_MS; Date.now() < deadline; pause(2 + Math.random() * 20)) {
     makeFolder(folder);
@@ -72,11 +77,11 @@ function makeFolder(folder: string): void {
 }
 
 /** Deletes the claim if it is stale. */
-function isLiveClaim(folder: string, name: string): boolean {
+function isLiveClaim(folder: string, name: string, graceMs: number): boolean {
   const [, pid] = CLAIM.exec(name) ?? [];
   const stats = pid ? lstatSync(join(folder, name), { throwIfNoEntry: false }) : undefined;
   if (!stats) return false;
-  if (Math.abs(Date.now() - stats.mtimeMs) < (isRunning(Number(pid)) ? STALE_MS : DEAD_MS)) return true;
+  if (Math.abs(Date.now() - stats.mtimeMs) < (isRunning(Number(pid)) ? STALE_MS : graceMs)) return true;
   ifPresent(() => unlinkSync(join(folder, name)));
   return false;
 }

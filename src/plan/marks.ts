@@ -39,6 +39,7 @@ const BOXES: Record<string, Status> = {
   "-": "in_progress",
 };
 const CLOSERS: Record<string, string> = { "(": ")", "（": "）", "[": "]", "【": "】" };
+const TAG_END = /[*_]{0,2}(?: ?[:：]| [-—–] )/y;
 const SEPARATORS = " \t:：|｜—–→-,，";
 /** What may follow a status word in a remark: a date, a count, or more remarks. */
 const AFTER_WORD =
@@ -112,7 +113,8 @@ export function reasonOf(marks: readonly Mark[]): string | undefined {
 }
 
 export function opensWith(line: Span, mark: Mark): boolean {
-  return /^[\s*~`[【]*$/.test(line.text.slice(0, mark.at - line.at));
+  const offset = mark.at - line.at;
+  return offset >= 0 && offset < line.text.length && /^[\s*~`[【]*$/.test(line.text.slice(0, offset));
 }
 
 function readBox(span: Span, at: number, marks: Mark[]): number | undefined {
@@ -135,15 +137,21 @@ function readSymbol(span: Span, at: number, marks: Mark[]): number | undefined {
 
 /** `[done] text` or `DONE: text`. */
 function readTag(span: Span, at: number, marks: Mark[]): number | undefined {
-  const { text } = span;
-  if (CLOSERS[text[at] ?? ""]) return readBracket(span, at, marks);
-  const colon = text.slice(at, at + 16).search(/[:：]/);
-  const word = colon > 0 ? wordMark(span, at, at) : undefined;
-  const isTag =
-    word && after(PADDING, text, at + word.text.length) === at + colon && !/[a-z]/.test(word.text);
-  if (!isTag) return undefined;
+  const isShouted = !/[a-z]/.test(span.text.slice(at, at + 2));
+  return isShouted ? readPhaseTag(span, at, marks) : readBracket(span, at, marks);
+}
+
+/** Also `Done: text`, `done - text` and a status in a code span, with which a task's own text could begin. */
+export function readPhaseTag(span: Span, at: number, marks: Mark[]): number | undefined {
+  if (CLOSERS[span.text[at] ?? ""]) return readBracket(span, at, marks);
+  const word = wordMark(span, at, at);
+  if (!word) return undefined;
+  const end = at + word.text.length;
+  const tagEnd =
+    span.text[at - 1] === "`" && span.text[end] === "`" ? end + 1 : after(TAG_END, span.text, end);
+  if (tagEnd === end) return undefined;
   marks.push(word);
-  return at + colon + 1;
+  return tagEnd;
 }
 
 /** `(done)`, `[✅ complete, 12 tests]`, `(Status: pending)` or `(blocked: why)`. */

@@ -100,7 +100,7 @@ function statedGoal(
     const said = blocks.filter(
       (block) => block.kind !== "row" && !block.parent && block.text && !statusFieldOf(block),
     );
-    // A template's own hint about what to write comes before the goal.
+    // A hint about what to write may come first: in italics, or as planning-with-files 3.20 words it.
     const [first] =
       said.length > 1 && /^State the intended |^_.*_$/.test(said[0]?.text ?? "") ? said.slice(1) : said;
     const below = field ? said.find(({ at }) => at > field.block.at) : isGoal ? first : undefined;

@@ -3,6 +3,7 @@ import { type Block, cellsOf } from "./blocks.ts";
 import {
   type Entry,
   groupBy,
+  isStatusSection,
   itemEntry,
   itemsIn,
   rowEntries,
@@ -21,7 +22,7 @@ interface Candidate {
 }
 
 /** How plainly a run of entries is presented as the phases. */
-const RANK = { labelled: 10, underPhases: 8, numbered: 6, underSteps: 4, unnamed: 0, aside: -10 };
+const RANK = { labelled: 10, underPhases: 8, numbered: 6, underSteps: 4, unnamed: 0, report: -2, aside: -10 };
 /** Stating progress outweighs two ranks. An edit only ever adds it, so edits never change the choice. */
 const STATES_PROGRESS = 5;
 
@@ -137,7 +138,9 @@ function subsectionRun({ children }: Section, rank: number): Candidate {
   const isListed = rank === RANK.underPhases;
   const parts = children.filter(
     (part) =>
-      (isListed || rankOf(part) !== RANK.aside) && !isName(part.title.text, "status") && !holdsPhases(part),
+      (isListed || !(isCalled(part, "criteria") || isCalled(part, "goal"))) &&
+      !isStatusSection(part) &&
+      !holdsPhases(part),
   );
   const entries =
     isListed || parts.length > 1
@@ -170,8 +173,9 @@ function rankOf(section: Section): number {
     return RANK.unnamed;
   const isCurrent = isCalled(section, "current");
   if (isCalled(section, "phases") && !isCurrent && !section.title.label) return RANK.underPhases;
-  const asides = ["goal", "decisions", "errors", "aside"] as const;
+  const asides = ["goal", "decisions", "errors", "aside", "criteria"] as const;
   if (!section.title.label && asides.some((name) => isCalled(section, name))) return RANK.aside;
+  if (isCalled(section, "status")) return RANK.report;
   return isCalled(section, "steps") && !section.title.label ? RANK.underSteps : RANK.unnamed;
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { PlankeepError } from "../error.ts";
@@ -39,4 +39,9 @@ export function readPlanBytes(file: string): Buffer {
 
 export function readPlanText(place: Place): string {
   return decodeText(readPlanBytes(fileInProject(place, PLAN_FILE)));
+}
+
+export function readAt(fd: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
 }

@@ -7,7 +7,6 @@ import {
   existsSync,
   fstatSync,
   openSync,
-  readSync,
   renameSync,
   statSync,
   writeFileSync,
@@ -16,9 +15,11 @@ import { dirname, join } from "node:path";
 import { bestEffort, errorCode, ifPresent, PlankeepError } from "../error.ts";
 import { pause, takeLock } from "./lock.ts";
 import { isInProject, type Place } from "./project.ts";
-import { fileInProject, MAX_PLAN_BYTES, readPlanBytes } from "./read.ts";
+import { fileInProject, MAX_PLAN_BYTES, readAt, readPlanBytes } from "./read.ts";
 
 const ATTEMPTS = 200;
+const BUSY_MS = 15;
+const LINGER_MS = 100;
 
 const CAUSES: Record<string, [cause: string, fix: string]> = {
   ENOSPC: ["the disk is full", "Free some space and try again."],
@@ -67,28 +68,16 @@ export function rewriteFile<T extends { readonly bytes: Buffer }>(
   file: string,
   change: (bytes: Buffer | undefined) => T,
 ): T {
-  let overwritten: Overwritten | undefined;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const lock = writing(file, () => takeLock(file));
     try {
       const found = ifPresent(() => readPlanBytes(file));
-      const result = change(overwritten ? recovered(found, overwritten) : found);
+      const result = change(found);
       if (found?.equals(result.bytes)) return result;
-      if (result.bytes.length > MAX_PLAN_BYTES) {
-        throw new PlankeepError(
-          "plan-too-large",
-          `${file} would grow past 4 MiB, the most that a plan may have.`,
-          "Move notes and logs to findings.md or progress.md, which have no limit.",
-        );
-      }
-      const outcome = writing(file, () => commit(file, lock.draft, found, result.bytes));
-      if (outcome === "saved") return result;
-      if (outcome !== "again") {
-        overwritten = {
-          theirs: overwritten && found ? (recovered(outcome, overwritten) as Buffer) : outcome,
-          ours: result.bytes,
-        };
-      }
+      refuseIfTooLarge(result.bytes.length);
+      const replaced = writing(file, () => commit(file, lock.draft, found, result.bytes, attempt > 0));
+      if (replaced)
+        return found && !replaced.equals(found) ? rescue(file, change, result, found, replaced) : result;
     } finally {
       lock.release();
     }
@@ -101,56 +90,72 @@ export function rewriteFile<T extends { readonly bytes: Buffer }>(
   );
 }
 
-/** A direct edit that landed in the instant between our last look and our rename. */
-interface Overwritten {
-  readonly theirs: Buffer;
-  readonly ours: Buffer;
+export function refuseIfTooLarge(size: number): void {
+  if (size <= MAX_PLAN_BYTES) return;
+  throw new PlankeepError(
+    "plan-too-large",
+    "The plan would be larger than 4 MiB, the most that a plan may have.",
+    "Keep notes and logs in findings.md or progress.md, which have no limit.",
+  );
 }
 
-/** The overwritten text, with whatever has been appended to ours since. Any other edit is newer, and stands. */
-function recovered(found: Buffer | undefined, { theirs, ours }: Overwritten): Buffer | undefined {
-  return found?.subarray(0, ours.length).equals(ours)
-    ? Buffer.concat([theirs, found.subarray(ours.length)])
-    : found;
+/** Puts back a direct edit that went into the old file after our last look at it. */
+function rescue<T extends { readonly bytes: Buffer }>(
+  file: string,
+  change: (bytes: Buffer) => T,
+  ours: T,
+  old: Buffer,
+  theirs: Buffer,
+): T {
+  return rewriteFile(file, (now = ours.bytes) => {
+    const isAppended = theirs.subarray(0, old.length).equals(old);
+    if (isAppended) return { ...ours, bytes: Buffer.concat([now, theirs.subarray(old.length)]) };
+    if (now.equals(ours.bytes)) return change(theirs);
+    const copy = `${file}.${process.pid}.conflict`;
+    writing(copy, () => writeFileSync(copy, theirs, { flag: "wx" }));
+    throw new PlankeepError(
+      "conflict",
+      `The change was made, but another program saved ${file} at the same instant.`,
+      `Its text is in ${copy}.`,
+    );
+  });
 }
 
-/** Gives the bytes that it overwrote, if those turn out not to be the ones expected. */
+/** Gives the bytes that it replaced, or `undefined` if the write must start again. */
 function commit(
   file: string,
   draft: string,
   expected: Buffer | undefined,
   bytes: Buffer,
-): "saved" | "again" | Buffer {
+  isRetry: boolean,
+): Buffer | undefined {
   if (expected) accessSync(file, constants.W_OK);
   let old: number | undefined;
   try {
     // With this flag, a draft that was deleted as stale is not made again.
     writeFileSync(draft, bytes, { flag: "r+", flush: true });
     if (!expected) {
-      if (existsSync(file)) return "again";
+      if (existsSync(file)) return undefined;
       renameSync(draft, file);
-      return "saved";
+      return Buffer.alloc(0);
     }
-    const { mode, uid, gid } = statSync(file);
-    // Only the owner's group, or root, may be kept this way.
+    const { mode, uid, gid, mtimeMs } = statSync(file);
+    // Only root, or a member of the group, may keep the owner.
     bestEffort(() => chownSync(draft, uid, gid));
     chmodSync(draft, mode);
     // Windows cannot replace a file that is open.
     old = process.platform === "win32" ? undefined : openSync(file, "r");
-    if (!readPlanBytes(file).equals(expected)) return "again";
+    if (!readPlanBytes(file).equals(expected)) return undefined;
     renameSync(draft, file);
-    const replaced = old === undefined ? expected : readWhole(old);
-    return replaced.equals(expected) ? "saved" : replaced;
+    if (old === undefined) return expected;
+    // A program that is busy with the file may have opened the old one, and not yet written to it.
+    if (isRetry || Math.abs(Date.now() - mtimeMs) < BUSY_MS) pause(LINGER_MS);
+    return readAt(old, 0, fstatSync(old).size);
   } catch (error) {
     const isHeldOpen = process.platform === "win32" && ["EPERM", "EBUSY"].includes(errorCode(error) ?? "");
-    if (errorCode(error) === "ENOENT" || isHeldOpen) return "again";
+    if (errorCode(error) === "ENOENT" || isHeldOpen) return undefined;
     throw error;
   } finally {
     if (old !== undefined) closeSync(old);
   }
-}
-
-function readWhole(fd: number): Buffer {
-  const bytes = Buffer.allocUnsafe(fstatSync(fd).size);
-  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
 }

@@ -1,6 +1,7 @@
-import { entryOf, type JournalEntry, readAt, withJournal } from "./journal.ts";
+import { entryOf, type JournalEntry, withJournal } from "./journal.ts";
 import { loadPlan } from "./load.ts";
 import { FINDINGS_FILE, type Place } from "./project.ts";
+import { readAt } from "./read.ts";
 import { encodingOf } from "./splice.ts";
 
 export interface Match extends JournalEntry {

@@ -1,6 +1,13 @@
 import type { Span } from "./blocks.ts";
 import { blankComments, plainText } from "./inline.ts";
-import { type Mark, type Marked, readLeadingMarks, readRest, readStatusValue } from "./marks.ts";
+import {
+  type Mark,
+  type Marked,
+  readLeadingMarks,
+  readPhaseTag,
+  readRest,
+  readStatusValue,
+} from "./marks.ts";
 import { isName, statusWordAt } from "./words.ts";
 
 /** The `Phase 2` in `Phase 2: Build`, or its like in another language. */
@@ -30,7 +37,7 @@ const SEPARATOR = /^(?:\s*(?:[:：|｜—–·、.)]|--?(?= )))?\s*/;
 export function readTitle(line: Span): Title {
   const marks: Mark[] = [];
   const span = { at: line.at, text: blankComments(line.text).replace(/ #{1,6}$/, "") };
-  const start = readLeadingMarks(span, 0, marks);
+  const start = readLeadingMarks(span, 0, marks, readPhaseTag);
   const label = readLabel(span, start + (BEFORE_LABEL.exec(span.text.slice(start))?.[0].length ?? 0));
   if (!label || !isKnown(label)) {
     return { text: readRest(span, start, "phase", marks), marks, label };

@@ -51,8 +51,8 @@ const NAMES = {
   errors:
     "errors,error,issues encountered,failed attempts,errores,erros,erreurs,errori,fehler,kesalahan,lỗi,ошибки,错误,錯誤,遇到的问题,エラー,오류,에러",
   summary: "summary,overview,background,概述,概况,背景,概要,개요",
-  aside:
-    "criteria,questions,risks,notes,constraints,assumptions,requirements,non-goals,files,context,log,legend,标准,標準,问题,問題,风险,约束,备注,原则,非目标",
+  aside: "risks,notes,constraints,assumptions,non-goals,files,context,log,legend,风险,约束,备注,原则,非目标",
+  criteria: "criteria,questions,requirements,definition of done,标准,標準,问题,問題",
 };
 
 export type Name = keyof typeof NAMES;

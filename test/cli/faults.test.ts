@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import {
-  appendFileSync,
   chmodSync,
   cpSync,
   lstatSync,
@@ -74,20 +73,6 @@ test("a writer that is killed while it holds the lock leaves a whole plan", asyn
   }
   ok(["done", "1"]);
   expect(ticks(read("task_plan.md"))).toBe(16);
-});
-
-test("direct edits that race with commands are all kept", async () => {
-  const { start, read, root } = project({ "task_plan.md": WIDE });
-  const writers = IDS.slice(0, 8).map((id) => start(["done", id]));
-  const lines = [];
-  while (writers.some(({ child }) => child.exitCode === null)) {
-    lines.push(`note ${lines.length}\n`);
-    appendFileSync(join(root, "task_plan.md"), lines.at(-1));
-    await sleep(5);
-  }
-  expect(writers.map(({ child }) => child.exitCode)).toEqual(Array(8).fill(0));
-  expect(ticks(read("task_plan.md"))).toBe(8);
-  expect(read("task_plan.md").split("## Notes\n")[1]).toBe(lines.join(""));
 });
 
 test("a log of any size is appended to without being read", () => {

@@ -159,3 +159,27 @@ test("reads decisions and errors from lists and tables, without placeholders", (
   );
   expect(plan).toMatchObject({ decisions: ["Use a queue"], errors: ["ENOENT — mkdir"] });
 });
+
+test("a status may lead a phase's title, or stand alone under its heading", () => {
+  expect(statuses("## Steps\n1. Complete: A\n2. In progress - B\n3. `pending` C\n")).toEqual([
+    "complete",
+    "in_progress",
+    "pending",
+  ]);
+  expect(statuses("## Phase 1: A\n**✅ Done**\n## Phase 2: B\nComplete the docs.\n")).toEqual([
+    "complete",
+    "pending",
+  ]);
+});
+
+test("sections with checkboxes are phases whatever their subject, but criteria are not", () => {
+  const text = "# T\n## Setup\n- [x] a\n## Error handling\n- [ ] b\n## Success criteria\n- [ ] c\n";
+  expect(titles(text)).toEqual(["Setup", "Error handling"]);
+});
+
+test.each([
+  ["indentation", Array.from({ length: 200 }, (_, depth) => `${"  ".repeat(depth)}- [ ] a`).join("\n")],
+  ["bullets", `${"- ".repeat(200)}a`],
+])("deep nesting by %s does not hide the phases after it", (_, deep) => {
+  expect(titles(`## Phase 1: A\n${deep}\n## Phase 2: B\n`)).toEqual(["A", "B"]);
+});
