@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "simple-statistics";
 import { eventsOf, installEntries, startResident } from "../entries.mjs";
 import { againstEmptyNode, runProcess } from "../processes.mjs";
@@ -7,6 +8,8 @@ import { count, ms, table } from "../report.mjs";
 import { interleave } from "../statistics.mjs";
 
 const CALLS = 300;
+/** As in a real conversation, where the code is not yet optimised and the processor's caches have moved on. */
+const COLD = { calls: 40, pauseMs: 20 };
 const LONG = { calls: 10_000, block: 1000, reported: [1000, 2000, 5000, 10_000] };
 
 async function converse(place) {
@@ -28,6 +31,11 @@ const recites = ({ output }) => output.includes(GOAL);
 
 async function measure(place, files) {
   const { server, events, call } = await converse(place);
+  const afterPause = (act) => () => sleep(COLD.pauseMs).then(act);
+  const [coldPings, coldReads] = await interleave(COLD.calls, [
+    afterPause(server.ping),
+    afterPause(() => call(events.beforeRead())),
+  ]);
   const [pings, reads, shells] = await interleave(CALLS, [
     server.ping,
     () => call(events.beforeRead()),
@@ -43,6 +51,9 @@ async function measure(place, files) {
   return {
     "Start, until its first reply": ms(server.startTime),
     "Round trip of a ping": ms(medianTime(pings)),
+    [`Own work in the first ${COLD.calls} calls, with pauses`]: ms(
+      medianTime(coldReads) - medianTime(coldPings),
+    ),
     "Own work before a read": ownWork(reads),
     "Own work before a shell command": ownWork(shells),
     "Own work when reciting": ownWork([...reads, ...shells].filter(recites)),

@@ -51,14 +51,14 @@ const replies = ({ messages }) => messages.filter(({ role }) => role === "assist
 /** Whether the next prompt's request still holds `text`. */
 const recalls = async (chat, text) => (await chat.prompt("Go on.")).main[0].text.includes(text);
 
-// The scheduled prompt waits for the next full minute, so the others run meanwhile.
-describe.concurrent("the rig", () => {
-  test("waits for a prompt that Claude Code scheduled", async ({ place }) => {
-    const chat = await place.open("claude-code");
-    await chat.prompt("Remind me.", [chat.tools.schedule("A reminder.")]);
-    expect((await chat.wait()).main[0].latest).toContain("A reminder.");
-  });
+// The scheduled prompt waits for the next full minute, so the others run meanwhile, one at a time.
+test.concurrent("the rig waits for a prompt that Claude Code scheduled", async ({ place }) => {
+  const chat = await place.open("claude-code");
+  await chat.prompt("Remind me.", [chat.tools.schedule("A reminder.")]);
+  expect((await chat.wait()).main[0].latest).toContain("A reminder.");
+});
 
+describe.concurrent("the rig", () => {
   describe.sequential("drives", () => {
     test.for([...LIVE, "mastra-code"])("each tool of %s", async (name, { place }) => {
       place.write({ [`${SKILL_FOLDER[name] ?? ".agents"}/skills/probe/SKILL.md`]: SKILL }, place.home);
