@@ -2,7 +2,7 @@
 import { PlankeepError } from "../error.ts";
 import { type Block, cellsOf, type Span, spanEnd } from "./blocks.ts";
 import { type Editor, itemAt, sameText } from "./edit.ts";
-import { type Entry, itemsIn } from "./entry.ts";
+import { type CheckLine, type Entry, itemsIn } from "./entry.ts";
 import { asCode, asMarkdown, oneLine, plainText } from "./inline.ts";
 import { opensWith } from "./marks.ts";
 import { type CheckResult, isOpen, type Phase, type Plan } from "./model.ts";
@@ -22,25 +22,11 @@ export function extendPhase(id: string, texts: readonly string[], check?: string
     if (!entry || !phase.tasks)
       throw new PlankeepError("usage", `${id} is a task.`, "Give the id of a phase, such as 2.");
     if (entry.block.kind === "row" && entry.tasks.length === 0) throw rowHoldsNothing();
-    const last = entry.tasks.at(-1);
-    const indent =
-      entry.block.kind === "item" && (!last || last.block.parent)
-        ? " ".repeat(entry.block.opening.length)
-        : "";
-    const tasks = texts.map((text, index) =>
-      last ? lineLike(entry.tasks, text, index + 1) : `${indent}- ${taskMarkdown({ text })}`,
-    );
-    const lines = check && !entry.check ? [...tasks, indent + checkLine(check)] : tasks;
-    const tasksEnd = entry.tasks.reduce((end, task) => Math.max(end, task.end), 0);
-    const at = tasksEnd || (entry.block.kind === "item" ? entry.end : entry.block.end);
-    const gap = !last && at < entry.end && !entry.statusField ? "\n" : "";
     const reopens = texts.length > 0 && !isOpen(phase) && entry.marks.length + entry.echoes.length > 0;
     const splices = [
       ...(reopens ? restate(entry, { status: "in_progress" }, outline.phases) : []),
-      ...(lines.length > 0 ? [insert(at, `\n${lines.join("\n")}${gap}`)] : []),
-      ...(check && entry.check && check !== entry.check.command
-        ? [replace(entry.check.commandSpan, asCode(check)), replace(entry.check.resultSpan, "")]
-        : []),
+      ...newLines(entry, texts, entry.check ? undefined : check),
+      ...(check && entry.check ? newCommand(entry.check, check) : []),
     ];
     const took = (after: Plan) => {
       const { tasks: now = [], check: checked } = after.phases[Number(phase.id) - 1] ?? {};
@@ -89,6 +75,30 @@ export function addNote(log: "decisions" | "errors", text: string): Editor {
   });
 }
 
+/** Tasks and a check go after a phase's last task, or else straight under its title. */
+function newLines(
+  { block, tasks, end, statusField }: Entry,
+  texts: readonly string[],
+  check?: string,
+): Splice[] {
+  const last = tasks.at(-1);
+  const isNested = block.kind === "item" && (!last || last.block.parent !== undefined);
+  const indent = isNested ? " ".repeat(block.opening.length) : "";
+  const lines = texts.map((text, index) =>
+    last ? lineLike(tasks, text, index + 1) : `${indent}- ${taskMarkdown({ text })}`,
+  );
+  if (check) lines.push(indent + checkLine(check));
+  const at = tasks.reduce((latest, task) => Math.max(latest, task.end), last ? 0 : block.end);
+  // A blank line keeps the prose that follows from running on into the new list.
+  const gap = !last && at < end && !statusField ? "\n" : "";
+  return lines.length > 0 ? [insert(at, `\n${lines.join("\n")}${gap}`)] : [];
+}
+
+/** The old command's result says nothing about the new one. */
+function newCommand({ command, commandSpan, resultSpan }: CheckLine, wanted: string): Splice[] {
+  return command === wanted ? [] : [replace(commandSpan, asCode(wanted)), replace(resultSpan, "")];
+}
+
 function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Splice {
   const last = phases.at(-1);
   const body = [
@@ -114,13 +124,11 @@ function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Sp
     return insert(last.end, `\n${rowLike(last, phase.title, 1)}`);
   }
   const label = block.kind === "line" ? `**${nextLabel(last, 1).trim()}** ` : nextLabel(last, 1);
-  const title = label + titleMarkdown(phase.title, label);
+  const lead = block.kind === "item" ? `${pendingMarkLike(last)} ${label}` : label;
+  const title = lead + titleMarkdown(phase.title, lead);
   if (block.kind === "item") {
     const opening = nextOpening(block, 1);
-    const lines = [
-      `${opening}${pendingMarkLike(last)} ${title}`,
-      ...body.map((line) => " ".repeat(opening.length) + line),
-    ];
+    const lines = [opening + title, ...body.map((line) => " ".repeat(opening.length) + line)];
     return insert(last.end, `\n${lines.join("\n")}`);
   }
   const heading = block.kind === "heading" ? `${"#".repeat(block.level)} ${title}` : title;

@@ -39,7 +39,7 @@ export function asMarkdown(raw: string, read: (markdown: string) => string | und
   for (const attempt of attempts) {
     const markdown = attempt()
       .replace(/^(?:[#>|•]|[-+*=_](?=[-+*=_ ]|$)|-(?=\[)|`(?=``)|~(?=~~)|\[(?=[^\]]*\]:))/, encode)
-      .replace(/(?<=^\d{1,9})[.)](?= |$)|\p{Cc}/gu, encode);
+      .replace(/(?<=^\d{1,9})[.)](?= |$)|\p{Cc}|#$/gu, encode);
     if (read(markdown) === text) return markdown;
   }
   return escaping(/[^ ]/gu);

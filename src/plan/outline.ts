@@ -1,10 +1,11 @@
 import { type Block, cellsOf, readBlocks, type Span } from "./blocks.ts";
 import { type Entry, statusFieldOf, tablesIn } from "./entry.ts";
+import { statedGoal, titleOf } from "./goal.ts";
 import { plainText } from "./inline.ts";
-import { readMarked, readStatusValue, statusOf } from "./marks.ts";
+import { readStatusValue, statusOf } from "./marks.ts";
 import type { Plan } from "./model.ts";
 import { findPhases } from "./phases.ts";
-import { contentOf, fieldOf, isCalled, readSections, type Section } from "./sections.ts";
+import { contentOf, fieldOf, isCalled, isShort, readSections, type Section } from "./sections.ts";
 import { hasName, isName } from "./words.ts";
 
 /** A plan as its file lays it out. */
@@ -26,25 +27,28 @@ export interface Overall {
 
 const PLACEHOLDER =
   /^[(（[]?(?:none(?: yet| so far)?|n\/a|tbd|暂无|暫無|无|無|なし|없음|[-—–\d\s]*)[.。]?[)）\]]?$/i;
-const LONGEST_HEADING = 32;
 
 export function readOutline(source: string): Outline {
   const sections = readSections(readBlocks(source));
   const phases = findPhases(sections);
   const isOutside = outsideOf(phases);
-  const rest = sections.filter(({ heading, title }) => !heading || (isOutside(heading) && !title.label));
-  const title = sections.find(({ heading }) => heading?.kind === "heading");
+  // The rest of the file: what is neither a phase nor a part of one.
+  const outside = sections.filter(({ heading }) => !heading || isOutside(heading));
+  const rest = outside.filter(({ title }) => !title.label);
+  const withoutPhases = (section: Section) => ({ ...section, blocks: section.blocks.filter(isOutside) });
+  const front = rest.map(withoutPhases);
+  const [file, first] = sections as [Section, Section?];
   const logs = (name: "decisions" | "errors") =>
     rest.filter(
-      (section) => isCalled(section, name) && (section !== title || section.level > 1) && isShort(section),
+      (section) => (section !== first || section.level > 1) && isShort(section) && isCalled(section, name),
     );
   return {
     source,
     sections,
     goal:
-      statedGoal(rest, isOutside, phases[0]?.block.at ?? source.length) ||
-      titleOf(sections, isOutside, source.startsWith("---")),
-    overall: overallStatus(rest, isOutside),
+      statedGoal(front, phases[0]?.block.at ?? source.length) ||
+      titleOf(source, file, first === outside[1] ? first : undefined),
+    overall: overallStatus(front),
     phases,
     decisions: logs("decisions"),
     errors: logs("errors"),
@@ -79,99 +83,25 @@ function outsideOf(phases: readonly Entry[]): (block: Block) => boolean {
   };
 }
 
-function statedGoal(
-  sections: readonly Section[],
-  isOutside: (block: Block) => boolean,
-  phasesAt: number,
-): string {
+/** A status field near the top or under a Status heading, or else the first line under that heading. */
+function overallStatus(sections: readonly Section[]): Overall | undefined {
   for (const section of sections) {
-    const blocks = section.blocks.filter(isOutside);
-    const heading = section.heading && section.level > 1 ? [section.heading] : [];
-    const field = [...heading, ...blocks]
-      .map(fieldOf)
-      .find(
-        (field) => field && namesGoal(field.name) && (field.block.at < phasesAt || field.block.level > 0),
-      );
-    const stated = field && sentenceAt(field.value, field.block, blocks);
-    if (stated) return stated;
-    const isGoal =
-      isName(section.title.text, "goal") ||
-      (section.level > 1 && isShort(section) && namesGoal(section.title.text));
-    const said = blocks.filter(
-      (block) => block.kind !== "row" && !block.parent && block.text && !statusFieldOf(block),
-    );
-    // A hint about what to write may come first: in italics, or as planning-with-files 3.20 words it.
-    const [first] =
-      said.length > 1 && /^State the intended |^_.*_$/.test(said[0]?.text ?? "") ? said.slice(1) : said;
-    const below = field ? said.find(({ at }) => at > field.block.at) : isGoal ? first : undefined;
-    if (below) return sentenceAt(below, below, blocks);
-  }
-  return "";
-}
-
-function namesGoal(name: string): boolean {
-  return (
-    hasName(name, "goal") &&
-    !/^(?:non|非)/i.test(name) &&
-    name.split(" ").length <= 3 &&
-    !/^目[标標].{2}/.test(name)
-  );
-}
-
-/** A line and those that wrap on from it. One that ends in a colon takes in the list that it introduces. */
-function sentenceAt(start: Span, block: Block, blocks: readonly Block[]): string {
-  const later = blocks.filter(({ at }) => at > block.at);
-  const wraps = (next: Block) =>
-    next.kind === "line" && (next.group === block.group || next.parent === block) && !fieldOf(next);
-  const stop = later.findIndex((next) => !wraps(next));
-  const lines = [start, ...later.slice(0, stop < 0 ? undefined : stop)];
-  const list = later[stop];
-  const introduces = /[:：]\**$/.test(lines.at(-1)?.text ?? "") && list?.kind === "item";
-  const items =
-    introduces || (block.kind === "item" && start === block)
-      ? later.filter(({ kind, group }) => kind === "item" && group === (introduces ? list : block).group)
-      : [];
-  const textOf = (span: Span) => readMarked(span, "task").text;
-  const lead = textOf({ at: 0, text: lines.map(({ text }) => text).join(" ") });
-  return items.length > 0 ? `${lead}${introduces ? ":" : ";"} ${items.map(textOf).join("; ")}` : lead;
-}
-
-function titleOf(
-  sections: readonly Section[],
-  isOutside: (block: Block) => boolean,
-  hasFrontMatter: boolean,
-): string {
-  const [file, first] = sections;
-  const heading = first?.heading && isOutside(first.heading) ? first.heading : undefined;
-  const line = file?.blocks.find(
-    (block) => block.kind === "line" && !statusFieldOf(block) && !(hasFrontMatter && block.group === 1),
-  );
-  const source = first?.level === 1 ? (heading ?? line) : (line ?? heading);
-  const title = source ? readMarked(source, "phase").text : "";
-  return title.replace(/^(?:task |implementation )?plan ?[:—–-] (?=.)/i, "");
-}
-
-function overallStatus(
-  sections: readonly Section[],
-  isOutside: (block: Block) => boolean,
-): Overall | undefined {
-  for (const section of sections) {
-    const blocks = section.blocks.filter((block) => isOutside(block) && !block.parent);
-    const isStatus = isCalled(section, "status") && isShort(section);
-    const isFront = section.level <= 1 || isCalled(section, "goal");
-    const fields = [...(section.heading ? [section.heading] : []), ...(isFront || isStatus ? blocks : [])];
-    const stated = fields.map(statusFieldOf).find(Boolean)?.value;
-    const [first] = blocks;
-    // `Done: the parser` under a Status heading reports on a part, unless it speaks of all of them.
+    const blocks = section.blocks.filter(({ parent }) => !parent);
+    const isStatus = isShort(section) && isCalled(section, "status");
+    const mayHoldField = isStatus || section.level <= 1 || isCalled(section, "goal");
+    const lines = [...(section.heading ? [section.heading] : []), ...(mayHoldField ? blocks : [])];
     const value =
-      stated ??
-      (isStatus && first && (!fieldOf(first) || hasName(first.text, "all")) && !first.text.startsWith("[")
-        ? first
-        : undefined);
+      lines.map(statusFieldOf).find(Boolean)?.value ??
+      (isStatus ? blocks.slice(0, 1).find(speaksForAll) : undefined);
     const overall = value && readOverall(value);
     if (overall) return overall;
   }
   return undefined;
+}
+
+/** `Done: the parser` and a checkbox report on a part. `Done: all five phases` does not. */
+function speaksForAll(block: Block): boolean {
+  return !block.text.startsWith("[") && (!fieldOf(block) || hasName(block.text, "all"));
 }
 
 function readOverall(value: Span): Overall | undefined {
@@ -181,8 +111,4 @@ function readOverall(value: Span): Overall | undefined {
   const marks = readStatusValue(value);
   const status = statusOf(marks);
   return status && { status, word: marks.at(-1) as Span };
-}
-
-function isShort({ title }: Section): boolean {
-  return title.text.length <= LONGEST_HEADING;
 }

@@ -38,7 +38,7 @@ export function filesChangedSince(root: string, env: Env, since: number): Listin
   // A deletion leaves its time on the folder.
   const timeOf = ({ path, stats }: ProjectFile) =>
     (stats ?? statOf(join(root, path, "..")))?.mtimeMs ?? Number.MAX_VALUE;
-  const timed = files.map((file) => ({ file, time: timeOf(file) })).filter(({ time }) => time > since);
+  const timed = files.map((file) => ({ file, time: timeOf(file) })).filter(({ time }) => time >= since);
   return { files: timed.sort((a, b) => b.time - a.time).map(({ file }) => file), complete };
 }
 

@@ -83,9 +83,12 @@ function firstMark(entry: Entry, wanted: Restatement, peers: readonly Entry[], r
 
 function reasonAfter(reason: string | undefined): string {
   if (!reason) return "";
+  // A bar would end a table cell.
   const read = (markdown: string) =>
-    reasonOf(readMarked({ at: 0, text: `a (blocked: ${markdown})` }, "task").marks);
-  return `: ${asMarkdown(reason, read).replaceAll("|", "&#124;")}`;
+    markdown.includes("|")
+      ? undefined
+      : reasonOf(readMarked({ at: 0, text: `a (blocked: ${markdown})` }, "task").marks);
+  return `: ${asMarkdown(reason, read)}`;
 }
 
 /** A status field may be blank, or worded in a way that we do not know. Such wording is kept, after ours. */

@@ -66,6 +66,11 @@ export function isCalled({ title }: Section, name: Name): boolean {
   return hasName(title.text, name);
 }
 
+/** A longer heading is about something, and does not merely name its section. */
+export function isShort({ title }: Section): boolean {
+  return title.text.length <= 32;
+}
+
 export function fieldOf(block: Block): Field | undefined {
   const head = block.kind === "row" ? "" : block.text.slice(0, 80);
   const [lead, name] = ((head.includes(":") || head.includes("：")) && FIELD.exec(head)) || [];

@@ -77,7 +77,7 @@ export function titleMarkdown(title: string, label = "Phase 1: "): string {
 export function taskMarkdown({ text, status = "pending" }: NewTask, pending = "[ ]"): string {
   // `Status: done` would be read as a field of the phase.
   const read = (markdown: string) =>
-    isStatusField(markdown) ? undefined : readMarked({ at: 0, text: `[ ] ${markdown}` }, "task").text;
+    isStatusField(markdown) ? undefined : readMarked({ at: 0, text: `${pending} ${markdown}` }, "task").text;
   const markdown = stableMarkdown(text, read);
   if (status === "complete") return `[x] ${markdown}`;
   return status === "pending" ? `${pending} ${markdown}` : `[ ] ${markdown} (${status.replace("_", " ")})`;

@@ -135,3 +135,10 @@ test("half of a shell check is not the check", () => {
   expect(refused(["verify", "--", "node", "-v"])).toContain("sh -c 'node -v && node -x'");
   expect(refused(["verify", "--", "node", "-v", "&&", "node", "-x"])).toContain("was not run");
 });
+
+test("a new check does not inherit the old one's pass", () => {
+  const { json } = project({
+    "task_plan.md": "## Phase 1: A\n- **Check:** `make` (passed 2099-01-01T00:00:00Z)\n",
+  });
+  expect(json(["add", "1", "--check", "make all"]).phases[0].check).toEqual({ command: "make all" });
+});

@@ -4,6 +4,7 @@ import type { Machine } from "../../machine.ts";
 import { commandLineFor, isRunOf, resultOf } from "../../plan/check.ts";
 import { recordResult } from "../../plan/extend.ts";
 import { loadPlan } from "../../plan/load.ts";
+import { pause } from "../../plan/lock.ts";
 import type { Plan } from "../../plan/model.ts";
 import { projectFiles } from "../../plan/project-files.ts";
 import { updatePlan } from "../../plan/update.ts";
@@ -13,6 +14,7 @@ import { reportUpdate } from "./report.ts";
 import { shownTo } from "./shown.ts";
 
 const LISTED = 10;
+const CLOCK_TICK_MS = 16;
 
 /** Runs the words on its own command line, never the text in the plan, so a host's permission prompt sees all of it. */
 export async function run(machine: Machine, args: readonly string[], options: PlanOptions): Promise<void> {
@@ -34,9 +36,10 @@ export async function run(machine: Machine, args: readonly string[], options: Pl
   });
   const passed = status === 0;
   const result = resultOf(passed, machine.now(), () => projectFiles(place.root, machine.env));
-  const outcome = passed
-    ? "passed"
-    : `failed (${error ? `could not start: ${errorCode(error)}` : signal ? `ended by ${signal}` : `exit ${status}`})`;
+  // File times trail the clock by a tick, and an edit straight after this must count as later.
+  pause(CLOCK_TICK_MS);
+  const failure = error ? `could not start: ${errorCode(error)}` : (signal ?? `exit ${status}`);
+  const outcome = passed ? "passed" : `failed (${failure})`;
   const summary = `The check of phase ${idsIn(plan)} ${outcome}.`;
   const { after } = updatePlan(
     place,
