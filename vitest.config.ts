@@ -18,6 +18,7 @@ export default defineConfig({
           include: ["test/real-hosts/**/*.test.ts"],
           testTimeout: 240_000,
           hookTimeout: 240_000,
+          chaiConfig: { truncateThreshold: 300 },
         },
       },
     ],

@@ -7,7 +7,13 @@ export function conversationIn(project, { env = {}, now = Date.now, ...source } 
   const id = source.conversation ?? `conversation-${++started}`;
   const machine = { ...project.machine, env: { ...project.env, ...env }, now };
   const send = (occurrence) =>
-    handleEvent(machine, { conversation: id, cwd: project.root, reaches: { model: true, user: true }, ...source, ...occurrence });
+    handleEvent(machine, {
+      conversation: id,
+      cwd: project.root,
+      reaches: { model: true, user: true },
+      ...source,
+      ...occurrence,
+    });
   const call = (toolCall, more) => send({ kind: "before-tool", call: toolCall, ...more });
   const self = {
     id,

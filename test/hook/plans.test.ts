@@ -4,7 +4,10 @@ import { scratch } from "../scratch.ts";
 import { conversationIn, statusOf } from "./conversation.ts";
 
 const about = (goal) => PLAN.replace(GOAL, goal);
-const TWO_PLANS = { ".planning/a/task_plan.md": about("Goal A"), ".planning/b/task_plan.md": about("Goal B") };
+const TWO_PLANS = {
+  ".planning/a/task_plan.md": about("Goal A"),
+  ".planning/b/task_plan.md": about("Goal B"),
+};
 const heard = async (agent) => (await agent.start("compact")).context;
 
 test("two conversations that each make a plan each keep their own", async () => {
@@ -60,7 +63,10 @@ test("between two unfinished plans nothing guesses", async () => {
   const agent = conversationIn(project);
   expect((await agent.start()).context).toMatch(/^plankeep: this project has 2 unfinished plans/);
   expect((await agent.prompt()).context).toBeUndefined();
-  expect(await agent.plankeep("done", "2.1")).toMatchObject({ status: 1, stderr: expect.stringContaining("--plan") });
+  expect(await agent.plankeep("done", "2.1")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--plan"),
+  });
 });
 
 test("a shell that cannot tell its conversation does not write by .active_plan", () => {

@@ -28,6 +28,9 @@ export const protocol: Protocol = {
       needsLauncher: true,
     };
   },
-  encode,
+  /** The host wraps our text in this tag and escapes nothing. */
+  encode(reply, payload) {
+    return { text: encode(reply, payload).text.replace(/<(?=\/?system-reminder)/gi, "&lt;") };
+  },
   sample,
 };

@@ -1,0 +1,71 @@
+import { describe, expect, test } from "vitest";
+import { GOAL, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
+import { scratch } from "../scratch.ts";
+import { players } from "./players.ts";
+
+describe.each(Object.entries(players))("%s", (_, player) => {
+  async function begin(files = { "task_plan.md": PLAN }) {
+    const project = scratch(files);
+    const host = player(project, "first");
+    return { project, host, opening: (await host.start()) + (await host.prompt()) };
+  }
+  async function overCalls(host, count) {
+    let heard = "";
+    for (let call = 0; call < count; call++) heard += await host.shell("ls");
+    return heard;
+  }
+  const mentions = (text) => text.split(GOAL).length - 1;
+
+  test("recites once at start, once in ten calls, and again after compaction", async () => {
+    const { host, opening } = await begin();
+    expect(mentions(opening)).toBe(1);
+    expect(mentions(await overCalls(host, 9))).toBe(0);
+    expect(mentions(await overCalls(host, 1))).toBe(1);
+    expect(mentions((await host.compact()) + (await host.shell("ls")))).toBe(1);
+  });
+
+  test("is silent with no plan", async () => {
+    const { host, opening } = await begin({});
+    expect(opening + (await host.web()) + (await overCalls(host, 11))).toBe("");
+  });
+
+  test("recites what a clean conversation writes", async () => {
+    const { project, host } = await begin();
+    await host.shell("npm test");
+    project.write({ "task_plan.md": MARKED_PLAN });
+    expect(await host.shell("ls")).toContain(MARKER);
+  });
+
+  test.each([
+    ["a web call", (host) => host.web()],
+    ["curl", (host) => host.shell("curl example.test")],
+  ])("never repeats what is written after %s", async (_, contact) => {
+    const { project, host } = await begin();
+    await contact(host);
+    project.write({ "task_plan.md": MARKED_PLAN });
+    const heard = (await overCalls(host, 11)) + (await host.compact());
+    await host.stop();
+    const next = player(project, "second");
+    const later = (await next.start()) + (await next.prompt());
+    for (const text of [heard, later]) {
+      expect(text).toContain(GOAL);
+      expect(text).not.toContain(MARKER);
+    }
+  });
+
+  test("with no start seen, recites the plan that was there and holds what is added", async () => {
+    const project = scratch({ "task_plan.md": PLAN });
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    const host = player(project, "unseen");
+    expect(await host.shell("ls")).toContain(GOAL);
+    project.write({ "task_plan.md": MARKED_PLAN });
+    expect(await host.shell("ls")).toContain("2.3 [held]");
+  });
+
+  test("carries the gate's nudge", async () => {
+    const { project, host } = await begin({ "task_plan.md": PLAN, ".mode": "gate" });
+    await host.shell("plankeep done 2.1");
+    project.run(["done", "2.1"]);
+    expect(await host.stop()).toContain("2.2 Handle dates");
+  });
+});
