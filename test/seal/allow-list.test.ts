@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { readCall } from "../../src/seal/reading.ts";
 
 const NOTHING_EXTRA = { localTools: [], localCommands: [] };
-const read = (command, allowances = NOTHING_EXTRA) => readCall({ tool: "Bash", kind: "shell", command }, "/project", allowances);
+const read = (command, allowances = NOTHING_EXTRA) =>
+  readCall({ tool: "Bash", kind: "shell", command }, "/project", allowances);
 
 test.each([
   "git diff --stat | tail -5",
@@ -108,7 +109,10 @@ test("no shell syntax around a web call hides it", async () => {
 });
 
 test("any text can be judged", async () => {
-  const pieces = fc.constantFrom(..."ls find -exec xargs env cd plankeep verify -- $( ) ` \" ' << < > & ; | { } \\ \n \0 é".split(" "), " ");
+  const pieces = fc.constantFrom(
+    ..."ls find -exec xargs env cd plankeep verify -- $( ) ` \" ' << < > & ; | { } \\ \n \0 é".split(" "),
+    " ",
+  );
   const property = fc.asyncProperty(fc.array(pieces, { maxLength: 20 }), async (parts) => {
     expect(await read(parts.join(" "))).toHaveProperty("bookkeeping");
   });

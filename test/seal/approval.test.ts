@@ -54,7 +54,9 @@ describe("in a host", () => {
     const { project, type } = await holding();
     const code = codeIn(await type());
     const files = readdirSync(project.base, { recursive: true }).map((name) => join(project.base, name));
-    expect(files.filter((file) => statSync(file).isFile() && readFileSync(file, "utf8").includes(code))).toEqual([]);
+    expect(
+      files.filter((file) => statSync(file).isFile() && readFileSync(file, "utf8").includes(code)),
+    ).toEqual([]);
   });
 
   test("invisible characters are shown", async () => {
@@ -78,7 +80,10 @@ describe("in a terminal", () => {
   /** Runs `approve` on a pseudo-terminal, and presses a key once `meanwhile` has run. */
   async function approve(project, key, { env, meanwhile } = {}) {
     const line = `stty cols 120 rows 40; "${process.execPath}" "${BIN}" approve`;
-    const child = spawn("script", ["-qec", line, "/dev/null"], { cwd: project.root, env: { ...project.env, ...env } });
+    const child = spawn("script", ["-qec", line, "/dev/null"], {
+      cwd: project.root,
+      env: { ...project.env, ...env },
+    });
     let screen = "";
     child.stdout.on("data", (chunk) => {
       const wasAsked = screen.includes("Yes");
@@ -93,7 +98,10 @@ describe("in a terminal", () => {
 
   test.runIf(hasScript)("yes releases the text, and a bare Enter does not", async () => {
     const { project } = await holding();
-    expect(await approve(project, "\r")).toMatchObject({ status: 1, screen: expect.stringContaining(MARKER) });
+    expect(await approve(project, "\r")).toMatchObject({
+      status: 1,
+      screen: expect.stringContaining(MARKER),
+    });
     expect(statusOf(project).held).toBe(1);
     expect((await approve(project, "y")).status).toBe(0);
     expect(statusOf(project)).toMatchObject({ sealed: true, held: 0 });
@@ -106,13 +114,20 @@ describe("in a terminal", () => {
     expect(statusOf(project).held).toBe(1);
   });
 
-  test.runIf(hasScript).each(["CLAUDECODE", "CODEX_THREAD_ID", "OPENCODE", "KILO", "CURSOR_AGENT", "CODEBUDDY_SESSION_ID", "PLANKEEP_CONVERSATION"])(
-    "a terminal with %s set is an agent's, and is refused",
-    async (name) => {
-      const { status, screen } = await approve((await holding()).project, "y", { env: { [name]: "1" } });
-      expect({ status, screen }).toEqual({ status: 1, screen: expect.stringContaining("an agent's shell") });
-    },
-  );
+  test
+    .runIf(hasScript)
+    .each([
+      "CLAUDECODE",
+      "CODEX_THREAD_ID",
+      "OPENCODE",
+      "KILO",
+      "CURSOR_AGENT",
+      "CODEBUDDY_SESSION_ID",
+      "PLANKEEP_CONVERSATION",
+    ])("a terminal with %s set is an agent's, and is refused", async (name) => {
+    const { status, screen } = await approve((await holding()).project, "y", { env: { [name]: "1" } });
+    expect({ status, screen }).toEqual({ status: 1, screen: expect.stringContaining("an agent's shell") });
+  });
 
   test("a pipe is refused", async () => {
     const { project } = await holding();

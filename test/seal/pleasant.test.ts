@@ -19,7 +19,9 @@ async function sealed() {
 }
 
 const stateFiles = ({ home }) =>
-  readdirSync(join(home, ".local/state/plankeep"), { recursive: true }).map((name) => join(home, ".local/state/plankeep", name));
+  readdirSync(join(home, ".local/state/plankeep"), { recursive: true }).map((name) =>
+    join(home, ".local/state/plankeep", name),
+  );
 
 test("ordinary coding does not seal", async () => {
   const project = scratch();
@@ -122,7 +124,10 @@ test.each([
 });
 
 test("a conversation that never stopped counts as at work for an hour", async () => {
-  for (const [ago, isSealed] of [[HOUR / 2, true], [2 * HOUR, false]]) {
+  for (const [ago, isSealed] of [
+    [HOUR / 2, true],
+    [2 * HOUR, false],
+  ]) {
     const project = planned();
     const agent = conversationIn(project, { now: () => Date.now() - ago });
     await agent.start("unknown");
