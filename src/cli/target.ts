@@ -6,6 +6,7 @@ import { activePlace, placeById } from "../plan/choose.ts";
 import { loadPlan } from "../plan/load.ts";
 import { isFinished } from "../plan/model.ts";
 import { findProject, livePlaces, type Place } from "../plan/project.ts";
+import { glanceAt, isCurrent, lastSighting } from "../seal/sighting.ts";
 
 const LISTED = 10;
 
@@ -14,6 +15,7 @@ export async function targetPlace(
   machine: Machine,
   id: string | undefined,
   intent: "read" | "write",
+  isOver = (place: Place) => isKnownFinished(machine, place),
 ): Promise<Place> {
   const root = findProject(machine.cwd, machine.env);
   const named = id ?? (machine.env.PLAN_ID || undefined);
@@ -38,11 +40,21 @@ export async function targetPlace(
     );
   if (!second) return first;
 
-  // A plan that cannot be read may well be unfinished.
-  const unfinished = places.filter((place) => !bestEffort(() => isFinished(loadPlan(place))));
+  const unfinished: Place[] = [];
+  for (const place of places) {
+    if (!isOver(place)) unfinished.push(place);
+    if (unfinished.length > LISTED) break;
+  }
   const only = unfinished.length <= 1 ? (active ?? unfinished[0]) : undefined;
   if (only) return only;
   throw await ambiguous(machine, unfinished.length > 0 ? unfinished : places);
+}
+
+/** Hooks note whether a plan is finished, which spares parsing it. One that cannot be read may well not be. */
+function isKnownFinished(machine: Machine, place: Place): boolean {
+  const sighting = bestEffort(() => lastSighting(machine, place));
+  if (sighting?.revision && isCurrent(sighting, glanceAt(place))) return sighting.finished;
+  return bestEffort(() => isFinished(loadPlan(place))) ?? false;
 }
 
 async function ambiguous(machine: Machine, candidates: readonly Place[]): Promise<PlankeepError> {
@@ -50,7 +62,7 @@ async function ambiguous(machine: Machine, candidates: readonly Place[]): Promis
   const nameOf = (place: Place) =>
     shownTo(machine, place, { goal: "", phases: [], decisions: [], errors: [] }).id;
   const ids = candidates.slice(0, LISTED).map((place) => `\n  ${nameOf(place)}`);
-  const more = candidates.length > LISTED ? `\n  and ${candidates.length - LISTED} more` : "";
+  const more = candidates.length > LISTED ? "\n  and more, which `plankeep list` shows" : "";
   return new PlankeepError(
     "ambiguous-plan",
     `Several plans could be meant:${ids.join("")}${more}`,

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { livePlaces } from "../../src/plan/project.ts";
+import { settle } from "../../src/seal/settle.ts";
 import { AGENT, project, TWO_PHASES } from "./project.ts";
 
 test("a finished plan is neither overwritten nor lost: search finds its decisions in the archive", () => {
@@ -47,6 +49,19 @@ test("an agent's write never guesses between two unfinished plans", () => {
   expect(json(["done", "1", "--plan", "root"], AGENT).current).toBe(2);
   expect(json().current).toBe(1);
   expect(refused(["use", "../elsewhere"])).toContain("There is no plan");
+});
+
+test("what hooks last saw of a plan chooses among plans only while its file is unchanged", () => {
+  const done = "# Old\n### Phase 1: A\n- [x] a\n";
+  const { json, refused, write, machine, root } = project({
+    ".planning/old/task_plan.md": done,
+    ".planning/new/task_plan.md": done.replace("[x]", "[ ]"),
+  });
+  const later = { ...machine, now: () => Date.now() + 5000 };
+  for (const place of livePlaces(root)) settle(later, place);
+  expect(json().id).toBe("new");
+  write({ ".planning/old/task_plan.md": `${done}- [ ] b\n` });
+  expect(refused(["status"])).toContain("Several plans");
 });
 
 test("a project that another planning tool set up works as it is", () => {

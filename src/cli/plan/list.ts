@@ -21,9 +21,11 @@ export async function run(machine: Machine, options: PlanOptions & { all?: boole
     options.plan === undefined
       ? [...livePlaces(root), ...(options.all ? archived : [])]
       : [placeById(root, options.plan)];
+  const read = new Map(places.map((place) => [place.id, rowOf(machine, place)]));
+  const isOver = (place: Place) => (read.get(place.id) ?? rowOf(machine, place)).finished;
   // Where no one plan is meant, none is marked.
-  const meant = await targetPlace(machine, undefined, "read").catch(() => undefined);
-  const rows = places.map((place) => ({ ...rowOf(machine, place), active: place.id === meant?.id }));
+  const meant = await targetPlace(machine, undefined, "read", isOver).catch(() => undefined);
+  const rows = Array.from(read, ([id, row]) => ({ ...row, active: id === meant?.id }));
   if (options.json) return printJson(rows);
 
   const { paint, bar } = output(machine.env);
