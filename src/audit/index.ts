@@ -1,5 +1,5 @@
 import { errorCode, errorMessage, PlankeepError } from "../error.ts";
-import { visible } from "./format/visible.ts";
+import { visible } from "../visible.ts";
 import { type Report, rank, type Spot } from "./report.ts";
 import { amplification } from "./rules/amplification.ts";
 import { undeliveredOutput, unknownEvents } from "./rules/hooks.ts";

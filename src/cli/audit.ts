@@ -3,6 +3,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Option } from "commander";
 import { rank, SEVERITIES, type Severity } from "../audit/report.ts";
+import { output, printJson, printPainted } from "./output.ts";
 import type { Register } from "./program.ts";
 
 interface Options {
@@ -31,14 +32,10 @@ export const auditCommand: Register = (program, machine) => {
       const target = resolve(machine.cwd, path);
       const report = audit(target);
       if (format === "text") {
-        process.stdout.write(
-          formatText(report, process.stdout.isTTY && process.stdout.hasColors(machine.env)),
-        );
+        printPainted([formatText(report, output(machine.env).paint)]);
       } else {
         const folder = pathToFileURL(join(statSync(target).isDirectory() ? target : dirname(target), sep));
-        process.stdout.write(
-          `${JSON.stringify(format === "json" ? report : toSarif(report, folder.href), null, 2)}\n`,
-        );
+        printJson(format === "json" ? report : toSarif(report, folder.href));
       }
       if (report.findings.some(({ severity }) => rank(severity) <= rank(failOn))) process.exitCode = 1;
     });

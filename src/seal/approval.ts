@@ -1,6 +1,7 @@
 import { randomBytes, scryptSync } from "node:crypto";
 import type { Machine } from "../machine.ts";
 import type { Place } from "../plan/project.ts";
+import { visible } from "../visible.ts";
 import { type Field, fieldHash } from "./fields.ts";
 import { readLedger, writeLedger } from "./ledger.ts";
 import { claimRecord, conversationFile, planFile, readRecord, removeRecord, replaceRecord } from "./store.ts";
@@ -60,13 +61,7 @@ export function claimAnnouncement(machine: Machine, place: Place): boolean {
 
 /** A field as the person must see it, with nothing hidden in it. */
 export function showField({ role, id, text }: Field): string {
-  const invisible = /[\p{C}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]|(?! )\p{Zs}/gu;
-  const visible = text.replace(invisible, (char) => `<U+${codePointOf(char)}>`);
-  return `${id ? `${role} ${id}` : role}: ${visible}`;
-}
-
-function codePointOf(char: string): string {
-  return (char.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+  return `${id ? `${role} ${id}` : role}: ${visible(text)}`;
 }
 
 function release(machine: Machine, place: Place, hashes: readonly string[]): void {

@@ -1,17 +1,16 @@
-import picocolors from "picocolors";
+import { visible } from "../../visible.ts";
 import { type Finding, type Flow, type Report, SEVERITIES, type Spot } from "../report.ts";
-import { visible } from "./visible.ts";
 
-type Colors = ReturnType<typeof picocolors.createColors>;
+/** Styles text for a terminal, or leaves it plain. */
+type Paint = (style: "bold" | "dim" | "red" | "green" | "yellow" | "cyan", text: string) => string;
 
-const PAINT = { high: "red", medium: "yellow", low: "cyan" } as const;
+const COLOURS = { high: "red", medium: "yellow", low: "cyan" } as const;
 
 const place = ({ file, line }: Spot) => visible(`${file}:${line}`);
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-export function formatText({ findings, notAnalysed, filesRead }: Report, coloured: boolean): string {
-  const colors = picocolors.createColors(coloured);
-  const gaps = notAnalysed.map((gap) => `  ${place(gap)}  ${colors.dim(visible(gap.reason))}`);
+export function formatText({ findings, notAnalysed, filesRead }: Report, paint: Paint): string {
+  const gaps = notAnalysed.map((gap) => `  ${place(gap)}  ${paint("dim", visible(gap.reason))}`);
   const tally = SEVERITIES.map(
     (severity) => `${findings.filter((each) => each.severity === severity).length} ${severity}`,
   );
@@ -19,11 +18,11 @@ export function formatText({ findings, notAnalysed, filesRead }: Report, coloure
     findings.length > 0 ? `${count(findings.length, "finding")} (${tally.join(", ")})` : "No findings";
   const caveat = gaps.length > 0 ? ` ${count(gaps.length, "part")} not analysed.` : "";
   const blocks = [
-    ...grouped(findings).map((group) => describe(group, colors)),
-    ...(gaps.length > 0 ? [[colors.bold("Not analysed"), ...gaps]] : []),
-    [colors.bold(`${verdict} in ${count(filesRead, "file")}.${caveat}`)],
+    ...grouped(findings).map((group) => describe(group, paint)),
+    ...(gaps.length > 0 ? [[paint("bold", "Not analysed"), ...gaps]] : []),
+    [paint("bold", `${verdict} in ${count(filesRead, "file")}.${caveat}`)],
   ];
-  return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+  return blocks.map((lines) => lines.join("\n")).join("\n\n");
 }
 
 type Group = [Finding, ...Finding[]];
@@ -41,17 +40,17 @@ function grouped(findings: readonly Finding[]): Group[] {
   );
 }
 
-function describe(group: Group, colors: Colors): string[] {
+function describe(group: Group, paint: Paint): string[] {
   const [{ severity, rule, fix, flow }] = group;
   const messages = [...new Set(group.map(({ message }) => message))];
   return [
-    `${colors.bold(colors[PAINT[severity]](severity.toUpperCase()))}  ${colors.bold(rule)}`,
+    `${paint(COLOURS[severity], severity.toUpperCase())}  ${paint("bold", rule)}`,
     ...group.flatMap((each, index) => [
       `  ${place(each)}`,
       ...(messages.length > 1 || index === group.length - 1 ? wrapped(each.message, "    ") : []),
     ]),
-    ...(flow ? ["", ...draw(flow, colors), ""] : []),
-    ...wrapped(`Fix: ${fix}`, "    ").map((line) => colors.green(line)),
+    ...(flow ? ["", ...draw(flow, paint), ""] : []),
+    ...wrapped(`Fix: ${fix}`, "    ").map((line) => paint("green", line)),
   ];
 }
 
@@ -59,16 +58,16 @@ function wrapped(text: string, indent: string): string[] {
   return Array.from(visible(text).matchAll(/\S.{0,95}(?= |$)|\S+/g), ([line]) => indent + line);
 }
 
-function draw({ source, store, sink }: Flow, { dim, bold }: Colors): string[] {
+function draw({ source, store, sink }: Flow, paint: Paint): string[] {
   return [
-    `${bold("source")}  ${visible(source.detail)}`,
-    `  │     ${dim(place(source))}`,
+    `${paint("bold", "source")}  ${visible(source.detail)}`,
+    `  │     ${paint("dim", place(source))}`,
     `  ▼`,
-    `${bold("store")}   ${visible(store.detail)}`,
-    `  │     ${dim(place(store))}`,
+    `${paint("bold", "store")}   ${visible(store.detail)}`,
+    `  │     ${paint("dim", place(store))}`,
     `  ▼`,
-    `${bold("sink")}    ${visible(sink.detail)}`,
-    `        ${dim(place(sink))}`,
+    `${paint("bold", "sink")}    ${visible(sink.detail)}`,
+    `        ${paint("dim", place(sink))}`,
     `        ${visible(sink.delivery)}`,
   ].map((line) => `    ${line}`);
 }

@@ -1,4 +1,4 @@
-import { visible } from "../format/visible.ts";
+import { visible } from "../../visible.ts";
 import type { Finding, Severity } from "../report.ts";
 import type { Survey } from "../survey.ts";
 

@@ -1,10 +1,10 @@
+import { type Content, html, type Markup } from "../../html.ts";
 import { handleOf } from "../../plan/choose.ts";
 import { isUnverified, type Phase, type Task, textOf } from "../../plan/model.ts";
 import type { Place } from "../../plan/project.ts";
 import { showField } from "../../seal/approval.ts";
 import type { Field, SealView } from "../../seal/view.ts";
 import { blockersOf, type Reading } from "../catalog.ts";
-import { type Content, html, type Markup } from "./html.ts";
 import { type Query, rows } from "./paging.ts";
 import { clipped, section, type Tone, words, wrapMatches } from "./parts.ts";
 

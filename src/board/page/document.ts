@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { bestEffort } from "../../error.ts";
+import { html, type Markup } from "../../html.ts";
 import { activePlace, findPlace } from "../../plan/choose.ts";
 import { isArchived, type Place } from "../../plan/project.ts";
 import type { Attempt } from "../attempt.ts";
 import type { Catalog, Listing, Reading } from "../catalog.ts";
 import { attention } from "./attention.ts";
 import { heading } from "./heading.ts";
-import { html, type Markup } from "./html.ts";
 import { logs } from "./logs.ts";
 import { type Query, rows } from "./paging.ts";
 import { failure, section, words } from "./parts.ts";

@@ -1,7 +1,7 @@
+import { type Content, html, type Markup } from "../../html.ts";
 import { currentPhase, isFinished, isOpen, isUnverified, type Phase, type Plan } from "../../plan/model.ts";
 import { isArchived, type Place } from "../../plan/project.ts";
 import { type Reading, type Tally, tallyOf } from "../catalog.ts";
-import { type Content, html, type Markup } from "./html.ts";
 import { chip, count, type Tone, words } from "./parts.ts";
 
 const MOST_SEGMENTS = 24;

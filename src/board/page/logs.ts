@@ -1,8 +1,8 @@
+import { type Content, html, type Markup } from "../../html.ts";
 import type { JournalEntry, JournalFile } from "../../plan/journal.ts";
 import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "../../plan/project.ts";
 import { hashOf } from "../../seal/fields.ts";
 import type { Catalog } from "../catalog.ts";
-import { type Content, html, type Markup } from "./html.ts";
 import { linkTo, numberIn, type Query } from "./paging.ts";
 import { clipped, failure, section, timeOf, words } from "./parts.ts";
 

@@ -1,4 +1,4 @@
-import { type Content, html, type Markup } from "./html.ts";
+import { type Content, html, type Markup } from "../../html.ts";
 
 /** The address says which plan is on show, and which part of each of its long lists. */
 export type Query = URLSearchParams;

@@ -1,6 +1,6 @@
+import { type Content, html, type Markup } from "../../html.ts";
 import type { Status } from "../../plan/model.ts";
 import type { Failure } from "../attempt.ts";
-import { type Content, html, type Markup } from "./html.ts";
 
 export type Tone = "plain" | "accent" | "good" | "warn" | "bad" | "held";
 

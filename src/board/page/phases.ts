@@ -1,3 +1,4 @@
+import { type Content, html, type Markup } from "../../html.ts";
 import {
   type Check,
   currentPhase,
@@ -10,7 +11,6 @@ import {
 import { hashOf } from "../../seal/fields.ts";
 import type { SealView } from "../../seal/view.ts";
 import { type Reading, tallyOf } from "../catalog.ts";
-import { type Content, html, type Markup } from "./html.ts";
 import { paged, type Query } from "./paging.ts";
 import { chip, clipped, section, statusMark, timeOf, words } from "./parts.ts";
 

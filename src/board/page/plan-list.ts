@@ -1,6 +1,6 @@
+import { type Content, html, type Markup } from "../../html.ts";
 import { isArchived, type Place } from "../../plan/project.ts";
 import type { Listing, Summary, Tally } from "../catalog.ts";
-import { type Content, html, type Markup } from "./html.ts";
 import { chip, words } from "./parts.ts";
 
 const GROUPS = ["Open", "Finished", "Archived"] as const;

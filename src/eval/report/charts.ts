@@ -1,4 +1,4 @@
-import { html, type Markup } from "../../board/page/html.ts";
+import { html, type Markup } from "../../html.ts";
 import type { Analysis } from "../analyze.ts";
 import type { PairedDifference } from "../statistics.ts";
 import { SUBJECT } from "../suite.ts";

@@ -1,6 +1,6 @@
 // One file with no script and no request. Its policy would block both even if an output got past the escaping.
 
-import { html, type Markup } from "../../board/page/html.ts";
+import { html, type Markup } from "../../html.ts";
 import type { Analysis } from "../analyze.ts";
 import type { Experiment } from "../experiment.ts";
 import { clip } from "../outputs.ts";

@@ -1,4 +1,4 @@
-import { html } from "../../board/page/html.ts";
+import { html } from "../../html.ts";
 import type { Experiment } from "../experiment.ts";
 import type { Result, Verdict } from "../results.ts";
 import { SUBJECT } from "../suite.ts";

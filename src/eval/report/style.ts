@@ -1,4 +1,4 @@
-import { html } from "../../board/page/html.ts";
+import { html } from "../../html.ts";
 
 export const STYLE = html`
 :root { color-scheme: light dark; --line: light-dark(#d9dce1, #383d45); --shade: light-dark(#f4f5f7, #1d2025);
