@@ -37,6 +37,8 @@ export type Occurrence =
   | { readonly kind: "before-tool"; readonly call: ToolCall; readonly id?: string }
   /** Any other moment within a turn, such as after a call, for hosts that deliver text only then. */
   | { readonly kind: "working" }
+  /** The agent has spoken, and may be about to stop. The reply says what the gate would do, and binds it to nothing. */
+  | { readonly kind: "pause" }
   /** `finished` is false after an interrupt or a provider error. */
   | { readonly kind: "stop"; readonly finished: boolean; readonly background: boolean }
   | { readonly kind: "end"; readonly cleared: boolean };
@@ -54,5 +56,5 @@ export interface HookReply {
 
 /** Whether the agent goes on working after this event. */
 export function isWork({ kind }: Occurrence): boolean {
-  return kind === "prompt" || kind === "subagent" || kind === "before-tool" || kind === "working";
+  return kind !== "start" && kind !== "approve" && kind !== "stop" && kind !== "end";
 }

@@ -22,11 +22,13 @@ export async function mindGate(scene: Scene, attention: Attention): Promise<Vouc
   if (event.kind === "prompt") removeRecord(file);
   if (worksOnPlan(scene, attention))
     claimRecord<Turn>(file, { blocked: attention.plan?.blocked ?? 0, nudges: 0 });
-  if (event.kind !== "stop") return undefined;
+  if (event.kind !== "stop" && event.kind !== "pause") return undefined;
 
   const [turn, { plan }] = [readRecord<Turn>(file), attention];
-  const mayNudge = event.finished && !event.background && turn && plan && !mustYield(turn, plan);
-  const reason = mayNudge ? await workLeft(scene, plan) : undefined;
+  const isOrdinary = event.kind === "pause" || (event.finished && !event.background);
+  const reason =
+    isOrdinary && turn && plan && !mustYield(turn, plan) ? await workLeft(scene, plan) : undefined;
+  if (event.kind === "pause") return reason;
   if (reason && turn) writeRecord<Turn>(file, { ...turn, nudges: turn.nudges + 1, revision: plan?.revision });
   else removeRecord(file);
   return reason;

@@ -94,11 +94,7 @@ function without({ format }: ConfigFile, text: string, entries: readonly Entry[]
     const index = Array.isArray(found) ? found.findIndex((item) => same(item, value)) : -1;
     // A key that is not named for us, such as `version`, may be needed by what the user has added since.
     if (inList ? index < 0 : found === undefined || !path.includes("plankeep")) continue;
-    let doomed = inList ? [...path, index] : path;
-    const data = format.parse(result);
-    const isOnlyChild = () => Object.keys(valueAt(data, doomed.slice(0, -1)) as object).length === 1;
-    while (doomed.length > 1 && isOnlyChild()) doomed = doomed.slice(0, -1);
-    result = format.remove(result, doomed);
+    result = format.remove(result, inList ? [...path, index] : path);
   }
   return result;
 }

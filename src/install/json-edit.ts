@@ -4,7 +4,7 @@ import type { Entry } from "../hosts/setup.ts";
 import { parseJsonc } from "../jsonc.ts";
 import type { ConfigFormat } from "./format.ts";
 
-export const jsonFormat: ConfigFormat = { parse: parseJsonc, add, remove };
+export const jsonFormat: ConfigFormat = { parse: parseJsonc, add, remove: removeAndTidy };
 
 function add(text: string, entry: Entry): string {
   const root = parseTree(text);
@@ -36,6 +36,15 @@ function add(text: string, entry: Entry): string {
   const lines = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll("\n", eol + indent);
   const gap = text.slice(contentEnd, close);
   return head + lines + (last || gap.includes("\n") ? gap : eol + outer) + text.slice(close);
+}
+
+/** A container that is left with nothing in it, not even a comment, goes too. */
+function removeAndTidy(text: string, path: readonly (string | number)[]): string {
+  const result = remove(text, path);
+  const [root, above] = [parseTree(result), path.slice(0, -1)];
+  const parent = root && above.length > 0 ? findNodeAtLocation(root, above) : undefined;
+  const isBlank = parent && result.slice(parent.offset + 1, endOf(parent) - 1).trim() === "";
+  return isBlank ? removeAndTidy(result, above) : result;
 }
 
 function remove(text: string, path: readonly (string | number)[]): string {

@@ -87,7 +87,7 @@ function opencode(project, sessionID) {
     async compact() {
       const summary = { text: "" };
       await hooks["experimental.session.compacting"]({ sessionID });
-      await hooks["experimental.text.complete"]({ sessionID }, summary);
+      await hooks["experimental.text.complete"]({ sessionID, messageID: "msg_summary" }, summary);
       return summary.text;
     },
     async prompt() {

@@ -13,7 +13,7 @@ const gap = fc.constantFrom("", " ", "\n", "\r\n\t", " /* note, ] */ ", " // not
 const container = (open, members, close) =>
   fc
     .tuple(members, fc.array(gap, { minLength: 12, maxLength: 12 }), fc.boolean())
-    .map(([items, gaps, trailing]) => {
+    .map(([items, [...gaps], trailing]) => {
       const body = items.map((item) => gaps.pop() + item + gaps.pop()).join(",");
       return `${open}${body}${trailing && body ? "," : ""}${gaps.pop()}${close}`;
     });

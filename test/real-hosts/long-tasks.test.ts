@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { timesAdded } from "../rig/index.mjs";
 import { PLAN } from "../sample.ts";
 import { calls, commandIn, installedFor } from "./installed.ts";
 
-const NUDGE = "the plan has work left";
+const nudges = ({ main }) => main.filter(({ latest }) => latest.includes("the plan has work left")).length;
 const GATED = { files: { "task_plan.md": PLAN, ".mode": "gate\n" } };
 
 async function gated(driver) {
@@ -35,8 +34,7 @@ describe.each(["claude-code", "codex", "opencode", "kilo", "codebuddy", "opencod
 describe.each(["claude-code", "codex", "opencode"])("%s", (driver) => {
   test("the gate yields to no progress, a blocker, a provider error and an interrupt", async () => {
     const { chat, run } = await gated(driver);
-    const nudgesIn = async (steps) =>
-      (await chat.prompt("Work.", steps)).main.filter(({ latest }) => latest.includes(NUDGE)).length;
+    const nudgesIn = async (steps) => nudges(await chat.prompt("Work.", steps));
 
     expect(await nudgesIn([run("start 2.1"), "Pausing.", "Still pausing."])).toBe(1);
     expect(await nudgesIn([run("done 2.1"), { error: 400 }])).toBe(0);
@@ -51,7 +49,7 @@ describe.each(["claude-code", "codex", "opencode"])("%s", (driver) => {
   test("the gate yields at its cap", async () => {
     const { chat, run } = await gated(driver);
     const rounds = Array.from({ length: 12 }, (_, round) => [run(`add 3 "Task ${round}"`), "Pausing."]);
-    expect(timesAdded(NUDGE, (await chat.prompt("Work.", rounds)).main)).toBe(8);
+    expect(nudges(await chat.prompt("Work.", rounds))).toBe(8);
   });
 
   test("the gate leaves a bystander alone", async () => {
@@ -73,7 +71,9 @@ describe.each(["claude-code", "codex", "opencode"])("%s", (driver) => {
     for (const [goal, chat] of Object.entries(chats)) {
       const { main } = await chat.prompt("Work.", [chat.tools.shell(`${plankeep} done 1.1`), calls(chat, 1)]);
       expect(main.at(-1).latest).toMatch(new RegExp(`Goal: ${goal}\\n.*\\nOpen: 1.2 two`));
-      expect(main.at(-1).text).not.toContain(`Goal: ${goal === "Alpha" ? "Beta" : "Alpha"}`);
+      expect(main.map(({ latest }) => latest).join()).not.toContain(
+        `Goal: ${goal === "Alpha" ? "Beta" : "Alpha"}`,
+      );
     }
   });
 });

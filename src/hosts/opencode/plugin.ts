@@ -30,11 +30,14 @@ const tools: Tools = {
   ],
 };
 
+/** A running turn, with the agent and model that a nudge must keep, and the nudge that its last words earned. */
+type Turn = Message["message"] & { nudge?: string };
+
 export function createHooks({ client, directory }: PluginContext, machine: Machine) {
   const sessions = new Sessions(client);
   const compacting = new Set<string>();
-  /** Each running turn, with the agent and model that a nudge must keep. */
-  const turns = new Map<string, Message["message"]>();
+  const summaries = new Set<string>();
+  const turns = new Map<string, Turn>();
 
   async function send(id: string, occurrence: Occurrence, reachesModel: boolean): Promise<HookReply> {
     const source = await sessions.identify(id).catch(() => ({ conversation: id, agent: undefined }));
@@ -45,14 +48,19 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
     return reply;
   }
 
+  /** `opencode run` exits unless a nudge is sent at once, before anything is awaited (1.19.5). */
   async function stop(id: string, finished: boolean): Promise<void> {
     const turn = turns.get(id);
     if (!turn) return;
     turns.delete(id);
+    const nudge = (text: string) => {
+      const body = { agent: turn.agent, model: turn.model, parts: [{ type: "text", text, synthetic: true }] };
+      client.session.promptAsync({ path: { id }, body }).catch(ignore);
+    };
+    const prepared = finished ? turn.nudge : undefined;
+    if (prepared) nudge(prepared);
     const { keepGoing } = await send(id, { kind: "stop", finished, background: false }, false);
-    if (!keepGoing) return;
-    const parts = [{ type: "text", text: keepGoing, synthetic: true }];
-    await client.session.promptAsync({ path: { id }, body: { agent: turn.agent, model: turn.model, parts } });
+    if (keepGoing && !prepared) nudge(keepGoing);
   }
 
   return {
@@ -65,7 +73,7 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       const source = await sessions.meet(sessionID).catch(ignore);
       const { agent } = await sessions.identify(sessionID).catch(() => ({ agent: undefined }));
       if (source && !agent) await send(sessionID, { kind: "start", source }, false);
-      if (!agent) turns.set(sessionID, message);
+      if (!agent) turns.set(sessionID, { agent: message.agent, model: message.model });
       const isTyped = parts.some((part) => !part.synthetic);
       const { context } = await send(
         sessionID,
@@ -82,6 +90,7 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       { sessionID, tool }: InSession & { tool: string },
       { args }: { args: unknown },
     ) {
+      delete turns.get(sessionID)?.nudge;
       await send(sessionID, { kind: "before-tool", call: sortCall(tools, tool, args) }, false);
     },
 
@@ -96,11 +105,19 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       compacting.add(sessionID);
     },
 
-    /** The first text after `compacting` is the summary, which is all that the next request will have. */
-    async "experimental.text.complete"({ sessionID }: InSession, summary: { text: string }) {
-      if (!compacting.delete(sessionID)) return;
-      const { context } = await send(sessionID, { kind: "start", source: "compact" }, true);
-      if (context) summary.text += `\n\n${context}`;
+    async "experimental.text.complete"(
+      { sessionID, messageID }: InSession & { messageID: string },
+      output: { text: string },
+    ) {
+      const turn = turns.get(sessionID);
+      if (compacting.delete(sessionID)) {
+        // The first text after `compacting` is the summary, which is all that the next request will have.
+        const { context } = await send(sessionID, { kind: "start", source: "compact" }, true);
+        if (context) output.text += `\n\n${context}`;
+        summaries.add(messageID);
+      } else if (turn) {
+        turn.nudge = (await send(sessionID, { kind: "pause" }, false)).keepGoing;
+      }
     },
 
     async "shell.env"({ sessionID }: Partial<InSession>, { env }: { env: Record<string, string> }) {
@@ -113,7 +130,8 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       const { info, part, sessionID = "" } = properties;
       if (type === "session.created" && info) sessions.noteCreated(info);
       // There is no stop hook. The last step is the latest moment at which `run` can still be kept going.
-      const isLastStep = part?.type === "step-finish" && part.reason === "stop";
+      const isLastStep =
+        part?.type === "step-finish" && part.reason === "stop" && !summaries.delete(part.messageID);
       if (isLastStep) await stop(part.sessionID, true).catch(ignore);
       if (type === "session.idle") await stop(sessionID, false).catch(ignore);
     },

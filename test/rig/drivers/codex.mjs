@@ -160,6 +160,7 @@ export const codex = {
   }),
 };
 
+let errands = 0;
 const viaCode = (name, input) => call("exec", `text(await tools.${name}(${JSON.stringify(input)}))`);
 
 /** The default model, whose one tool runs JavaScript that calls the others. */
@@ -171,7 +172,11 @@ export const codexCodeMode = {
     web: () => viaCode("web__run", { search_query: [{ q: "release notes" }] }),
     mcp: () => viaCode("mcp__rig__lookup", {}),
     subagent: () => [
-      call("spawn_agent", { task_name: "errand", message: SUBAGENT_TASK }, { namespace: "collaboration" }),
+      call(
+        "spawn_agent",
+        { task_name: `errand_${++errands}`, message: SUBAGENT_TASK },
+        { namespace: "collaboration" },
+      ),
       call("wait_agent", {}, { namespace: "collaboration" }),
     ],
   }),
