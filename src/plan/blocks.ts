@@ -1,4 +1,4 @@
-import MarkdownIt from "markdown-it";
+import { eachToken } from "./tokens.ts";
 
 /** A stretch of the source, and the offset at which it starts. */
 export interface Span {
@@ -22,24 +22,22 @@ export interface Block extends Span {
   readonly level: number;
 }
 
-/** The parser drops the rest of a file that nests deeper, so `tokenize` flattens what could. */
-const MAX_NESTING = 120;
 const OPENING = /^[\s>]*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|-(?=\[|\*\*)|•\s*)?/;
 const FIELD = /^[^:：\d]{1,24}[:：]/;
-
-let markdown: InstanceType<typeof MarkdownIt> | undefined;
 
 /** The lines that carry content, in order. Code, comments and rules are left out. */
 export function readBlocks(original: string): Block[] {
   // One character for one, so that offsets still hold.
   const source = original.replace(/[\u00a0\u3000\ufeff]/g, " ");
-  const lines = splitLines(source);
+  const { starts, ends } = linesOf(source);
+  const textOf = (line: number) => source.slice(starts[line], ends[line]);
   const blocks: Block[] = [];
   const items: Block[] = [];
   const groups: number[] = [];
 
   function add(line: number, kind: Block["kind"], group: number, parent?: Block, level = 0): Block {
-    const { at, text } = lines[line] as Span;
+    const at = starts[line] as number;
+    const text = textOf(line);
     const opening = OPENING.exec(text)?.[0] ?? "";
     const body = text.slice(opening.length).trimEnd();
     const end = at + text.length;
@@ -60,28 +58,28 @@ export function readBlocks(original: string): Block[] {
   }
 
   function startsOn(line: number, item: Block | undefined): boolean {
-    return item !== undefined && item.at > (lines[line] as Span).at;
+    return item !== undefined && item.at > (starts[line] as number);
   }
 
   function addParagraph(first: number, stop: number): void {
     for (let line = first; line < stop; line++) {
-      const { text } = lines[line] as Span;
       const item = items.at(-1);
       if (startsOn(line, item)) continue;
       // Markdown folds an unindented line into the item above, which is seldom what its writer meant.
-      const isIndented = /^[\s>]/.test(text);
+      const isIndented = item && /^[\s>]/.test(textOf(line));
       add(line, "line", first, isIndented ? item : undefined);
     }
   }
 
   function endOf(first: number, stop: number): number {
     let last = stop - 1;
-    while (last > first && !lines[last]?.text.trim()) last--;
-    return spanEnd(lines[last] as Span);
+    while (last > first && !textOf(last).trim()) last--;
+    return ends[last] as number;
   }
 
-  for (const { type, map, tag, markup } of tokenize(source)) {
-    const [first, stop] = map ?? [0, 0];
+  eachToken(source, ({ type, map, tag, markup }) => {
+    const first = map?.[0] ?? 0;
+    const stop = map?.[1] ?? 0;
     switch (type) {
       case "bullet_list_open":
       case "ordered_list_open":
@@ -116,12 +114,12 @@ export function readBlocks(original: string): Block[] {
       case "heading_open": {
         const isUnderlined = markup[0] !== "#";
         // A rule typed straight under a paragraph or a field is meant as a rule.
-        const isProse = markup === "-" && (stop - first > 2 || FIELD.test((lines[first] as Span).text));
+        const isProse = markup === "-" && (stop - first > 2 || FIELD.test(textOf(first)));
         if (isProse || items.length > 0) addParagraph(first, isUnderlined ? stop - 1 : stop);
         else add(first, "heading", first, undefined, Number(tag[1])).end = endOf(first, stop);
       }
     }
-  }
+  });
   return blocks;
 }
 
@@ -129,8 +127,8 @@ export function readBlocks(original: string): Block[] {
 export function cellsOf(row: Span): Span[] {
   const cells: Span[] = [];
   let start = row.text.startsWith("|") ? 1 : 0;
-  for (const { index } of `${row.text}|`.matchAll(/(?<!\\)\|/g)) {
-    if (index < start || start === row.text.length) continue;
+  while (start < row.text.length) {
+    const index = cellEnd(row.text, start);
     const padded = row.text.slice(start, index);
     const text = padded.trim();
     cells.push({ at: row.at + start + (text ? padded.indexOf(text) : Math.min(1, padded.length)), text });
@@ -152,29 +150,23 @@ export function descendants({ children }: Block): Block[] {
   return children.flatMap((child) => [child, ...descendants(child)]);
 }
 
-function splitLines(source: string): Span[] {
-  const lines: Span[] = [];
-  let at = 0;
-  for (const { 0: lineEnd, index } of source.matchAll(/\r\n?|\n/g)) {
-    lines.push({ at, text: source.slice(at, index) });
-    at = index + lineEnd.length;
-  }
-  lines.push({ at, text: source.slice(at) });
-  return lines;
+/** The next bar that is not escaped, or else the end of the row. */
+function cellEnd(row: string, start: number): number {
+  let bar = row.indexOf("|", start);
+  while (bar > 0 && row[bar - 1] === "\\") bar = row.indexOf("|", bar + 1);
+  return bar < 0 ? row.length : bar;
 }
 
-/** Only line numbers are taken from the tokens, so the parser can be given the Markdown that was meant. */
-function tokenize(source: string) {
-  markdown ??= new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).disable("reference");
-  const meant = source
-    .replace(/\r\n?/g, "\n")
-    .replace(/(^|\n)([ \t]*)(?:-(?=\[|\*\*)|•)/g, "$1$2- ")
-    .replace(/(^|\n)(#{2,6})(?=[^\s#])/g, "$1$2 ")
-    .replace(/(\n[ \t]{40})[ \t]+/g, "$1")
-    .replace(/(?:[-*+][ \t]{1,4}|\d{1,9}[.)][ \t]{1,4}|>[ \t]{0,4}){8,}/g, "- ")
-    // A tag such as <details> would swallow the Markdown that follows it.
-    .replace(/<(?!!--|\/?(?:pre|script|style)\b)/g, "_");
-  const tokens: ReturnType<typeof markdown.parse> = [];
-  markdown.block.parse(meant, markdown, {}, tokens);
-  return tokens;
+/** Where each line starts and ends. */
+function linesOf(source: string): { starts: number[]; ends: number[] } {
+  const starts = [0];
+  const ends: number[] = [];
+  const lineEnd = /\r\n?|\n/g;
+  while (lineEnd.test(source)) {
+    const next = lineEnd.lastIndex;
+    ends.push(next - (source.endsWith("\r\n", next) ? 2 : 1));
+    starts.push(next);
+  }
+  ends.push(source.length);
+  return { starts, ends };
 }

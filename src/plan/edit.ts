@@ -110,9 +110,12 @@ export function itemAt({ phases }: Plan, id: string): Phase | Task {
 
 /** Whether two plans have the same goal, phases and tasks, whatever their statuses. */
 export function sameText(a: Plan, b: Plan): boolean {
-  const texts = (plan: Plan) =>
-    [plan.goal, ...itemsOf(plan).map((item) => `${item.id} ${textOf(item)}`)].join("\n");
-  return texts(a) === texts(b);
+  const [ours, theirs] = [itemsOf(a), itemsOf(b)];
+  const isSame = (item: Phase | Task, other?: Phase | Task) =>
+    item.id === other?.id && textOf(item) === textOf(other);
+  return (
+    a.goal === b.goal && ours.length === theirs.length && ours.every((item, at) => isSame(item, theirs[at]))
+  );
 }
 
 /** What a phase becomes when only some of its tasks were named. */

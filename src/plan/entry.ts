@@ -4,7 +4,7 @@ import { plainText } from "./inline.ts";
 import { type Mark, opensWith, readMarked, readStatusValue, statusOf } from "./marks.ts";
 import type { Check } from "./model.ts";
 import { contentOf, endOf, type Field, fieldOf, type Section, subsections } from "./sections.ts";
-import { type Label, readTitle } from "./title.ts";
+import { type Label, readTitle, withoutClosingHashes } from "./title.ts";
 import { hasName, isName } from "./words.ts";
 
 export interface Entry {
@@ -33,6 +33,8 @@ export interface CheckLine extends Check {
   readonly resultSpan: Span;
 }
 
+const NONE: readonly never[] = [];
+const QUALIFIER = /^(?:phase|current|overall) |^(?:当前|當前|阶段|階段)/i;
 const CODE = /^(`{1,9})(?!`)(.+?)(?<!`)\1(?!`)/;
 const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) files?)?\)/;
 
@@ -40,9 +42,10 @@ export function sectionEntry(section: Section): Entry {
   const content = contentOf(section);
   const listed = listedTasks(content);
   const steps = subsections(section).filter((step) => !isStatusSection(step));
-  const [stated, ...alsoStated] = steps.filter(({ blocks }) => statusFieldIn(blocks));
+  const stating = steps.filter(({ blocks }) => statusFieldIn(blocks));
+  const stated = stating[0];
   // One status field under a list of tasks is the phase's own, whatever subheadings come before it.
-  const isStepwise = alsoStated.length > 0 || (stated?.title.label !== undefined && listed.length === 0);
+  const isStepwise = stating.length > 1 || (stated?.title.label !== undefined && listed.length === 0);
   const isTask = (step: Section) =>
     isStepwise
       ? step.level === stated?.level && (step.title.label || statusFieldIn(step.blocks))
@@ -53,7 +56,7 @@ export function sectionEntry(section: Section): Entry {
     () => tablesIn(content).flatMap((rows) => rowEntries(rows).filter(({ marks }) => statusOf(marks))),
   );
   const statusField = statusFieldIn(isStepwise ? section.blocks : content) ?? unnamedStatus(section);
-  return { ...headingEntry(section, statusField), tasks, check: checkIn(content) };
+  return headingEntry(section, statusField, tasks, checkIn(content));
 }
 
 export function itemEntry(item: Block): Entry {
@@ -143,33 +146,27 @@ export function groupBy<T>(things: readonly T[], keyOf: (thing: T) => unknown): 
 
 export function statusFieldOf(block: Block): Field | undefined {
   const field = fieldOf(block);
-  if (
-    !field ||
-    !isName(field.name.replace(/^(?:phase|current|overall) |^(?:当前|當前|阶段|階段)/i, ""), "status")
-  )
+  if (!field || !(isName(field.name, "status") || isName(field.name.replace(QUALIFIER, ""), "status")))
     return undefined;
   // `- [ ] Status: show it in the header` is a task.
   return block.text.startsWith("[") && !statusOf(readStatusValue(field.value)) ? undefined : field;
 }
 
-function headingEntry(section: Section, statusField = statusFieldIn(section.blocks)): Entry {
+function headingEntry(
+  section: Section,
+  statusField = statusFieldIn(section.blocks),
+  tasks: readonly Entry[] = NONE,
+  check?: CheckLine,
+): Entry {
   const block = section.heading as Block;
-  const { text, marks, label } = section.title;
-  const line = { at: block.at, text: block.text.replace(/ #{1,6}$/, "") };
-  return {
-    block,
-    text,
-    label,
-    ...withEchoes(marks, statusField),
-    statusField,
-    line,
-    tasks: [],
-    end: endOf(section),
-  };
+  const { text, label } = section.title;
+  const line = { at: block.at, text: withoutClosingHashes(block.text) };
+  const { marks, echoes } = withEchoes(section.title.marks, statusField);
+  return { block, text, label, marks, echoes, statusField, line, tasks, check, end: endOf(section) };
 }
 
 function withEchoes(marks: Mark[], field: Field | undefined): Pick<Entry, "marks" | "echoes"> {
-  return field ? { marks: readStatusValue(field.value), echoes: marks } : { marks, echoes: [] };
+  return field ? { marks: readStatusValue(field.value), echoes: marks } : { marks, echoes: NONE };
 }
 
 function withoutEchoes(marks: Mark[], field: Field | undefined): Pick<Entry, "marks" | "echoes"> {
@@ -178,24 +175,24 @@ function withoutEchoes(marks: Mark[], field: Field | undefined): Pick<Entry, "ma
 
 /** Items that open with a checkbox or a tag, or failing those, with an emoji that states a status. */
 function listedTasks(blocks: readonly Block[]): Entry[] {
-  const tasks = blocks.flatMap((block) => (block.kind === "item" && taskEntry(block)) || []);
+  const tasks = blocks.map(taskEntry).filter((task) => task !== undefined);
   const boxed = tasks.filter(({ block }) => /^[*~`]{0,2}[[【]/.test(block.text));
   return boxed.length > 0 ? boxed : tasks;
 }
 
 function taskEntry(block: Block): Entry | undefined {
+  if (block.kind !== "item" || statusFieldOf(block) || checkOf(block)) return undefined;
   const { text, marks } = readMarked(block, "task");
-  if (!marks[0] || !opensWith(block, marks[0]) || statusFieldOf(block) || checkIn([block])) return undefined;
+  if (!marks[0] || !opensWith(block, marks[0])) return undefined;
   // A sentence that is wrapped goes on in indented lines, and may end with marks of its own.
-  const wrapped: Block[] = [];
+  let whole = text;
   for (const child of block.children) {
     if (child.kind !== "line" || child.group !== block.children[0]?.group || fieldOf(child) || !child.text)
       break;
-    wrapped.push(child);
+    const more = readMarked(child, "task").text;
+    whole += whole && more ? ` ${more}` : more;
   }
-  const rest = wrapped.map((line) => readMarked(line, "task"));
-  const whole = [text, ...rest.map((part) => part.text)].filter(Boolean).join(" ");
-  return { block, text: whole, marks, echoes: [], line: block, tasks: [], end: block.end };
+  return { block, text: whole, marks, echoes: NONE, line: block, tasks: NONE, end: block.end };
 }
 
 /** The first status field that does not belong to a task. */
@@ -225,22 +222,24 @@ function withoutMarks(block: Block): string {
 }
 
 export function checkIn(blocks: readonly Block[]): CheckLine | undefined {
-  for (const block of blocks) {
-    const field = block.text.includes("`") && !block.text.startsWith("[") ? fieldOf(block) : undefined;
-    const [code, , command] = (field && isName(field.name, "check") && CODE.exec(field.value.text)) || [];
-    if (!field || !code || !command?.trim()) continue;
-    const stored = RESULT.exec(field.value.text.slice(code.length));
-    const resultSpan = { at: field.value.at + code.length + (stored?.index ?? 0), text: stored?.[0] ?? "" };
-    const result = stored
-      ? {
-          passed: stored[1] === "passed",
-          at: stored[2] as string,
-          files: stored[3] ? Number(stored[3]) : undefined,
-        }
-      : undefined;
-    return { commandSpan: { at: field.value.at, text: code }, command: command.trim(), result, resultSpan };
-  }
-  return undefined;
+  return blocks.map(checkOf).find(Boolean);
+}
+
+function checkOf(block: Block): CheckLine | undefined {
+  const field = block.text.includes("`") && !block.text.startsWith("[") ? fieldOf(block) : undefined;
+  if (!field || !isName(field.name, "check")) return undefined;
+  const [code, , command] = CODE.exec(field.value.text) ?? [];
+  if (!code || !command?.trim()) return undefined;
+  const stored = RESULT.exec(field.value.text.slice(code.length));
+  const resultSpan = { at: field.value.at + code.length + (stored?.index ?? 0), text: stored?.[0] ?? "" };
+  const result = stored
+    ? {
+        passed: stored[1] === "passed",
+        at: stored[2] as string,
+        files: stored[3] ? Number(stored[3]) : undefined,
+      }
+    : undefined;
+  return { commandSpan: { at: field.value.at, text: code }, command: command.trim(), result, resultSpan };
 }
 
 function firstFilled(...readings: (() => Entry[])[]): Entry[] {

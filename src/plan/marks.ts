@@ -49,7 +49,9 @@ export function readMarked(line: Span, reading: Reading): Marked {
   const marks: Mark[] = [];
   const span = { at: line.at, text: blankComments(line.text) };
   const start = readLeadingMarks(span, 0, marks);
-  return { text: readRest(span, start, reading, marks), marks };
+  const text = readRest(span, start, reading, marks);
+  // An array that was pushed to has room for 17, and a large plan would keep thousands of them.
+  return { text, marks: marks.slice() };
 }
 
 /** Reads the marks that stand at a position, and gives the position after them. */
@@ -86,12 +88,12 @@ export function readStatusValue(value: Span): Mark[] {
   const marks: Mark[] = [];
   const span = { at: value.at, text: blankComments(value.text).trimEnd() };
   const start = after(PADDING, span.text, readLeadingMarks(span, 0, marks, readBracket));
-  const percent = /^(\d{1,3}) ?%/.exec(span.text.slice(start, start + 5));
   const word = marks.some(({ kind }) => kind === "word")
     ? undefined
     : wordMark(span, start, span.text.length);
-  if (word) marks.push(word);
-  else if (percent) {
+  if (word) return marks.concat(word);
+  const percent = /^(\d{1,3}) ?%/.exec(span.text.slice(start, start + 5));
+  if (percent) {
     const status = percent[1] === "100" ? "complete" : percent[1] === "0" ? "pending" : "in_progress";
     marks.push({ kind: "word", status, ...sliceSpan(span, start, start + percent[0].length) });
   }
@@ -101,6 +103,7 @@ export function readStatusValue(value: Span): Mark[] {
 
 /** A ticked box says most, then a word, then an emoji. An empty box says only that the work is not ticked. */
 export function statusOf(marks: readonly Mark[]): Status | undefined {
+  if (marks.length <= 1) return marks[0]?.status;
   const said = (kind: Mark["kind"]) => marks.find((mark) => mark.kind === kind && mark.status)?.status;
   const [box, word] = [said("box"), said("word")];
   if (box === "complete") return word === "skipped" ? word : box;
@@ -120,8 +123,8 @@ export function opensWith(line: Span, mark: Mark): boolean {
 function readBox(span: Span, at: number, marks: Mark[]): number | undefined {
   const end = after(BOX, span.text, at);
   if (end === at) return undefined;
-  const inside = sliceSpan(span, at + 1, end - 1);
-  marks.push({ kind: "box", status: BOXES[inside.text.trim()] ?? "complete", ...inside });
+  const text = span.text.slice(at + 1, end - 1);
+  marks.push({ kind: "box", status: BOXES[text.trim()] ?? "complete", at: span.at + at + 1, text });
   return end;
 }
 
@@ -229,13 +232,23 @@ function wordMark(span: Span, start: number, limit: number): Mark | undefined {
   const word = statusWordAt(span.text, start);
   if (!word) return undefined;
   const end = start + word.length;
-  const rest = word.status === "blocked" ? span.text.slice(end, limit).trimEnd() : "";
+  const reason = word.status === "blocked" ? reasonAfter(span, start, end, limit) : undefined;
+  return {
+    kind: "word",
+    status: word.status,
+    at: span.at + start,
+    text: span.text.slice(start, end),
+    reason,
+  };
+}
+
+function reasonAfter(span: Span, start: number, end: number, limit: number): Span | undefined {
+  const rest = span.text.slice(end, limit).trimEnd();
   // Emphasis that opens before the word closes either straight after it or after the reason.
   const emphasis = /[*_`]{0,2}$/.exec(span.text.slice(Math.max(0, start - 2), start))?.[0] ?? "";
   const from = rest.search(/[^*_`]|$/);
   const to = from === 0 && rest.endsWith(emphasis) ? rest.length - emphasis.length : rest.length;
-  const reason = from < to ? sliceSpan(span, end + from, end + to) : undefined;
-  return { kind: "word", status: word.status, ...sliceSpan(span, start, end), reason };
+  return from < to ? sliceSpan(span, end + from, end + to) : undefined;
 }
 
 /** Whether no word of the text comes straight after this position. */
@@ -270,6 +283,7 @@ function tidy(text: string, start: number, end: number): string {
   const cut = (pairsBefore % 2 ? "**" : "") + text.slice(start, end).trimStart();
   let last = cut.length;
   while (last > 0 && SEPARATORS.includes(cut[last - 1] as string)) last--;
+  if (!cut.includes("**")) return plainText(cut.slice(0, last));
   const kept = cut.slice(0, last).replace(/^\*\* ?\*\*[\s:：—–-]*/, "");
   const isOpen = kept.startsWith("**") && kept.split("**").length % 2 === 0;
   const plain = plainText(isOpen ? kept.replace("**", "") : kept);

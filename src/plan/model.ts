@@ -68,7 +68,12 @@ export function isUnverified({ status, check }: Phase): boolean {
 
 /** Every phase, each followed by its tasks. */
 export function itemsOf({ phases }: Plan): (Phase | Task)[] {
-  return phases.flatMap((phase) => [phase, ...phase.tasks]);
+  const items: (Phase | Task)[] = [];
+  for (const phase of phases) {
+    items.push(phase);
+    for (const task of phase.tasks) items.push(task);
+  }
+  return items;
 }
 
 export function textOf(item: Phase | Task): string {

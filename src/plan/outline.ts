@@ -73,7 +73,8 @@ export function noteOf(markdown: string): string {
 
 function outsideOf(phases: readonly Entry[]): (block: Block) => boolean {
   return ({ at }) => {
-    let [low, high] = [0, phases.length];
+    let low = 0;
+    let high = phases.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((phases[middle] as Entry).end < at) low = middle + 1;

@@ -32,9 +32,7 @@ export function statusFromTasks(tasks: readonly Task[]): Status | undefined {
 }
 
 function phaseOf(entry: Entry, id: string, unstated: Status): Phase {
-  const tasks = entry.tasks.map(
-    (task, index): Task => ({ id: `${id}.${index + 1}`, text: task.text, ...progressOf(task, "pending") }),
-  );
+  const tasks = entry.tasks.map((task, index) => taskOf(task, `${id}.${index + 1}`));
   const number = entry.label?.number.text;
   return {
     id,
@@ -44,6 +42,11 @@ function phaseOf(entry: Entry, id: string, unstated: Status): Phase {
     tasks,
     ...(entry.check && { check: { command: entry.check.command, result: entry.check.result } }),
   };
+}
+
+function taskOf(entry: Entry, id: string): Task {
+  const { status, reason } = progressOf(entry, "pending");
+  return reason ? { id, text: entry.text, status, reason } : { id, text: entry.text, status };
 }
 
 function progressOf({ marks, echoes }: Entry, otherwise: Status): Pick<Task, "status" | "reason"> {

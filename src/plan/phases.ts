@@ -202,7 +202,7 @@ function withRepeats(phases: readonly Entry[], others: readonly Entry[]): Entry[
       .map((entry) => [keyOf(entry), entry]),
   );
   return phases.map((phase) => {
-    const repeat = repeats.get(keyOf(phase));
+    const repeat = repeats.size > 0 && repeats.get(keyOf(phase));
     if (!repeat) return phase;
     repeats.delete(keyOf(phase));
     return {

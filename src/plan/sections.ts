@@ -47,11 +47,12 @@ export function readSections(blocks: readonly Block[]): Section[] {
 }
 
 export function subsections({ children }: Section): Section[] {
-  return children.flatMap((child) => [child, ...subsections(child)]);
+  return children.length === 0 ? [] : children.flatMap((child) => [child, ...subsections(child)]);
 }
 
 /** Everything under a heading, the headings of its subsections included. */
-export function contentOf(section: Section): Block[] {
+export function contentOf(section: Section): readonly Block[] {
+  if (section.children.length === 0) return section.blocks;
   return section.blocks.concat(
     section.children.flatMap((child) => [child.heading as Block, ...contentOf(child)]),
   );
@@ -73,7 +74,8 @@ export function isShort({ title }: Section): boolean {
 
 export function fieldOf(block: Block): Field | undefined {
   const head = block.kind === "row" ? "" : block.text.slice(0, 80);
-  const [lead, name] = ((head.includes(":") || head.includes("：")) && FIELD.exec(head)) || [];
+  if (!head.includes(":") && !head.includes("：")) return undefined;
+  const [lead, name] = FIELD.exec(head) ?? [];
   return lead && name ? { block, name: name.trim(), value: sliceSpan(block, lead.length) } : undefined;
 }
 

@@ -36,7 +36,7 @@ const SEPARATOR = /^(?:\s*(?:[:：|｜—–·、.)]|--?(?= )))?\s*/;
 /** Reads a line that may name a phase. A label in words that we know is left out of the title. */
 export function readTitle(line: Span): Title {
   const marks: Mark[] = [];
-  const span = { at: line.at, text: blankComments(line.text).replace(/ #{1,6}$/, "") };
+  const span = { at: line.at, text: withoutClosingHashes(blankComments(line.text)) };
   const start = readLeadingMarks(span, 0, marks, readPhaseTag);
   const label = readLabel(span, start + (BEFORE_LABEL.exec(span.text.slice(start))?.[0].length ?? 0));
   if (!label || !isKnown(label)) {
@@ -49,8 +49,13 @@ export function readTitle(line: Span): Title {
   const isStatusAlone = statusWordAt(rest, 0)?.length === rest.length;
   if (isStatusAlone) marks.push(...readStatusValue({ at: span.at + titleStart, text: rest }));
   const title = isStatusAlone ? "" : readRest(span, titleStart, "phase", marks);
+  if (title) return { text: title, marks, label };
   const name = span.text.slice(label.span.at - span.at, labelEnd).replace(/[\s:：|｜—–·、.)-]{1,9}$/, "");
-  return { text: title || plainText(name), marks, label };
+  return { text: plainText(name), marks, label };
+}
+
+export function withoutClosingHashes(heading: string): string {
+  return heading.endsWith("#") ? heading.replace(/ #{1,6}$/, "") : heading;
 }
 
 export function isKnown({ series }: Label): boolean {
@@ -64,10 +69,16 @@ function readLabel({ at, text }: Span, start: number): Label | undefined {
     number: { at: at + start + numberAt, text: number },
     span: { at: at + start, text: head.slice(0, length + separatorLength(head.slice(length))) },
   });
-  const [counted, prefix = "", count = "", unit = ""] = NUMBER_FIRST.exec(head) ?? [];
-  if (counted) return label(unit, counted.length, prefix.length, count);
-  const [named, lead = "", word = "", number = ""] = WORD_FIRST.exec(head) ?? [];
-  if (named) return label(word, named.length, lead.length, number);
+  const counted = NUMBER_FIRST.exec(head);
+  if (counted) {
+    const { 0: whole, 1: prefix = "", 2: count = "", 3: unit = "" } = counted;
+    return label(unit, whole.length, prefix.length, count);
+  }
+  const named = WORD_FIRST.exec(head);
+  if (named) {
+    const { 0: whole, 1: lead = "", 2: word = "", 3: number = "" } = named;
+    return label(word, whole.length, lead.length, number);
+  }
   const [numbered, alone = ""] = NUMBER_ALONE.exec(head) ?? [];
   if (!numbered) return undefined;
   const inner = /^\d/.test(head.slice(numbered.length))
