@@ -37,6 +37,7 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
   const sessions = new Sessions(client);
   const compacting = new Set<string>();
   const summaries = new Set<string>();
+  const nudged = new Set<string>();
   const turns = new Map<string, Turn>();
 
   async function send(id: string, occurrence: Occurrence, reachesModel: boolean): Promise<HookReply> {
@@ -55,7 +56,8 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
     turns.delete(id);
     const nudge = (text: string) => {
       const body = { agent: turn.agent, model: turn.model, parts: [{ type: "text", text, synthetic: true }] };
-      client.session.promptAsync({ path: { id }, body }).catch(ignore);
+      nudged.add(id);
+      client.session.promptAsync({ path: { id }, body }).catch(() => nudged.delete(id));
     };
     const prepared = finished ? turn.nudge : undefined;
     if (prepared) nudge(prepared);
@@ -69,11 +71,14 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
     },
 
     async "chat.message"({ sessionID }: InSession, { message, parts }: Message) {
+      const turn = { agent: message.agent, model: message.model };
+      // Our own nudge is in the same hurry, and has nothing to be told.
+      if (nudged.delete(sessionID)) return void turns.set(sessionID, turn);
       // A throw here would fail the user's prompt. Left unmet, the session is merely not clean.
       const source = await sessions.meet(sessionID).catch(ignore);
       const { agent } = await sessions.identify(sessionID).catch(() => ({ agent: undefined }));
       if (source && !agent) await send(sessionID, { kind: "start", source }, false);
-      if (!agent) turns.set(sessionID, { agent: message.agent, model: message.model });
+      if (!agent) turns.set(sessionID, turn);
       const isTyped = parts.some((part) => !part.synthetic);
       const { context } = await send(
         sessionID,
