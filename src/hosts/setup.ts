@@ -75,7 +75,8 @@ export function hookCommandLine({ machine, runtime }: Site, host: HostId): strin
 }
 
 export function residentServer({ machine, node }: Site, host: HostId): { command: string; args: string[] } {
-  return { command: node, args: [programPath(machine, "serve.cjs"), host] };
+  // Events leave little garbage, so a small nursery keeps memory flat at no cost in time.
+  return { command: node, args: ["--max-semi-space-size=2", programPath(machine, "serve.cjs"), host] };
 }
 
 /** One narrow permission rule per subcommand, in the form that `rule` gives. */

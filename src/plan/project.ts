@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { ifPresent } from "../error.ts";
 import type { Env } from "../machine.ts";
@@ -39,7 +39,7 @@ export function findProject(folder: string, env: Env): string {
   const outsidePlanning = realPath(folder).replace(IN_PLANNING, "");
   for (let dir = outsidePlanning; ; dir = dirname(dir)) {
     const isProject = [PLAN_FILE, PLANNING_DIR, ".git"].some((name) => existsSync(join(dir, name)));
-    if (isProject) return isShared(dir) ? outsidePlanning : dir;
+    if (isProject) return dir !== outsidePlanning && isShared(dir) ? outsidePlanning : dir;
     if (dir === dirname(dir)) return outsidePlanning;
   }
 }
@@ -80,7 +80,7 @@ export function isArchived({ id }: Place): boolean {
 
 /** The plan that a file belongs to, going by its name alone. The file need not exist yet. */
 export function placeOfFile(file: string): Place | undefined {
-  const path = realPath(file);
+  const path = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? realPath(file) : file;
   if (!PLAN_FILES.some((name) => name === basename(path).toLowerCase())) return undefined;
   const dir = realPath(dirname(path));
   const [inPlanning, id] = dir.match(IN_PLANNING) ?? [];

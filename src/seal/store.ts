@@ -10,7 +10,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, sep } from "node:path";
 import { errorCode, ifPresent } from "../error.ts";
 import { keyOf } from "../key.ts";
 import { type Machine, xdgDir } from "../machine.ts";
@@ -23,16 +23,17 @@ const SLOT_BYTES = 1024;
 
 export type Shelf = "conversations" | "plans" | "at-work";
 
+/** Paths are put together by hand, because `path.join` would be a good part of a hook's work. */
 export function stateDir(machine: Machine, shelf: Shelf): string {
-  return join(xdgDir(machine, "STATE"), "plankeep", shelf);
+  return [xdgDir(machine, "STATE"), "plankeep", shelf].join(sep);
 }
 
 export function conversationFile(machine: Machine, conversation: string, name: string): string {
-  return join(stateDir(machine, "conversations"), keyOf(conversation), name);
+  return [stateDir(machine, "conversations"), keyOf(conversation), name].join(sep);
 }
 
 export function planFile(machine: Machine, place: Place, name: string): string {
-  return join(stateDir(machine, "plans"), keyOf(place.dir), name);
+  return [stateDir(machine, "plans"), keyOf(place.dir), name].join(sep);
 }
 
 /** A record that is missing, damaged or in another format reads as absent. Callers treat that as unsafe. */

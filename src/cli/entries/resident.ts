@@ -1,4 +1,5 @@
 /** The resident entry: an MCP server on stdio, whose one tool the host's hooks call. */
+import { setFlagsFromString } from "node:v8";
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../../package.json";
@@ -7,6 +8,8 @@ import type { Protocol } from "../../hosts/protocol.ts";
 import type { Machine } from "../../machine.ts";
 
 export function serve(protocol: Protocol, machine: Machine): void {
+  // Left alone, V8 lets a small heap grow past 100 MB, and interprets code that runs only now and then.
+  for (const flag of ["--optimize-for-size", "--always-sparkplug"]) setFlagsFromString(flag);
   const listeningSince = machine.now();
   // One event at a time, in the order sent, so that parallel calls are all counted.
   let queue: Promise<unknown> = Promise.resolve();

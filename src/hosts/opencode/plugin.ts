@@ -31,7 +31,7 @@ const tools: Tools = {
 };
 
 /** A running turn, with the agent and model that a nudge must keep, and the nudge that its last words earned. */
-type Turn = Message["message"] & { nudge?: string };
+type Turn = Message["message"] & { nudge?: string; isQueued?: boolean };
 
 export function createHooks({ client, directory }: PluginContext, machine: Machine) {
   const sessions = new Sessions(client);
@@ -73,7 +73,7 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
     async "chat.message"({ sessionID }: InSession, { message, parts }: Message) {
       const turn = { agent: message.agent, model: message.model };
       // Our own nudge is in the same hurry, and has nothing to be told.
-      if (nudged.delete(sessionID)) return void turns.set(sessionID, turn);
+      if (nudged.delete(sessionID)) return void turns.set(sessionID, { ...turn, isQueued: true });
       // A throw here would fail the user's prompt. Left unmet, the session is merely not clean.
       const source = await sessions.meet(sessionID).catch(ignore);
       const { agent } = await sessions.identify(sessionID).catch(() => ({ agent: undefined }));
@@ -138,7 +138,10 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       const isLastStep =
         part?.type === "step-finish" && part.reason === "stop" && !summaries.delete(part.messageID);
       if (isLastStep) await stop(part.sessionID, true).catch(ignore);
-      if (type === "session.idle") await stop(sessionID, false).catch(ignore);
+      if (part?.type === "step-start") delete turns.get(part.sessionID)?.isQueued;
+      // The turn before a nudge may go idle after the nudge has been taken in.
+      if (type === "session.idle" && !turns.get(sessionID)?.isQueued)
+        await stop(sessionID, false).catch(ignore);
     },
   };
 }

@@ -1,0 +1,25 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+const inCheckout = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+test("the demo recites after /clear, and holds the line from the web", () => {
+  const output = execFileSync(process.execPath, [inCheckout("scripts/demo.mjs")], { encoding: "utf8" });
+  const last = output.slice(output.indexOf("\n4. "));
+  expect(last).toContain("Goal: Add rate limiting to the API");
+  expect(last).toContain("2.3 [held]");
+  expect(last).not.toContain("A LINE FROM THE WEB");
+});
+
+test("bundled packages come with their licences", () => {
+  const notices = readFileSync(inCheckout("dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["markdown-it", "commander", "unbash", "@modelcontextprotocol/server"]) {
+    expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(.+\\)\\n\\n\\S`, "m"));
+  }
+});
+
+test("the skill's source is at most 3,000 bytes", () => {
+  expect(readFileSync(inCheckout("skill/SKILL.md")).length).toBeLessThanOrEqual(3000);
+});
