@@ -1,5 +1,6 @@
 // Bundles each entry with everything it needs, so that the package has no runtime dependencies.
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build } from "rolldown";
 import { licenceNotices } from "./notices.mjs";
 
@@ -12,13 +13,14 @@ const rawImports = {
   },
 };
 
+const BLOCKS_ONLY = resolve("scripts/blocks-only.mjs");
 const bundled = new Set();
 
 async function bundle(input, output, more) {
   const { output: chunks } = await build({
     input,
     platform: "node",
-    resolve: { mainFields: ["module", "main"] },
+    resolve: { mainFields: ["module", "main"], alias: { entities: BLOCKS_ONLY, "linkify-it": BLOCKS_ONLY } },
     plugins: [rawImports],
     checks: { ineffectiveDynamicImport: false },
     output: { minify: true, ...output },

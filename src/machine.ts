@@ -13,7 +13,10 @@ export interface Machine {
 }
 
 export function thisMachine(): Machine {
-  return { env: process.env, home: homedir(), cwd: process.cwd(), now: Date.now };
+  const { env } = process;
+  // `homedir` gives the same, once its module is loaded.
+  const home = (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  return { env, home, cwd: process.cwd(), now: Date.now };
 }
 
 const XDG_DEFAULTS = { CONFIG: ".config", DATA: ".local/share", STATE: ".local/state" };

@@ -1,10 +1,10 @@
 /** Which plan a conversation is on. It stays with that plan, whatever is created or selected elsewhere. */
-import { activePlace, findPlace, placeById } from "../plan/choose.ts";
+import { findPlace, placeById } from "../plan/choose.ts";
 import { hasPlan, isArchived, livePlaces, type Place, possiblePlaces } from "../plan/project.ts";
 import { placesNamedBy, planOption } from "../seal/judge.ts";
 import type { Reading } from "../seal/reading.ts";
 import { type Review, review } from "../seal/review.ts";
-import { type Binding, bind, goalKeyOf, isClaimed, type Switch } from "./binding.ts";
+import { type Binding, bind, goalKeyOf, isClaimed, type Switch, selectedPlace } from "./binding.ts";
 import type { Scene } from "./watch.ts";
 
 /** A plan, with what the seal has just found about it. */
@@ -76,7 +76,7 @@ async function look({ machine }: Scene, place: Place | undefined): Promise<Atten
 /** The selected plan, or else the only unfinished one. */
 async function survey(scene: Scene): Promise<{ plan?: Attended; undecided?: number }> {
   const { event, root } = scene;
-  const active = await look(scene, activePlace(root));
+  const active = await look(scene, await selectedPlace(root));
   if (active) return { plan: active };
   const isMidTurn = event.kind !== "start" && event.kind !== "prompt";
   if (isMidTurn && possiblePlaces(root).length > SURVEYED_MID_TURN) return {};

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
-import { activePlace, findPlace } from "../plan/choose.ts";
+import { findPlace } from "../plan/choose.ts";
 import { ACTIVE_FILE, hasPlan, livePlaces, type Place, placeOf } from "../plan/project.ts";
 import { glanceAt } from "../seal/sighting.ts";
 import {
@@ -55,6 +55,12 @@ export async function boundPlace({ id, switching }: Binding, root: string): Prom
   return place && hasPlan(place) ? place : undefined;
 }
 
+/** The plan in `.active_plan`. Most projects have no such file, and are spared loading a decoder for it. */
+export async function selectedPlace(root: string): Promise<Place | undefined> {
+  if (!existsSync(join(root, ACTIVE_FILE))) return undefined;
+  return (await import("../plan/active.ts")).activePlace(root);
+}
+
 /** Letters and digits only, since Markdown escapes and spacing differ between a command line and the file. */
 export function goalKeyOf(goal: string): string {
   return keyOf(goal.replace(/&\w+;|[^\p{L}\p{N}]/gu, ""));
@@ -65,7 +71,7 @@ async function switchedTo(move: Switch, root: string): Promise<Place | undefined
   if (move.kind === "use") {
     const selectedAt = statSync(join(root, ACTIVE_FILE), { throwIfNoEntry: false })?.ctimeMs ?? 0;
     if (selectedAt < move.after) return undefined;
-    return move.id === undefined ? activePlace(root) : findPlace(root, move.id);
+    return move.id === undefined ? selectedPlace(root) : findPlace(root, move.id);
   }
   const { loadPlan } = await import("../plan/load.ts");
   const isRecent = (place: Place) => {

@@ -17,7 +17,7 @@ export interface Host {
   readonly shell: { readonly conversation?: string; readonly signs: readonly string[] };
   /** Whether an install can put `plankeep` on the agent's PATH. */
   readonly extendsPath: boolean;
-  /** Absent for a host that runs us as a plugin and has no hooks to call. */
+  /** Absent for a host that runs us as a plugin and has no hooks to call. `protocols.ts` lists it too. */
   readonly protocol?: Protocol;
   readonly headless?: Headless;
   /** Its folder in the user's home. In a project it is the first of `conventions.folders`. */

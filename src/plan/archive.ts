@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, lstatSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, PlankeepError } from "../error.ts";
-import { activeId } from "./choose.ts";
+import { activeId } from "./active.ts";
 import { claimFolder } from "./create.ts";
 import { isArchived, MODE_FILE, PLAN_FILES, type Place, ROOT_ID, SEAL_FILE } from "./project.ts";
 import { writing } from "./save.ts";

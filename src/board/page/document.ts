@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { bestEffort } from "../../error.ts";
 import { html, type Markup } from "../../html.ts";
-import { activePlace, findPlace } from "../../plan/choose.ts";
+import { activePlace } from "../../plan/active.ts";
+import { findPlace } from "../../plan/choose.ts";
 import { isArchived, type Place } from "../../plan/project.ts";
 import type { Attempt } from "../attempt.ts";
 import type { Catalog, Listing, Reading } from "../catalog.ts";

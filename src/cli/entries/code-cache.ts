@@ -23,13 +23,13 @@ export function loadChunk(file: string): unknown {
   return module.exports;
 }
 
-/** These take longer to load than most runs do, and most runs never use them. */
+/** These are slow to load, and most runs never use them. */
 function builtIn(id: string): unknown {
-  const isSlow = id === "node:crypto" || id === "node:child_process";
+  const isSlow = ["node:child_process", "node:crypto", "node:os"].includes(id);
   return isSlow ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
 }
 
-export function compileChunk(filename: string): Script {
+function compileChunk(filename: string): Script {
   const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`;
   const cache = `${filename}.${process.arch}-${process.versions.v8}.cache`;
   if (existsSync(cache)) return new Script(source, { filename, cachedData: readFileSync(cache) });

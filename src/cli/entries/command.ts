@@ -1,8 +1,8 @@
 /** The command entry. It starts afresh for every event, so it avoids even Node's streams, which are slow to load. */
 import { readSync, writeSync } from "node:fs";
-import { errorCode } from "../../error.ts";
+import { errorCode, errorMessage } from "../../error.ts";
 import { answerJson } from "../../hosts/answer.ts";
-import { HOSTS } from "../../hosts/index.ts";
+import { protocolOf } from "../../hosts/protocols.ts";
 import type { Machine } from "../../machine.ts";
 
 /** Never exits 2, which hosts take as an order to block the call. */
@@ -10,15 +10,14 @@ export async function runHook(hostId: string | undefined, machine: Machine): Pro
   try {
     // Some hosts crash if their payload is not read to the end.
     const input = readAll();
-    const protocol = HOSTS.find(({ id }) => id === hostId)?.protocol;
-    if (!protocol)
-      throw new Error(`"${hostId}" is not a host that runs command hooks. See \`plankeep hook --help\`.`);
-    const { text, warning } = await answerJson(protocol, machine, input);
+    const { text, warning } = await answerJson(protocolOf(hostId), machine, input);
     if (text) writeSync(1, text);
     if (warning) warn(warning);
   } catch (error) {
-    warn(`plankeep: ${error}`);
+    warn(`plankeep: ${errorMessage(error)}`);
   }
+  // All is written, and the host is waiting while Node tidies up.
+  process.exit();
 }
 
 function warn(message: string): void {

@@ -1,7 +1,5 @@
-import { HOSTS } from "../../hosts/index.ts";
+import { protocolOf } from "../../hosts/protocols.ts";
 import { thisMachine } from "../../machine.ts";
 import { serve } from "./resident.ts";
 
-const protocol = HOSTS.find(({ id }) => id === process.argv.at(-1))?.protocol;
-if (!protocol) throw new Error("Usage: serve.cjs <host>");
-serve(protocol, thisMachine());
+serve(protocolOf(process.argv.at(-1)), thisMachine());
