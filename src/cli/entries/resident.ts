@@ -1,9 +1,10 @@
 /** The resident entry: an MCP server on stdio, whose one tool the host's hooks call. */
 import { setFlagsFromString } from "node:v8";
-import { Server } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../../package.json";
 import { answer } from "../../hosts/answer.ts";
+import { fields } from "../../hosts/payload.ts";
 import type { Protocol } from "../../hosts/protocol.ts";
 import type { Machine } from "../../machine.ts";
 
@@ -14,16 +15,17 @@ export function serve(protocol: Protocol, machine: Machine): void {
   // One event at a time, in the order sent, so that parallel calls are all counted.
   let queue: Promise<unknown> = Promise.resolve();
 
-  serveStdio(() => {
-    const server = new Server({ name: "plankeep", version }, { capabilities: { tools: {} } });
-    // Hooks can call a tool that is not listed, and the model cannot.
-    server.setRequestHandler("tools/list", () => ({ tools: [] }));
-    server.setRequestHandler("tools/call", async ({ params }) => {
-      const payload = { ...params.arguments, _meta: params._meta };
-      const output = queue.then(() => answer(protocol, machine, payload, listeningSince));
-      queue = output.catch(() => undefined);
-      return { content: [{ type: "text", text: (await output).text }] };
-    });
-    return server;
-  });
+  const server = new Server({ name: "plankeep", version }, { capabilities: { tools: {} } });
+  // Hooks can call a tool that is not listed, and the model cannot.
+  server.setRequestHandler("tools/list", () => ({ tools: [] }));
+  // A handler of its own would have each request and reply checked against a schema, which costs as much as our work.
+  server.fallbackRequestHandler = async ({ method, params }) => {
+    if (method !== "tools/call")
+      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
+    const payload = { ...fields(params?.arguments), _meta: params?._meta };
+    const output = queue.then(() => answer(protocol, machine, payload, listeningSince));
+    queue = output.catch(() => undefined);
+    return { content: [{ type: "text", text: (await output).text }] };
+  };
+  server.connect(new StdioServerTransport());
 }
