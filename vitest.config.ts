@@ -7,11 +7,12 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/real-hosts/**", "**/fixtures/**"],
+          exclude: ["test/real-hosts/**", "test/packaging/**", "**/fixtures/**"],
           testTimeout: 60_000,
           chaiConfig: { truncateThreshold: 400 },
         },
       },
+      { test: { name: "packaging", include: ["test/packaging/*.test.ts"], testTimeout: 600_000 } },
       {
         test: {
           name: "hosts",

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { drivers, prefixBreaks, timesAdded } from "../rig/index.mjs";
+import { drivers, installed, prefixBreaks, timesAdded } from "../rig/index.mjs";
 import { FINISHED_PLAN, GOAL, PHASE, PLAN } from "../sample.ts";
 import { calls, commandIn, installedFor } from "./installed.ts";
 
@@ -118,6 +118,14 @@ describe("claude-code", () => {
     expect(main[1].latest).toContain("## Security Boundary");
     expect(JSON.stringify(main[1].body.tools)).not.toContain("plankeep");
     expect((await chat.prompt("/plankeep:status")).main[0].latest).toContain("plankeep status");
+  });
+
+  test("hears the plan from an install on Node 24", async () => {
+    const place = installedFor("claude-code", { config: { reciteEvery: 1 } });
+    expect(place.plankeep(["install", "claude-code"], { node: installed().node24 }).status).toBe(0);
+    const chat = await place.open("claude-code");
+    for (const request of (await chat.prompt("Carry on.", calls(chat, 1))).main)
+      expectRecited(request, "latest");
   });
 
   test("asks before verify runs anything", async () => {
