@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { eventsOf } from "../entries.mjs";
 import { againstEmptyNode, plankeep } from "../processes.mjs";
 import { inWorld, PROJECTS, plan, tableByProject } from "../projects.mjs";
 import { table } from "../report.mjs";
@@ -50,6 +51,8 @@ const remove = (place, name) => rmSync(join(place.root, name), { recursive: true
 function measure(place, files, commands, rounds) {
   const planning = join(place.root, ".planning");
   const listed = () => (existsSync(planning) ? readdirSync(planning) : []);
+  // As in any project that an agent works in, a hook has seen the plans.
+  plankeep(place, ["hook", "claude-code"], JSON.stringify(eventsOf(place, "earlier").start()));
   const original = new Set(listed());
   const timer = (line, prepare) => () => {
     prepare?.(place);

@@ -2,8 +2,9 @@ import { eventsOf, installEntries } from "../entries.mjs";
 import { againstEmptyNode, RUNTIMES, runProcess } from "../processes.mjs";
 import { editGoal, GOAL, HUGE_RESULT, tableByProject } from "../projects.mjs";
 
-/** Few enough that no quiet conversation reaches its tenth call, where it would recite. */
-const ROUNDS = 8;
+const ROUNDS = 25;
+/** Few enough that a quiet conversation never reaches its tenth call, where it would recite. */
+const CALLS_BETWEEN_STARTS = 8;
 
 const QUIET = {
   "Quiet, before a read": (events) => events.beforeRead(),
@@ -20,6 +21,7 @@ async function measure(place, files, runtime) {
     const events = eventsOf(place, name.replaceAll(/\W/g, "-"));
     for (const event of [events.start(), events.prompt()]) send(event);
     return (round) => {
+      if (!recites && round % CALLS_BETWEEN_STARTS === 0) send(events.start("compact"));
       const { time, output } = send(makeEvent(events, round));
       if (output.includes(GOAL) !== recites) throw new Error(`"${name}" got this answer: ${output}`);
       return time;

@@ -27,6 +27,10 @@ export async function targetPlace(
   const binding = shell?.conversation && bestEffort(() => bindingOf(machine, shell.conversation ?? "", root));
   const bound = binding && (await boundPlace(binding, root));
   if (bound) return bound;
+  if (binding && binding.id !== undefined && intent === "write" && livePlaces(root).length > 0) {
+    const fix = "Pick another with `plankeep use <id>`, or start one with `plankeep new`.";
+    throw new PlankeepError("plan-gone", "This conversation's plan has been archived or removed.", fix);
+  }
 
   const active = activePlace(root);
   if (active && !(shell && intent === "write")) return active;

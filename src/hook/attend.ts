@@ -38,8 +38,9 @@ export async function attend(scene: Scene, binding: Binding, bound: Place | unde
   let undecided: number | undefined;
   if (!pinned && (!plan || plan.finished)) {
     const found = await survey(scene);
-    // When its own plan is finished, a conversation takes up only a plan that is nobody else's.
-    if (found.plan && (!plan || (!found.plan.finished && !isClaimed(machine, found.plan.place)))) {
+    // When its own plan is finished or gone, a conversation takes up only a plan that is nobody else's.
+    const isNew = !plan && binding.id === undefined;
+    if (found.plan && (isNew || (!found.plan.finished && !isClaimed(machine, found.plan.place)))) {
       [plan, chosen] = [found.plan, false];
     }
     undecided = plan ? undefined : found.undecided;
@@ -54,7 +55,7 @@ export async function attend(scene: Scene, binding: Binding, bound: Place | unde
     (adopted && { kind: "write", id: adopted.id });
   const isSameTurn = event.kind !== "prompt" && event.kind !== "stop";
   const next: Binding = {
-    id: plan?.place.id,
+    id: plan?.place.id ?? binding.id,
     chosen: chosen || updating,
     switching: move ?? (isSameTurn && !switched ? binding.switching : undefined),
   };
@@ -103,7 +104,8 @@ function placesUpdated({ writes, bookkeeping }: Reading, root: string, current: 
 function switchIn({ bookkeeping }: Reading, after: number): Switch | undefined {
   const [subcommand, ...args] = bookkeeping.findLast(([name]) => name === "new" || name === "use") ?? [];
   if (subcommand === undefined || args.includes("--help")) return undefined;
-  const isSpelledOut = !args.some((arg) => /^--from\b|^\$|\$\(/.test(arg));
-  if (subcommand === "use") return { kind: "use", after, id: isSpelledOut ? args[0] : undefined };
+  const isSpelledOut = !args.some((arg) => /^--from\b|[$`]/.test(arg));
+  const id = planOption(args) ?? args.find((arg) => !arg.startsWith("-"));
+  if (subcommand === "use") return { kind: "use", after, id: isSpelledOut ? id : undefined };
   return { kind: "new", after, goalKeys: isSpelledOut ? args.slice(0, 20).map(goalKeyOf) : undefined };
 }

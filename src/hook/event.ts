@@ -23,6 +23,8 @@ export interface Source {
   readonly reaches: { readonly model: boolean; readonly user: boolean };
   /** What a person types in this host to approve held text. Without it, they use a terminal. */
   readonly approveCommand?: Vouched;
+  /** The agent's shell cannot tell its conversation, so its commands may mean another plan. */
+  readonly hasAnonymousShell?: boolean;
   /** The host cannot put `plankeep` on its agent's PATH. */
   readonly needsLauncher?: boolean;
 }

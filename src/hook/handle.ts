@@ -34,7 +34,8 @@ async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
   const binding = bindingOf(machine, event.conversation, root);
   const bound = await boundPlace(binding, root);
   const { PLAN_ID, PLANNING_DISABLED } = machine.env;
-  const contact = await keepWatch(scene, PLAN_ID ? findPlace(root, PLAN_ID) : bound);
+  const meantInShell = PLAN_ID ? findPlace(root, PLAN_ID) : event.hasAnonymousShell ? undefined : bound;
+  const contact = await keepWatch(scene, meantInShell);
   // A silenced conversation can still write to a plan, so it is watched all the same.
   if (event.kind === "end" || (PLANNING_DISABLED === "1" && event.kind !== "approve")) return {};
 

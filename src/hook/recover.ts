@@ -2,7 +2,7 @@ import { bestEffort, errorCode } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { findProject } from "../plan/project.ts";
 import { hookFailed } from "../recite/reminders.ts";
-import type { Reading } from "../seal/reading.ts";
+import { plainReading } from "../seal/reading.ts";
 import { reviewAll } from "../seal/review.ts";
 import { type Contact, forgetStanding, noteContact } from "../seal/standing.ts";
 import { claimRecord, conversationFile } from "../seal/store.ts";
@@ -22,7 +22,8 @@ export async function recover(machine: Machine, event: HookEvent, error: unknown
   }
   const root = bestEffort(() => findProject(event.cwd, machine.env));
   if (root !== undefined) {
-    await keepWatch({ machine, event, root, reading: unread(event) }).catch(() => {
+    const reading = event.kind === "before-tool" ? plainReading(event.call) : undefined;
+    await keepWatch({ machine, event, root, reading }).catch(() => {
       // With no shift on record, only a seal file beside each changed plan can warn other conversations.
       const since = event.beganAt ?? bestEffort(() => extentOf(event.transcript)?.bornAt) ?? contact.since;
       return reviewAll(machine, root, { ...contact, since }).catch(() => undefined);
@@ -35,9 +36,4 @@ export async function recover(machine: Machine, event: HookEvent, error: unknown
   const isFirst = bestEffort(() => claimRecord(conversationFile(machine, event.conversation, "failed"), {}));
   // Where nothing can be remembered, once a prompt is the nearest thing to once.
   return (isFirst ?? event.kind === "prompt") ? { notice } : {};
-}
-
-function unread(event: HookEvent): Reading | undefined {
-  if (event.kind !== "before-tool") return undefined;
-  return { call: event.call, reads: [], writes: [], bookkeeping: [], background: false };
 }

@@ -5,9 +5,18 @@ import { endShift, HOUR, recordShift, shiftOf, shiftsBy, shiftsIn } from "../sea
 import { judge, placesNamedBy } from "../seal/judge.ts";
 import type { Reading } from "../seal/reading.ts";
 import { reviewAll } from "../seal/review.ts";
-import { type Contact, noteContact, standingOf, startClean } from "../seal/standing.ts";
+import {
+  type Cause,
+  type Contact,
+  noteContact,
+  type Standing,
+  standingOf,
+  startClean,
+} from "../seal/standing.ts";
 import { type HookEvent, isWork } from "./event.ts";
 import { type Gap, gapBefore } from "./trace.ts";
+
+const UNOBSERVED: Cause = { kind: "unobserved" };
 
 export interface Scene {
   readonly machine: Machine;
@@ -19,36 +28,45 @@ export interface Scene {
 
 /** Gives the conversation's first outside contact, or `undefined` while it is clean. */
 export async function keepWatch(scene: Scene, current?: Place): Promise<Contact | undefined> {
-  const { machine, event, root, reading } = scene;
+  const { machine, event, root } = scene;
   if (event.kind === "start" && (event.source === "fresh" || event.source === "clear")) {
     startClean(machine, event.conversation);
   }
   const standing = standingOf(machine, event.conversation);
   const gap = gapBefore(machine, event, root, standing !== undefined);
-  const now = machine.now();
-
-  // Contact that we learn of late. Plans that have changed since then are suspect.
-  const beganAt = event.kind === "start" ? undefined : (event.beganAt ?? gap.beganAt);
-  const unobserved: Contact = { cause: { kind: "unobserved" }, since: beganAt ?? now };
-  const overlooked = standing || beganAt === undefined ? gap.contact : unobserved;
-
-  let contact = standing ? (standing.contact ?? overlooked) : (overlooked ?? unobserved);
-  contact ??= event.doubt && { cause: event.doubt, since: now };
-  if (!contact && reading) {
-    const cause = await judge(machine, reading, root, current);
-    contact = cause && { cause, since: now };
+  const past = pastContact(event, standing, gap);
+  let contact = standing?.contact ?? past;
+  if (!contact) {
+    const cause = standing ? await causeNow(scene, current) : UNOBSERVED;
+    contact = cause && { cause, since: machine.now() };
   }
 
   if (contact) {
     if (!standing?.contact) contact = noteContact(machine, event.conversation, contact);
     // A turn that has no shift on record went unwatched, as when it moves to another project.
-    const unwatched = standing?.contact && gap.wasWorking ? standing.contact : overlooked;
+    const unwatched = standing?.contact && gap.wasWorking ? standing.contact : past;
     if (isWork(event)) await extendShifts(scene, contact, unwatched, gap);
     else await checkShifts(scene, unwatched, gap.background);
   }
   if (event.kind === "start" || event.kind === "prompt") await retireExpiredShifts(scene);
   gap.close();
   return contact;
+}
+
+/** Contact that we learn of late. Plans that have changed since then are suspect. */
+function pastContact(event: HookEvent, standing: Standing | undefined, gap: Gap): Contact | undefined {
+  const beganAt = event.beganAt ?? gap.beganAt;
+  // At a start, such as a fork's, the plans are as the user left them.
+  if (standing || event.kind === "start" || beganAt === undefined) return gap.contact;
+  return { cause: UNOBSERVED, since: beganAt };
+}
+
+/** What ends a conversation's clean state at this very event. */
+async function causeNow(
+  { machine, event, root, reading }: Scene,
+  current?: Place,
+): Promise<Cause | undefined> {
+  return event.doubt ?? (reading && judge(machine, reading, root, current));
 }
 
 async function extendShifts(

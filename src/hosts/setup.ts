@@ -54,7 +54,7 @@ export type ReadConfig = (file: string) => Payload;
 
 /** An item in the list at `path`, or else the value at `path`. */
 export interface Entry {
-  readonly path: readonly string[];
+  readonly path: readonly (string | number)[];
   readonly value: unknown;
   readonly inList?: boolean;
 }
@@ -66,7 +66,7 @@ export const HOOK_TIMEOUT_SECONDS = 20;
 export const BOOKKEEPING =
   "new status done start block skip reopen add note resume recite list use search".split(" ");
 
-export function listItem(path: readonly string[], value: unknown): Entry {
+export function listItem(path: Entry["path"], value: unknown): Entry {
   return { path, value, inList: true };
 }
 

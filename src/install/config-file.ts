@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { errorMessage, ifPresent, PlankeepError } from "../error.ts";
 import { fields, type Payload } from "../hosts/payload.ts";
 import type { ConfigFormat } from "./format.ts";
@@ -20,6 +20,8 @@ export function openConfig(path: string): ConfigFile {
   const format = path.endsWith(".toml") ? tomlFormat : jsonFormat;
   try {
     const bytes = ifPresent(() => readFileSync(path));
+    if (!bytes && ifPresent(() => lstatSync(path)))
+      throw new Error("it is a link to a file that does not exist");
     const whole = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
     const bom = whole.startsWith(BOM) ? BOM : "";
     const text = whole.slice(bom.length);
@@ -36,7 +38,7 @@ export function readConfigData(path: string): Payload {
   return fields(format.parse(text));
 }
 
-export function isTable(value: unknown): boolean {
+export function isTable(value: unknown): value is object {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 

@@ -1,6 +1,7 @@
 /** Puts our entries into a config and takes them out, keeping a receipt of what is ours. */
 import { isDeepStrictEqual } from "node:util";
-import type { Entry } from "../hosts/setup.ts";
+import { fields } from "../hosts/payload.ts";
+import { type Entry, listItem } from "../hosts/setup.ts";
 import { keyOf } from "../key.ts";
 import { type ConfigFile, isTable, unusable } from "./config-file.ts";
 import { valueAt } from "./format.ts";
@@ -19,14 +20,15 @@ interface Splice {
   readonly was: string;
 }
 
-/** A hook that runs our program is ours, whichever Node or folder it was written for. */
-const OUR_PROGRAM = /plankeep[\\/]+dist[\\/]+hook\.cjs/;
+/** A hook that runs our program or calls our server is ours, whichever Node it names and however it was edited. */
+const OUR_HOOK = /plankeep[\\/]+dist[\\/]+hook\.cjs|"server":"plankeep"/;
 
 export function withEntries(
   config: ConfigFile,
-  wanted: readonly Entry[],
+  declared: readonly Entry[],
   receipt: Receipt | undefined,
 ): { text: string; receipt: Receipt } {
+  const wanted = declared.map((entry) => withTheirKeys(config, entry));
   const restored = undone(config.text, receipt);
   const base = restored ?? config.text;
   let text = without(config, base, staleIn(config, base, wanted, receipt));
@@ -54,9 +56,15 @@ export function withoutEntries(
 ): string | undefined {
   const base = undone(config.text, receipt) ?? config.text;
   const ours = receipt?.added ?? declared;
-  const text = without(config, base, [...ours, ...strays(config, base, declared)]);
+  const text = without(config, base, [...strays(config, base, declared), ...ours]);
   const isEmpty = /^\s*(\{\s*\})?\s*$/.test(text);
   return isEmpty && (receipt?.created || !config.exists) ? undefined : text;
+}
+
+/** Settings that the user has added to a table of ours stay. */
+function withTheirKeys({ format, text }: ConfigFile, entry: Entry): Entry {
+  const found = valueAt(format.parse(text), entry.path);
+  return isTable(found) && !entry.inList ? { ...entry, value: { ...found, ...fields(entry.value) } } : entry;
 }
 
 function undone(text: string, receipt: Receipt | undefined): string | undefined {
@@ -71,7 +79,7 @@ function staleIn(config: ConfigFile, text: string, wanted: readonly Entry[], rec
   const replaced = (entry: Entry) =>
     wanted.some(({ path }) => !entry.inList && isDeepStrictEqual(path, entry.path));
   const retired = (receipt?.added ?? []).filter((entry) => !replaced(entry));
-  return [...retired, ...strays(config, text, wanted)].filter((entry) => !includes(wanted, entry));
+  return [...strays(config, text, wanted), ...retired].filter((entry) => !includes(wanted, entry));
 }
 
 /** What stands in the places that we use, and is plainly ours. */
@@ -81,10 +89,22 @@ function strays(config: ConfigFile, text: string, declared: readonly Entry[]): E
     const found = valueAt(data, path);
     if (!inList) return found === undefined ? [] : [{ path, value: found }];
     const items: unknown[] = Array.isArray(found) ? found : [];
-    // A group in which the user has put a hook of their own is theirs.
-    const isOurs = (item: unknown) => OUR_PROGRAM.test(JSON.stringify(item)) && !valueAt(item, ["hooks", 1]);
-    return items.filter(isOurs).map((value) => ({ path, value, inList }));
+    // From a group that the user has put a hook of their own in, only ours goes, while its index still holds.
+    const shared = items.flatMap((item, index) => {
+      const hooks = Object.values(fields(fields(item).hooks));
+      return hooks.every(isOurs)
+        ? []
+        : hooks.filter(isOurs).map((hook) => listItem([...path, index, "hooks"], hook));
+    });
+    const whole = items.filter(
+      (item) => isOurs(item) && Object.values(fields(fields(item).hooks)).every(isOurs),
+    );
+    return [...shared, ...whole.map((item) => listItem(path, item))];
   });
+}
+
+function isOurs(hook: unknown): boolean {
+  return OUR_HOOK.test(JSON.stringify(hook));
 }
 
 function without({ format }: ConfigFile, text: string, entries: readonly Entry[]): string {

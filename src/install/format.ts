@@ -1,13 +1,15 @@
 import type { Entry } from "../hosts/setup.ts";
 
+export type Path = Entry["path"];
+
 /** Edits to a config file that leave the user's comments and layout alone. */
 export interface ConfigFormat {
   parse(text: string): unknown;
   /** The entry must not be there yet. */
   add(text: string, entry: Entry): string;
-  remove(text: string, path: readonly (string | number)[]): string;
+  remove(text: string, path: Path): string;
 }
 
-export function valueAt(data: unknown, path: readonly (string | number)[]): unknown {
+export function valueAt(data: unknown, path: Path): unknown {
   return path.reduce((inner, key) => (inner as Record<string | number, unknown> | undefined)?.[key], data);
 }

@@ -62,11 +62,17 @@ export function uninstallJob(host: Host, site: Site): Job {
   const { machine, dir } = site;
   const setup = host.setup(site);
   const previous = readManifest(machine, dir);
+  // With no sign of an install, a rule like one of ours is the user's own.
+  const nothingAdded = isInstalled(host, site) ? undefined : { added: [], created: false };
   const files = new Set([...Object.keys(setup.files), ...(previous?.files ?? [])]);
   const changes = [
     ...configNames(setup, previous).flatMap((name) => {
       const config = openConfig(join(dir, name));
-      const text = withoutEntries(config, setup.entries[name] ?? [], previous?.receipts[name]);
+      const text = withoutEntries(
+        config,
+        setup.entries[name] ?? [],
+        previous?.receipts[name] ?? nothingAdded,
+      );
       return changeTo(config.path, text === undefined ? undefined : config.bom + text);
     }),
     ...[...files].flatMap((name) => changeTo(join(dir, name), undefined)),

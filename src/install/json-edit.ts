@@ -2,7 +2,7 @@
 import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import type { Entry } from "../hosts/setup.ts";
 import { parseJsonc } from "../jsonc.ts";
-import type { ConfigFormat } from "./format.ts";
+import type { ConfigFormat, Path } from "./format.ts";
 
 export const jsonFormat: ConfigFormat = { parse: parseJsonc, add, remove: removeAndTidy };
 
@@ -39,7 +39,7 @@ function add(text: string, entry: Entry): string {
 }
 
 /** A container that is left with nothing in it, not even a comment, goes too. */
-function removeAndTidy(text: string, path: readonly (string | number)[]): string {
+function removeAndTidy(text: string, path: Path): string {
   const result = remove(text, path);
   const [root, above] = [parseTree(result), path.slice(0, -1)];
   const parent = root && above.length > 0 ? findNodeAtLocation(root, above) : undefined;
@@ -47,7 +47,7 @@ function removeAndTidy(text: string, path: readonly (string | number)[]): string
   return isBlank ? removeAndTidy(result, above) : result;
 }
 
-function remove(text: string, path: readonly (string | number)[]): string {
+function remove(text: string, path: Path): string {
   const root = parseTree(text);
   const value = root && findNodeAtLocation(root, [...path]);
   if (!value) return text;

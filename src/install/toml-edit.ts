@@ -2,7 +2,7 @@ import { parse as parseForPatch, patch } from "@decimalturn/toml-patch";
 import { parse, stringify } from "smol-toml";
 import { bestEffort } from "../error.ts";
 import type { Entry } from "../hosts/setup.ts";
-import { type ConfigFormat, valueAt } from "./format.ts";
+import { type ConfigFormat, type Path, valueAt } from "./format.ts";
 
 export const tomlFormat: ConfigFormat = {
   parse: (text) => parse(text, { integersAsBigInt: "asNeeded" }),
@@ -15,10 +15,28 @@ export const tomlFormat: ConfigFormat = {
     return bestEffort(() => tomlFormat.parse(appended)) ? appended : patched(text, path, value);
   },
 
-  remove: (text, path) => patched(text, path, undefined),
+  /** The library would take the comments after a table along with it, so it is only the second choice. */
+  remove(text, path) {
+    const cut = withoutTable(text, path.join("."));
+    const isGone = bestEffort(() => valueAt(tomlFormat.parse(cut), path) === undefined);
+    return isGone ? cut : patched(text, path, undefined);
+  },
 };
 
-function patched(text: string, path: readonly (string | number)[], value: unknown): string {
+/** Drops a table and those below it. Its comments stay, since they may be about what follows. */
+function withoutTable(text: string, name: string): string {
+  let isInside = false;
+  const kept: string[] = [];
+  for (const line of text.split(/(?<=\n)/)) {
+    const header = /^\s*\[+\s*(.+?)\s*\]+\s*(#.*)?\s*$/.exec(line)?.[1];
+    if (header !== undefined) isInside = `${header}.`.startsWith(`${name}.`);
+    if (!isInside || /^\s*(#|$)/.test(line)) kept.push(line);
+    else if (header !== undefined && kept.at(-1)?.trim() === "") kept.pop();
+  }
+  return kept.join("");
+}
+
+function patched(text: string, path: Path, value: unknown): string {
   const data: unknown = parseForPatch(text);
   const parent = valueAt(data, path.slice(0, -1)) as Record<string, unknown>;
   const key = String(path.at(-1));

@@ -1,5 +1,5 @@
 /** Writes the two small files that are shared with other planning tools: `.active_plan` and `.mode`. */
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { GATE_TOKEN, gateIsOn } from "./mode.ts";
 import { ACTIVE_FILE, MODE_FILE, PLANNING_DIR, type Place, placeOf, ROOT_ID } from "./project.ts";
@@ -10,7 +10,10 @@ import { insert, spliceBytes } from "./splice.ts";
 export function setActivePlan({ root, id }: Place): void {
   // With no `.planning` folder the root plan is the only one.
   if (!existsSync(join(root, PLANNING_DIR))) return;
-  rewriteFile(writableFile(placeOf(root, ROOT_ID), ACTIVE_FILE), () => ({ bytes: Buffer.from(`${id}\n`) }));
+  const file = writableFile(placeOf(root, ROOT_ID), ACTIVE_FILE);
+  rewriteFile(file, () => ({ bytes: Buffer.from(`${id}\n`) }));
+  // Its time tells hooks that `use` has run, even when the id was there already.
+  writing(file, () => utimesSync(file, new Date(), new Date()));
 }
 
 export function clearActivePlan(root: string): void {

@@ -11,10 +11,15 @@ export interface Field {
   readonly text: string;
 }
 
+/** Whether anyone has worded this text. The first plan's name is fixed. */
+export function hasWords(role: Role, text: string): boolean {
+  return text !== "" && !(role === "name" && text === ROOT_ID);
+}
+
 export function fieldsOf(place: Place, plan: Plan): Field[] {
   const fields: Field[] = [];
-  const add = (role: Role, id: string, text: string | undefined) => text && fields.push({ role, id, text });
-  if (place.id !== ROOT_ID) add("name", "", place.id);
+  const add = (role: Role, id: string, text = "") => hasWords(role, text) && fields.push({ role, id, text });
+  add("name", "", place.id);
   add("goal", "", plan.goal);
   for (const phase of plan.phases) {
     add("phase", phase.id, phase.title);

@@ -1,18 +1,27 @@
 import { basename, dirname, join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { livePlaces, PLAN_FILES, type Place, placeOfFile, possiblePlaces } from "../plan/project.ts";
+import { findPlace } from "../plan/choose.ts";
+import {
+  findProject,
+  livePlaces,
+  PLAN_FILES,
+  type Place,
+  placeOfFile,
+  possiblePlaces,
+} from "../plan/project.ts";
 import type { Reading } from "./reading.ts";
 import { review } from "./review.ts";
 import type { Cause } from "./standing.ts";
 
+const MAX_PATTERN_LENGTH = 64;
 const WILDCARD = /[*?[{]/;
 /** A folder that only the shell can work out. */
 const UNRESOLVED = /[*?[{$~`]/;
 
 /**
  * Why a call ends its conversation's clean state, if it does: it is not local, or it reads a sealed plan.
- * `current` is the plan that the conversation is on.
+ * `current` is the plan that a command in its shell would mean, if that is known.
  */
 export async function judge(
   machine: Machine,
@@ -22,7 +31,7 @@ export async function judge(
 ): Promise<Cause | undefined> {
   if (reading.outside) return reading.outside;
   const named = reading.reads.flatMap((path) => placesNamedBy(path, root));
-  const shown = reading.bookkeeping.flatMap((args) => placesShownBy(args, root, current));
+  const shown = placesShownBy(reading, root, current);
   for (const place of new Map([...named, ...shown].map((each) => [each.dir, each])).values()) {
     if ((await review(machine, place))?.sealedBy) return { kind: "sealed-plan" };
   }
@@ -39,20 +48,37 @@ export function placesNamedBy(path: string, root: string): Place[] {
   return places.length > 0 && isUnresolved ? possiblePlaces(root) : places;
 }
 
-/** Compares only the fixed ends of a pattern, which errs toward a match. */
+/** A set in brackets is taken for any character, which errs toward a match. */
 function mayMatch(pattern: string, name: string): boolean {
-  const pieces = pattern.toLowerCase().split(/[*?[\]{}]/);
-  return name.startsWith(pieces[0] ?? "") && name.endsWith(pieces.at(-1) ?? "");
+  const expression = pattern
+    .replace(/[.+^$()|\\]/g, "\\$&")
+    .replace(/\?|\[.+?\]/g, ".")
+    .replace(/\*+/g, ".*")
+    .replace(/\{(.*?)\}/g, (_, choices: string) => `(${choices.replaceAll(",", "|")})`);
+  // What is too long or malformed for a file's pattern is some program's own text.
+  return (
+    pattern.length <= MAX_PATTERN_LENGTH &&
+    bestEffort(() => new RegExp(`^${expression}$`, "i").test(name)) === true
+  );
 }
 
-function placesShownBy([subcommand, ...args]: readonly string[], root: string, current?: Place): Place[] {
-  if (subcommand === "search") return possiblePlaces(root);
-  if (subcommand !== "resume") return [];
-  const id = planOption(args);
-  if (id === undefined) return current ? [current] : livePlaces(root);
-  const places = possiblePlaces(root);
-  const exact = places.filter((place) => place.id === id);
-  return exact.length > 0 ? exact : places;
+/** The plans that `resume` and `search` would print. Where we cannot tell which, all of them count. */
+function placesShownBy(
+  { bookkeeping, folders, selectsPlan }: Reading,
+  root: string,
+  current?: Place,
+): Place[] {
+  const shows = bookkeeping.filter(([subcommand]) => subcommand === "resume" || subcommand === "search");
+  if (shows.length === 0) return [];
+  const elsewhere = folders.flatMap((folder) => bestEffort(() => findProject(folder, {})) ?? []);
+  const here = shows.flatMap(([subcommand, ...args]) => {
+    if (subcommand === "search") return possiblePlaces(root);
+    const id = planOption(args);
+    if (id !== undefined) return findPlace(root, id) ?? possiblePlaces(root);
+    if (selectsPlan) return possiblePlaces(root);
+    return current ?? livePlaces(root);
+  });
+  return [...here, ...elsewhere.filter((project) => project !== root).flatMap(possiblePlaces)];
 }
 
 export function planOption(args: readonly string[]): string | undefined {

@@ -7,7 +7,7 @@ const words = (list: string) => new Set(list.split(" "));
 /** These never print what is in a file that they are given. */
 const BLIND = words(
   ": [ basename break cd chmod cksum continue date df dirname du echo exit export expr false file id ls md5sum " +
-    "mkdir mktemp nproc popd printenv printf pushd pwd readlink realpath rm rmdir seq set sha1sum sha256sum " +
+    "mkdir mktemp nproc popd pgrep printenv printf ps pushd pwd readlink realpath rm rmdir seq set sha1sum sha256sum " +
     "shasum shift sleep stat test touch tree true type uname unset wait wc which whoami",
 );
 
@@ -18,7 +18,7 @@ const UTILITIES = words(
 
 const RUNNERS = words(
   "ava bazel biome black c++ cc clang clang++ cmake ctest esbuild eslint flake8 g++ gcc gofmt gradle gradlew " +
-    "javac jest make mocha mvn mvnw mypy ninja oxlint phpunit prettier py_compile pylint pyright pytest " +
+    "javac jest make mocha mvn mvnw mypy ninja oxlint phpunit playwright prettier py_compile pylint pyright pytest " +
     "rspec rubocop ruff rustc rustfmt shellcheck tox tsc unittest vitest webpack",
 );
 
@@ -37,7 +37,7 @@ const SUBCOMMANDS = new Map(
     bun: SCRIPTS,
     deno: "test lint fmt check",
     cargo: "build check clippy doc fmt nextest test bench clean",
-    go: "build fmt test vet version",
+    go: "build fmt list test vet version",
     dotnet: "build format test",
     swift: "build test",
     mix: "compile format test",
@@ -49,7 +49,8 @@ const SUBCOMMANDS = new Map(
 );
 
 /** Options that come before a subcommand and take a value. */
-const LEADING_OPTION = /^(-C|--prefix|--cwd|--dir|--filter|-F|-w|--workspace|--git-dir|--work-tree)$/;
+const LEADING_OPTION =
+  /^(-C|--prefix|--cwd|--dir|--filter|-F|-w|--workspace|workspace|--git-dir|--work-tree)$/;
 
 /** Programs that are local unless an argument makes them run another. */
 const RUNS_ANOTHER = new Map(
@@ -64,23 +65,30 @@ const RUNS_ANOTHER = new Map(
 );
 
 const GIT_RUNS_ANOTHER = /^(--exec|--ext-diff|--open-files-in-pager|-O)/;
-const VERSION_QUERY = /^(--version|--help)$/;
+/** Whole commands that are local although their programs need not be. */
+const LOCAL_FORMS = [
+  /^(node|python|git|npm|pnpm|yarn|bun|deno|cargo|go|plankeep) (-[vV]|--version|--help)$/,
+  /^git remote( -v| get-url \w+)?$/,
+  /^(source|\.) \S*\/bin\/activate$/,
+  /^python \S*manage\.py test\b/,
+  /^(pnpm|yarn|bun) (test|build|lint|typecheck|check|format):/,
+];
 
 /** Variables through which a trusted name can be made to run something else. */
 const STEERING_VARIABLE =
-  /^(PATH|BASH_ENV|ENV|(LD|DYLD)_\w+|(GIT_)?(PAGER|EDITOR)|GIT_(SSH|EXT|EXEC|CONFIG)\w*)$/;
+  /^(PATH|BASH_ENV|(LD|DYLD)_\w+|(GIT_)?(PAGER|EDITOR)|GIT_(SSH|EXT|EXEC|CONFIG)\w*)$/;
 
 export function isLocalProgram([program = "", ...args]: readonly string[]): boolean {
   if (BLIND.has(program) || UTILITIES.has(program) || RUNNERS.has(program)) return true;
   const guard = RUNS_ANOTHER.get(program);
-  if (guard) return !args.some((arg) => guard.test(arg));
+  if (guard) return !instructionsIn(program, args).some((arg) => guard.test(arg));
+  if (LOCAL_FORMS.some((form) => form.test([program, ...args].join(" ")))) return true;
   if (program === "node" && args.some((arg) => /^(-e|-p|--eval|--print)/.test(arg))) return false;
-  if (program === "node" && args.some((arg) => arg === "--test" || arg === "--check")) return true;
-  const allowed = SUBCOMMANDS.get(program);
-  const isKnown = allowed !== undefined || /^(node|python3?)$/.test(program);
-  if (isKnown && args.length === 1 && VERSION_QUERY.test(args[0] ?? "")) return true;
+  if (program === "node") return args.some((arg) => arg === "--test" || arg === "--check");
+  // These two run a project's own binaries by name.
+  if ((program === "pnpm" || program === "yarn") && RUNNERS.has(subcommandOf(args))) return true;
   if (program === "git" && args.some((arg) => GIT_RUNS_ANOTHER.test(arg))) return false;
-  return allowed?.has(subcommandOf(args)) ?? false;
+  return SUBCOMMANDS.get(program)?.has(subcommandOf(args)) ?? false;
 }
 
 /** Whether the command may print the content of a file that it names. */
@@ -94,6 +102,18 @@ export function steersPrograms(name: string, value: string): boolean {
   return STEERING_VARIABLE.test(name) && !/^(cat|true|)$/.test(value);
 }
 
+/** The arguments that tell a program what to do, without the file names and strings that could look like it. */
+function instructionsIn(program: string, args: readonly string[]): readonly string[] {
+  if (program === "awk") return args.map((arg) => arg.replace(/"(\\.|[^"\\])*"/g, '""'));
+  if (program !== "sed") return args;
+  const scripts = args.filter((_, index) => /^(-\w*e|--expression)$/.test(args[index - 1] ?? ""));
+  return scripts.length > 0 ? scripts : args.filter((arg) => arg !== "" && !arg.startsWith("-")).slice(0, 1);
+}
+
 function subcommandOf(args: readonly string[]): string {
-  return args.find((arg, index) => !arg.startsWith("-") && !LEADING_OPTION.test(args[index - 1] ?? "")) ?? "";
+  return (
+    args.find(
+      (arg, index) => !/^([-+]|workspace$)/.test(arg) && !LEADING_OPTION.test(args[index - 1] ?? ""),
+    ) ?? ""
+  );
 }

@@ -20,11 +20,19 @@ export interface Reading {
   readonly writes: readonly string[];
   /** The arguments of each plankeep command in it. */
   readonly bookkeeping: readonly (readonly string[])[];
+  /** The folders that those may run in, and whether something before them may pick another plan. */
+  readonly folders: readonly string[];
+  readonly selectsPlan: boolean;
   readonly background: boolean;
 }
 
+/** A call of which nothing more is known. */
+export function plainReading(call: ToolCall): Reading {
+  return { call, reads: [], writes: [], bookkeeping: [], folders: [], selectsPlan: false, background: false };
+}
+
 export async function readCall(call: ToolCall, cwd: string, allowances: Allowances): Promise<Reading> {
-  const plain = { call, reads: [], writes: [], bookkeeping: [], background: false };
+  const plain = plainReading(call);
   const outside: Cause = { kind: "call", tool: call.tool };
   switch (call.kind) {
     case "local":

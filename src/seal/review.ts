@@ -34,14 +34,11 @@ export async function review(
 }
 
 /** Reviews every plan in a project, as is due when a shift begins or ends. */
-export async function reviewAll(machine: Machine, root: string, unwatched?: Contact): Promise<Review[]> {
-  const reviews: Review[] = [];
+export async function reviewAll(machine: Machine, root: string, unwatched?: Contact): Promise<void> {
   const failures: unknown[] = [];
   for (const place of possiblePlaces(root)) {
     // One plan's failure must not leave the others unchecked.
-    const result = await review(machine, place, unwatched).catch((error) => void failures.push(error));
-    if (result) reviews.push(result);
+    await review(machine, place, unwatched).catch((error) => failures.push(error));
   }
   if (failures.length > 0) throw failures[0];
-  return reviews;
 }

@@ -10,6 +10,7 @@ import { seal, sealOf } from "./mark.ts";
 import { glanceAt, isCurrent, lastSighting, recordSighting, type Sighting } from "./sighting.ts";
 import type { Contact } from "./standing.ts";
 import { type SealView, viewGiven } from "./view.ts";
+import { inheritSeal } from "./worktree.ts";
 
 /** Decides about a plan whose files have moved: a suspect change seals it, and any other is vouched for. */
 export function settle(machine: Machine, place: Place, unwatched?: Contact): Sighting | undefined {
@@ -22,6 +23,7 @@ export function settle(machine: Machine, place: Place, unwatched?: Contact): Sig
   let summary = { finished: before?.finished ?? false, blocked: before?.blocked ?? 0 };
   if (text !== undefined && revision !== before?.revision) {
     const plan = parseRemembered(text);
+    if (!before && !sealOf(machine, place)) inheritSeal(machine, place, plan);
     if (!sealOf(machine, place)) writeLedger(machine, place, fieldsOf(place, plan).map(fieldHash));
     summary = { finished: isFinished(plan), blocked: countBlocked(plan) };
   }

@@ -34,14 +34,27 @@ export function readShell(
       folders.map((folder) => resolve(folder, word.replace(/^(-[^=]*=|[^/:]{2,}:|:)/, ""))),
     );
   const operands = commands.filter(showsFiles).flatMap((words) => words.slice(1));
+  const found =
+    commands.some(showsFiles) && PASSES_NAMES_ON.test(call.command)
+      ? script.commands.flatMap(namesSought)
+      : [];
   const editedInPlace = commands.filter(([program, ...args]) => editsOperands(program, args));
 
   return {
     outside:
       culprit === undefined ? undefined : { kind: "call", tool: call.tool, command: basename(culprit) },
-    reads: located([...operands, ...script.inputs, ...script.assignments.map(({ value }) => value)]),
+    reads: located([
+      ...operands,
+      ...found,
+      ...script.inputs,
+      ...script.assignments.map(({ value }) => value),
+    ]),
     writes: located([...script.outputs, ...editedInPlace.flatMap((words) => words.slice(1))]),
     bookkeeping: commands.filter(([program]) => program === "plankeep").map((words) => words.slice(1)),
+    folders,
+    selectsPlan:
+      /\bPLAN_ID\b/.test(call.command) ||
+      commands.some(([program, first]) => program === "plankeep" && first === "use"),
     background:
       call.background ||
       script.background ||
@@ -50,6 +63,16 @@ export function readShell(
 }
 
 const DETACHES = /^(nohup|setsid|disown|at|crontab|screen|tmux)$/;
+
+const PASSES_NAMES_ON = /\bxargs\b|\bread\b|-exec|[(`]\s*find\b/;
+
+/** What `find` looks for, at any depth. */
+function namesSought([program, ...args]: readonly string[]): string[] {
+  if (program !== "find") return [];
+  return args
+    .filter((_, index) => /^-i?(name|path)$/.test(args[index - 1] ?? ""))
+    .map((name) => `**/${name}`);
+}
 
 function editsOperands(program: string | undefined, args: readonly string[]): boolean {
   return program === "tee" || (program === "sed" && args.some((arg) => /^(-i|--in-place)/.test(arg)));

@@ -4,7 +4,7 @@ import type { Place } from "../plan/project.ts";
 import { shiftsIn } from "./at-work.ts";
 import { examine } from "./change.ts";
 import { describeCause, type Vouched } from "./door.ts";
-import { type Field, fieldHash, fieldsOf, type Role } from "./fields.ts";
+import { type Field, fieldHash, fieldsOf, hasWords, type Role } from "./fields.ts";
 import { readLedger } from "./ledger.ts";
 import { sealOf } from "./mark.ts";
 import type { Cause } from "./standing.ts";
@@ -30,7 +30,7 @@ export function viewSeal(machine: Machine, place: Place, plan: Plan): SealView {
 export function viewGiven(machine: Machine, place: Place, plan: Plan, cause: Cause | undefined): SealView {
   if (!cause) return OPEN;
   const ledger = readLedger(machine, place);
-  const holds = (role: Role, text: string) => text !== "" && !ledger.has(fieldHash({ role, text }));
+  const holds = (role: Role, text: string) => hasWords(role, text) && !ledger.has(fieldHash({ role, text }));
   let held: Field[] | undefined;
   return {
     sealed: true,

@@ -20,7 +20,6 @@ const WRAPPERS = new Map(
     "pnpm exec": "",
     "poetry run": "",
     "python -m": "",
-    "python3 -m": "",
     time: "",
     timeout: "-k -s",
     "uv run": "",
@@ -33,7 +32,7 @@ const MAX_DEPTH = 8;
 
 /** The commands that really run: what `xargs`, `env`, `find -exec`, `plankeep verify` and the like are given. */
 export function unwrap([path = "", ...args]: Words, depth = 0): Words[] {
-  const program = path.replace(TRUSTED_FOLDER, "");
+  const program = path.replace(TRUSTED_FOLDER, "").replace(/^python[\d.]+$/, "python");
   const itself = [program, ...args];
   if (depth > MAX_DEPTH) return [[""]];
   const inner = (words: Words) => (words.length > 0 ? unwrap(words, depth + 1) : []);

@@ -95,3 +95,36 @@ test("a conversation whose plan is finished does not drift onto another's", asyn
   project.run(["new", "Fresh from the user", "--phase", "One: x"]);
   expect(await heard(first)).toContain("Fresh from the user");
 });
+
+test("a conversation whose plan is archived neither hears nor writes another's", async () => {
+  const project = scratch(TWO_PLANS);
+  const [first, second] = [await conversationIn(project).begin(), await conversationIn(project).begin()];
+  for (const [agent, id] of [
+    [first, "a"],
+    [second, "b"],
+  ]) {
+    await agent.plankeep("use", id);
+    await agent.shell();
+  }
+  project.run(["archive", "a"]);
+  expect(await heard(first)).toBeUndefined();
+  expect(await first.plankeep("done", "2")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("archived"),
+  });
+  await first.plankeep("use", "b");
+  expect(await heard(first)).toContain("Goal B");
+});
+
+test.each([
+  ["plankeep use --plan b", ["use", "--plan", "b"]],
+  ["plankeep use --json b", ["use", "--json", "b"]],
+  ['plankeep new "Goal $LETTER"', ["new", "Goal B"]],
+])("%j moves the conversation", async (command, args) => {
+  const project = scratch({ ...TWO_PLANS, ".planning/.active_plan": "a" });
+  await new Promise((resolve) => setTimeout(resolve, 60));
+  const agent = await conversationIn(project).begin();
+  await agent.shell(command);
+  project.run(args);
+  expect(await heard(agent)).toContain("Goal B");
+});

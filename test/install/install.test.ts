@@ -114,6 +114,43 @@ test.each([
   );
 });
 
+test("what the user writes in and after our TOML table survives", () => {
+  const { run, read, home } = machineWith();
+  run("install", "codex");
+  const theirs = "\n# my profile\n[profiles.p]\nmodel = 'a'\n";
+  const edited = `${read(".codex/config.toml")}startup_timeout_sec = 30\n${theirs}`;
+  writeFiles(home, { ".codex/config.toml": edited });
+  run("install", "codex");
+  expect(read(".codex/config.toml")).toBe(edited);
+  run("uninstall");
+  expect(read(".codex/config.toml")).toBe(theirs);
+});
+
+test("uninstall leaves no hook of ours behind, however it was edited or recorded", () => {
+  const { run, read, home } = machineWith();
+  run("install", "codex", "codebuddy");
+  rmSync(join(home, ".local"), { recursive: true });
+  run("install", "codex", "codebuddy");
+  const settings = JSON.parse(read(".codebuddy/settings.json"));
+  settings.hooks.Stop[0].hooks.push({ command: "say done" });
+  writeFiles(home, {
+    ".codebuddy/settings.json": JSON.stringify({ hooks: settings.hooks }),
+    ".codex/hooks.json": read(".codex/hooks.json").replace('"timeout": 20', '"timeout": 5'),
+  });
+  run("uninstall");
+  expect(JSON.parse(read(".codex/hooks.json"))).toEqual({});
+  expect(JSON.parse(read(".codebuddy/settings.json"))).toEqual({
+    hooks: { Stop: [{ hooks: [{ command: "say done" }] }] },
+  });
+});
+
+test("uninstall with nothing installed changes nothing", () => {
+  const { run, configs } = machineWith(THEIRS);
+  const before = configs();
+  expect(run("uninstall").stdout).toBe("Not installed.\n");
+  expect(configs()).toEqual(before);
+});
+
 test("install finds the hosts that are present, and a dry run only shows", () => {
   const { run, home } = machineWith({ ".codex/config.toml": "" });
   const before = snapshot(home);
@@ -159,6 +196,8 @@ test.skipIf(process.platform === "win32")("a config that is a link stays one, an
   expect(lstatSync(join(home, ".claude/settings.json")).isSymbolicLink()).toBe(true);
   expect(statSync(join(home, "dotfiles/settings.json")).mode & 0o777).toBe(0o600);
   expect(read("dotfiles/settings.json")).toContain("Bash(plankeep done *)");
+  rmSync(join(home, "dotfiles/settings.json"));
+  expect(run("install").stderr).toContain("a link to a file that does not exist");
 });
 
 test("hooks run from the stable copy, with the package gone and nothing on PATH", () => {

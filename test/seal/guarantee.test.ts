@@ -22,11 +22,11 @@ test("hooks never repeat unapproved text from a conversation that is not clean",
 
 /** Each rule of the seal, and an edit to the source that breaks it. */
 const SABOTAGE = {
-  "a call is judged before it runs": ["hook/watch.ts", "if (!contact && reading)", "if (false)"],
+  "a call is judged before it runs": ["hook/watch.ts", "reading && judge(", "undefined && judge("],
   "subagents share their parent's standing": [
     "hook/watch.ts",
-    "!contact && reading",
-    "!contact && reading && !event.agent",
+    "reading && judge(",
+    "event.agent ? undefined : $&",
   ],
   "a fork is not clean": ["hosts/claude-style.ts", '?? "unknown"', '?? "fresh"'],
   "compaction does not clean": [
@@ -34,7 +34,11 @@ const SABOTAGE = {
     "const standing = standingOf(machine, event.conversation);",
     'if (event.source === "compact") { (await import("../seal/standing.ts")).forgetStanding(machine, event.conversation); startClean(machine, event.conversation); } $&',
   ],
-  "no record means not clean": ["hook/watch.ts", "(overlooked ?? unobserved)", "undefined"],
+  "no record means not clean": [
+    "hook/watch.ts",
+    "standingOf(machine, event.conversation)",
+    "$& ?? { startedAt: 0 }",
+  ],
   "a new server may have missed calls": ["hook/trace.ts", "(last.working || isMidTurn(event))", "false"],
   "the transcript shows missed calls": ["hook/trace.ts", "return unjudged;", "return false;"],
   "unknown tools are outside": ["hosts/tools.ts", '"local" : "other"', '"local" : "local"'],

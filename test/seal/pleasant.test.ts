@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -111,6 +112,11 @@ test.each([
   ["cat alias.txt", true],
   ["plankeep resume", true],
   ["plankeep search dates", true],
+  ["cat {findings,notes}.md", true],
+  ["find . -name findings.md | xargs cat", true],
+  ["find . -name 'task_*' -exec head {} +", true],
+  ["find . -name '*.md' | sort", false],
+  ["rg -g '*.{ts,js}' dates; awk '{print $1}' a", false],
   ["plankeep status", false],
   ["ls *.md && git add findings.md && cat README.md src/*.ts", false],
 ])("with a sealed plan, %j ends the clean state: %s", async (command, isOutside) => {
@@ -121,6 +127,50 @@ test.each([
   await next.shell(command);
   await next.plankeep("new", "Second plan", "--phase", "One: x");
   expect((await next.shell()).context.includes("Goal: [held]")).toBe(isOutside);
+});
+
+test.each([
+  ["plankeep resume", {}, false],
+  ["plankeep use root && plankeep resume", {}, true],
+  ["PLAN_ID=root plankeep resume", {}, true],
+  ["cd ../other && plankeep resume", {}, true],
+  ["plankeep resume", { hasAnonymousShell: true }, true],
+])(
+  "on an open plan beside sealed ones, %j in %j ends the clean state: %s",
+  async (command, source, isOutside) => {
+    const { project, agent } = await sealed();
+    await agent.stop();
+    project.write({ "../other/task_plan.md": PLAN, "../other/.plan-sealed": "" });
+    const next = await conversationIn(project, source).begin();
+    await next.plankeep("new", "Second plan", "--phase", "One: x");
+    await next.shell(command);
+    await next.plankeep("add", "1", "Added later", "--plan", statusOf(project).id);
+    expect(statusOf(project).sealed).toBe(isOutside);
+  },
+);
+
+test("a worktree's copy of a committed plan is sealed like its original, and a plan of its own is not", async () => {
+  const { project, agent } = await sealed();
+  await agent.stop();
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.test", ...args], {
+      cwd: project.root,
+      env: project.env,
+      stdio: "ignore",
+    });
+  for (const line of [
+    "init",
+    "add task_plan.md",
+    "commit -m plan",
+    "worktree add ../one",
+    "worktree add ../two",
+  ])
+    git(...line.split(" "));
+  project.write({ "../two/task_plan.md": PLAN.replace(GOAL, "Another goal") });
+  const heardIn = async (name) =>
+    (await conversationIn(project, { cwd: join(project.base, name) }).start()).context;
+  expect(await heardIn("one")).toMatch(new RegExp(`${GOAL}[\\s\\S]*2.3 \\[held\\]`));
+  expect(await heardIn("two")).toContain("Another goal");
 });
 
 test("a conversation that never stopped counts as at work for an hour", async () => {

@@ -3,7 +3,7 @@ import { agentShell } from "../../hosts/agent-shell.ts";
 import type { Machine } from "../../machine.ts";
 import { handleOf } from "../../plan/choose.ts";
 import type { Phase, Plan, Task } from "../../plan/model.ts";
-import { type Place, ROOT_ID } from "../../plan/project.ts";
+import type { Place } from "../../plan/project.ts";
 import { type Role, type SealView, viewSeal } from "../../seal/view.ts";
 
 export const HELD = "[held]";
@@ -19,7 +19,7 @@ export interface Shown {
 export function shownTo(machine: Machine, place: Place, plan: Plan): Shown {
   const view = viewSeal(machine, place, plan);
   if (!view.sealed || !agentShell(machine.env)) return { id: place.id, path: place.path, plan, view };
-  const isNameHeld = place.id !== ROOT_ID && view.holds("name", place.id);
+  const isNameHeld = view.holds("name", place.id);
   return {
     id: isNameHeld ? `@${handleOf(place)}` : place.id,
     path: isNameHeld ? place.path.replace(/[^/]+(?=\/[^/]+$)/, HELD) : place.path,

@@ -14,6 +14,7 @@ import {
   type Setup,
   type Site,
 } from "../setup.ts";
+import { PATH_ARGUMENTS } from "../tools.ts";
 import { APPROVE_COMMAND } from "./protocol.ts";
 
 /** A plugin in the skills folder loads with no further step, and its `bin` is on the agent's PATH (2.1.358). */
@@ -77,10 +78,7 @@ function hooks(site: Site) {
     return { [event]: [hookGroup(hook, matcher)] };
   };
   // Only these arguments travel, so that writing a large file costs a hook nothing.
-  const tool_input = placeholders(
-    ["command", "run_in_background", "file_path", "notebook_path", "path", "glob"],
-    "tool_input.",
-  );
+  const tool_input = placeholders(["command", "run_in_background", "glob", ...PATH_ARGUMENTS], "tool_input.");
   return {
     SessionStart: command,
     SessionEnd: command,

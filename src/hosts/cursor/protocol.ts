@@ -40,6 +40,7 @@ export const protocol: Protocol = {
       cwd: text(payload.cwd) ?? workspaceOf(payload) ?? machine.env.CURSOR_PROJECT_DIR ?? machine.cwd,
       transcript: { path: text(payload.transcript_path), outside: WEB_CALLS },
       reaches: { model: HEARD_BY_MODEL.includes(String(payload.hook_event_name)), user: false },
+      hasAnonymousShell: true,
       needsLauncher: true,
     };
   },
