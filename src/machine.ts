@@ -10,6 +10,8 @@ export interface Machine {
   readonly cwd: string;
   /** Milliseconds since the epoch. */
   now(): number;
+  /** Puts off a chore until the host has its reply. Only a resident process can. */
+  later?(chore: () => void): void;
 }
 
 export function thisMachine(): Machine {

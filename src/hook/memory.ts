@@ -1,6 +1,6 @@
 import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
-import { conversationFile, readRecord, writeRecord } from "../seal/store.ts";
+import { conversationFile, readRecord, writeRecordSoon } from "../seal/store.ts";
 import type { Attention } from "./attend.ts";
 import type { Source } from "./event.ts";
 import type { Scene } from "./watch.ts";
@@ -56,7 +56,7 @@ export function recall({ machine, event, reading }: Scene, { plan, updating }: A
 }
 
 export function remember(machine: Machine, source: Source, memory: Memory): void {
-  writeRecord(memoryFile(machine, source), memory);
+  writeRecordSoon(machine, memoryFile(machine, source), memory);
 }
 
 function blank(): Memory {

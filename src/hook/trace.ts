@@ -2,7 +2,7 @@ import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
 import { HOUR } from "../seal/at-work.ts";
 import type { Contact } from "../seal/standing.ts";
-import { conversationFile, readRecord, writeRecord } from "../seal/store.ts";
+import { conversationFile, readRecord, writeRecordSoon } from "../seal/store.ts";
 import { type Extent, extentOf, piecesOf, timeOfRow } from "../seal/transcript.ts";
 import { type HookEvent, isWork } from "./event.ts";
 
@@ -52,7 +52,7 @@ export function gapBefore(machine: Machine, event: HookEvent, root: string, isOn
 
   const home = (event.kind !== "start" && event.kind !== "prompt" && last?.home) || root;
   const close = () =>
-    writeRecord<Trace>(traceFile(machine, event, event.agent), {
+    writeRecordSoon<Trace>(machine, traceFile(machine, event, event.agent), {
       at: machine.now(),
       working:
         isWork(event) || (event.kind === "start" && event.source === "compact" && own?.working === true),

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, sep } from "node:path";
-import { errorCode, ifPresent } from "../error.ts";
+import { bestEffort, errorCode, ifPresent } from "../error.ts";
 import { keyOf } from "../key.ts";
 import { type Machine, xdgDir } from "../machine.ts";
 import type { Place } from "../plan/project.ts";
@@ -38,14 +38,8 @@ export function planFile(machine: Machine, place: Place, name: string): string {
 
 /** A record that is missing, damaged or in another format reads as absent. Callers treat that as unsafe. */
 export function readRecord<T extends object>(file: string): T | undefined {
-  const text = existsSync(file) ? ifPresent(() => readFileSync(file, "utf8")) : undefined;
-  if (!text) return undefined;
-  try {
-    const record = JSON.parse(text);
-    return record?.format === FORMAT ? record : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = bestEffort(() => JSON.parse(readFileSync(file, "utf8")));
+  return record?.format === FORMAT ? record : undefined;
 }
 
 /**
@@ -61,6 +55,12 @@ export function writeRecord<T extends object>(file: string, record: T): void {
   } finally {
     closeSync(fd);
   }
+}
+
+/** Writes a record whose loss would only make a hook more careful, so the host need not wait for it. */
+export function writeRecordSoon<T extends object>(machine: Machine, file: string, record: T): void {
+  if (machine.later) machine.later(() => writeRecord(file, record));
+  else writeRecord(file, record);
 }
 
 /** Replaces a record of any size, all or nothing. */

@@ -16,6 +16,6 @@ export const entryCommands: Register = (program, machine) => {
         import("../entries/resident.ts"),
         import("../../hosts/protocols.ts"),
       ]);
-      serve(protocolOf(host), machine);
+      await serve(protocolOf(host), machine);
     });
 };
