@@ -26,7 +26,7 @@ export function findFiles(work: string, pattern: string): string[] {
 }
 
 /** `undefined` for anything but a readable, regular file of a size worth keeping. */
-export function readBytes(file: string): Buffer | undefined {
+function readBytes(file: string): Buffer | undefined {
   return bestEffort(() => {
     const stats = lstatSync(file);
     return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;

@@ -6,7 +6,7 @@ import { decodeText, readPlanBytes } from "./read.ts";
 export const GATE_TOKEN = "gate";
 
 /** The words in a plan's `.mode` file. Other tools keep their own words there. */
-export function modeTokens({ dir }: Place): string[] {
+function modeTokens({ dir }: Place): string[] {
   const bytes = ifPresent(() => readPlanBytes(join(dir, MODE_FILE)));
   return (bytes && decodeText(bytes).match(/\S+/g)) ?? [];
 }

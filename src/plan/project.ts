@@ -11,7 +11,7 @@ export const SEAL_FILE = ".plan-sealed";
 export const MODE_FILE = ".mode";
 export const PLANNING_DIR = ".planning";
 const ARCHIVE = "archive";
-export const ARCHIVE_DIR = `${PLANNING_DIR}/${ARCHIVE}`;
+const ARCHIVE_DIR = `${PLANNING_DIR}/${ARCHIVE}`;
 export const ACTIVE_FILE = `${PLANNING_DIR}/.active_plan`;
 export const ROOT_ID = "root";
 

@@ -9,6 +9,8 @@ import type { Role } from "./fields.ts";
 import type { Cause } from "./standing.ts";
 import type { SealView } from "./view.ts";
 
+const CONTROLS_AND_BREAKS = /[^ -~\u00a0-\u2027\u202a-\uffff]+/g;
+
 declare const vouched: unique symbol;
 
 export type Vouched = string & { readonly [vouched]: true };
@@ -33,7 +35,7 @@ export function joined(
 export function admit(view: SealView, role: Role, text: string, maxBytes: number): Vouched | undefined {
   if (view.holds(role, text)) return undefined;
   const head = text.slice(0, maxBytes + 1);
-  return clip(head.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ") as Vouched, maxBytes);
+  return clip(head.replace(CONTROLS_AND_BREAKS, " ") as Vouched, maxBytes);
 }
 
 /** The id of a phase or task, which is a position and so only numbers. */

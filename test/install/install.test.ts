@@ -222,6 +222,26 @@ test("hooks run from the stable copy, with the package gone and nothing on PATH"
   expect(spawnSync(command, [join(home, COPY, "bin/plankeep"), "recite"], options).stdout).toContain(GOAL);
 });
 
+test("compiled code that is damaged is only slower", () => {
+  const { run, home, root, env } = machineWith();
+  run("install", "cursor");
+  const recite = () =>
+    spawnSync(process.execPath, [join(home, COPY, "bin/plankeep"), "recite"], {
+      cwd: root,
+      env,
+      encoding: "utf8",
+    }).stdout;
+  recite();
+  const chunks = join(home, COPY, "dist/chunks");
+  const caches = readdirSync(chunks)
+    .filter((name) => name.endsWith(".cache"))
+    .map((name) => join(chunks, name));
+  for (const [index, file] of caches.entries())
+    writeFileSync(file, index % 2 ? "" : readFileSync(file).subarray(0, 500));
+  expect(caches.length).toBeGreaterThan(1);
+  expect(recite()).toContain(GOAL);
+});
+
 test("an upgrade refreshes the copy, and replaces hooks that name another Node", () => {
   const { run, read, home } = machineWith();
   run("install", "cursor");

@@ -135,6 +135,18 @@ describe("claude-code", () => {
   });
 });
 
+test.each(["codex", "opencode", "kilo", "codebuddy-terminal"])(
+  "%s hears the plan after /clear",
+  async (driver) => {
+    const chat = await installedFor(driver).open(driver);
+    await chat.prompt("Before the clear.");
+    await chat.clear();
+    const [request] = (await chat.prompt("Again.")).main;
+    expect(request.text).not.toContain("Before the clear.");
+    expectRecited(request);
+  },
+);
+
 describe("mastra-code", () => {
   test("hears the plan at start, keeps the books, and loads the skill beside Claude Code's", async () => {
     const place = installedFor("mastra-code");

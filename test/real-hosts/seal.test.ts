@@ -197,3 +197,14 @@ describe.each(["mastra-code", "mastra-code-terminal"])("%s", (driver) => {
     expect(system.text).not.toContain(MARKER);
   });
 });
+
+test.each(["codebuddy-terminal", "mastra-code-terminal"])(
+  "%s tells its user of held text",
+  async (driver) => {
+    const chat = await installedFor(driver).open(driver);
+    const first = await chat.prompt("Research.", [chat.tools.shell("node -e 0"), byShell(chat.tools)]);
+    const second = await chat.prompt("Carry on.");
+    expect(first.shown + second.shown).toContain("plankeep is holding");
+    expect(second.main[0].text).not.toContain("plankeep is holding");
+  },
+);

@@ -7,6 +7,11 @@ import { accessSync, constants, existsSync, readFileSync, renameSync, writeFileS
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { bestEffort } from "../../error.ts";
+import { keyOf } from "../../key.ts";
+
+/** V8 takes bytecode only from the same version, run with the same flags. */
+const FLAGS = process.execArgv.join() + (process.env.NODE_OPTIONS ?? "");
+const ENGINE = `${process.arch}-${process.versions.v8}${FLAGS && keyOf(FLAGS)}`;
 
 const loaded = new Map<string, { exports: unknown }>();
 
@@ -31,7 +36,7 @@ function builtIn(id: string): unknown {
 
 function compileChunk(filename: string): Script {
   const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`;
-  const cache = `${filename}.${process.arch}-${process.versions.v8}.cache`;
+  const cache = `${filename}.${ENGINE}.cache`;
   if (existsSync(cache)) return new Script(source, { filename, cachedData: readFileSync(cache) });
   // A read-only folder only makes us slower.
   return bestEffort(() => compileAndSave(source, filename, cache)) ?? new Script(source, { filename });
