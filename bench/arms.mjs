@@ -30,7 +30,7 @@ export async function withArms(driver, arms, act) {
     for (const [index, arm] of arms.entries()) {
       const place = places[index];
       arm.install(place, drivers[driver].host);
-      const chat = await place.open(driver);
+      const chat = await place.open(driver, { timed: true });
       await chat.prompt("Pick up the task.", arm.skill ? [chat.tools.skill(arm.skill)] : []);
       sessions.push({ place, chat });
     }

@@ -8,14 +8,16 @@ export function medianWithInterval(samples) {
 }
 
 /**
- * Calls every measure once a round, and returns each one's samples. A different one goes first each time, so that
- * neither order nor the machine's drift favours any. A first round warms up and is dropped.
+ * Calls every measure once a round, and returns each one's samples. A different one goes first each time, and every
+ * other round runs backwards, so that none always follows the same neighbour and pays for what that left running.
+ * A first round warms up and is dropped.
  */
 export async function interleave(rounds, measures) {
   const samples = measures.map(() => []);
   for (let round = 0; round <= rounds; round++) {
     for (let turn = 0; turn < measures.length; turn++) {
-      const index = (round + turn) % measures.length;
+      const step = round % 2 === 0 ? turn : measures.length - turn;
+      const index = (round + step) % measures.length;
       const sample = await measures[index](round);
       if (round > 0) samples[index].push(sample);
     }

@@ -34,7 +34,7 @@ const share = (ours, theirs) => (ours > 0 ? `1/${(theirs / ours).toFixed(1)}` : 
 export const title = "Beside planning-with-files, in Claude Code";
 
 export async function* run() {
-  const times = await timeCalls(HOST, ARMS, 3);
+  const times = await timeCalls(HOST, ARMS, 6);
   const bytes = await eachArm(contextBytes);
   const added = bytes.map((size) => size - bytes[0]);
   const repeats = await eachArm(repeatsOfFetchedText);

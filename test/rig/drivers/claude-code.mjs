@@ -13,7 +13,11 @@ export const claudeCode = {
   }),
 
   open(context) {
-    const flags = [...STREAM_FLAGS, "--include-hook-events", ...sessionFlags(context)];
+    const flags = [
+      ...STREAM_FLAGS,
+      ...(context.timed ? [] : ["--include-hook-events"]),
+      ...sessionFlags(context),
+    ];
     const child = context.start("claude", flags, {
       ...QUIET,
       ANTHROPIC_BASE_URL: context.model.url,
