@@ -23,19 +23,11 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      - name: Point the browser tests at Chrome
-        if: runner.os != 'Linux'
-        shell: bash
-        env:
-          CHROME: >-
-            ${{ runner.os == 'macOS'
-            && '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
-            || 'C:\Program Files\Google\Chrome\Application\chrome.exe' }}
-        run: echo "CHROMIUM=$CHROME" >> "$GITHUB_ENV"
       - run: npm ci
       - run: npm run lint
       - run: npm run typecheck
       - run: npm test
+      - run: npm run test:packaging
 
   real-hosts:
     strategy:
