@@ -12,7 +12,7 @@ export async function answer(
   listeningSince?: number,
 ): Promise<Output> {
   const event = protocol.decode(payload, machine);
-  const reply = event ? await handleEvent(machine, { ...event, listeningSince }) : {};
+  const reply = event ? await handleEvent(machine, { listeningSince, ...event }) : {};
   return protocol.encode(reply, payload, machine);
 }
 

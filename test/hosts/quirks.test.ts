@@ -1,8 +1,10 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { answer } from "../../src/hosts/answer.ts";
 import { providerMaySearch } from "../../src/hosts/mastra-code/search.ts";
 import { allowingBookkeeping } from "../../src/hosts/opencode/permission.ts";
+import { protocolOf } from "../../src/hosts/protocols.ts";
 import { statusOf } from "../hook/conversation.ts";
 import { GOAL, MARKED_PLAN, PLAN } from "../sample.ts";
 import { scratch, writeFiles } from "../scratch.ts";
@@ -69,6 +71,19 @@ describe("codex", () => {
     const { send } = hookOf("codex", {}, env);
     expect(send("UserPromptSubmit", { prompt: "plankeep approve", ...more }).stdout).not.toContain("block");
   });
+});
+
+test.each([
+  ["codex", false],
+  ["claude-code", true],
+])("in %s, a new server at a subagent's start means missed calls: %s", async (host, isMissed) => {
+  const { project, send } = hookOf(host);
+  send("SessionStart", { source: "startup" });
+  send("UserPromptSubmit");
+  const start = { hook_event_name: "SubagentStart", session_id: "one", agent_id: "child", cwd: project.root };
+  await answer(protocolOf(host), project.machine, start, Date.now() + 1);
+  project.write({ "task_plan.md": MARKED_PLAN });
+  expect(statusOf(project).sealed).toBe(isMissed);
 });
 
 describe("cursor", () => {

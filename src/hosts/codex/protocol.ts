@@ -40,6 +40,8 @@ export const protocol: Protocol = {
     if (!conversation || !occurrence) return undefined;
     return {
       ...occurrence,
+      // Each subagent gets a server of its own, so a new one is no sign that the last has crashed.
+      ...(occurrence.kind === "subagent" && { listeningSince: undefined }),
       conversation,
       agent,
       cwd: text(payload.cwd) ?? machine.cwd,

@@ -101,8 +101,10 @@ async function serve(flavour, context) {
   /** A plugin may carry on a turn just after its reply, so the turn is over only once the session stays idle. */
   async function turn(action, body) {
     await api(`/session/${id}/${action}`, body);
-    do await sleep(300);
-    while ((await api("/session/status"))[id]);
+    for (let idlePolls = 0; idlePolls < 6; ) {
+      await sleep(100);
+      idlePolls = (await api("/session/status"))[id] ? 0 : idlePolls + 1;
+    }
   }
 
   function prompt(text) {
