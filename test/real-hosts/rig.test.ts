@@ -92,36 +92,44 @@ describe.concurrent("the rig", () => {
       expect(delegated.main.at(-1).text).toContain("Errand run.");
     });
 
-    test.for(LIVE)("%s through an error, an interrupt, compactions and a clear", async (name, { place }) => {
-      const chat = await place.open(name);
-      const idle = chat.tools.shell("true");
+    test.for(LIVE)(
+      "%s through an error, an interrupt, compactions and a clear",
+      async (name, { place, expect }) => {
+        const chat = await place.open(name);
+        const idle = chat.tools.shell("true");
 
-      const failed = await chat.prompt("Fail.", [{ error: 400 }]);
-      expect(failed.shown).toContain("The scripted model failed.");
-      expect(failed.shown.includes(NOTICE)).toBe(name !== "codebuddy");
-      expect(failed.main[0].text).not.toContain(NOTICE);
+        const failed = await chat.prompt("Fail.", [{ error: 400 }]);
+        expect(failed.shown).toContain("The scripted model failed.");
+        expect(failed.shown.includes(NOTICE)).toBe(name !== "codebuddy");
+        expect(failed.main[0].text).not.toContain(NOTICE);
 
-      const stopped = chat.prompt("Wait.", [chat.tools.shell("touch begun; sleep 60")]);
-      await expect.poll(() => existsSync(join(place.root, "begun")), { timeout: 60_000 }).toBe(true);
-      await chat.interrupt();
-      expect((await stopped).main).toHaveLength(1);
+        const stopped = chat.prompt("Wait.", [chat.tools.shell("touch begun; sleep 60")]);
+        await expect.poll(() => existsSync(join(place.root, "begun")), { timeout: 60_000 }).toBe(true);
+        await chat.interrupt();
+        expect((await stopped).main).toHaveLength(1);
 
-      const full = await chat.prompt("Fill up.", [
-        idle,
-        { ...idle, tokens: drivers[name].fullContext },
-        idle,
-      ]);
-      expect(full.main.map(({ text }) => text.includes(SUMMARY_MARKER))).toEqual([false, false, true, true]);
+        const full = await chat.prompt("Fill up.", [
+          idle,
+          { ...idle, tokens: drivers[name].fullContext },
+          idle,
+        ]);
+        expect(full.main.map(({ text }) => text.includes(SUMMARY_MARKER))).toEqual([
+          false,
+          false,
+          true,
+          true,
+        ]);
 
-      const before = await chat.prompt("Carry on.", [idle]);
-      await chat.compact();
-      const after = await chat.prompt("And this.");
-      expect(replies(after.main[0])).toBeLessThanOrEqual(replies(before.main[1]));
+        const before = await chat.prompt("Carry on.", [idle]);
+        await chat.compact();
+        const after = await chat.prompt("And this.");
+        expect(replies(after.main[0])).toBeLessThanOrEqual(replies(before.main[1]));
 
-      if (!chat.clear) return;
-      await chat.clear();
-      expect(await recalls(chat, "And this.")).toBe(false);
-    });
+        if (!chat.clear) return;
+        await chat.clear();
+        expect(await recalls(chat, "And this.")).toBe(false);
+      },
+    );
 
     // Kilo takes seconds to start, and shares OpenCode's drivers.
     const resumable = ["claude-code", "codex", "opencode", "opencode-run", "codebuddy", "mastra-code"];
