@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { errorCode, errorMessage } from "../error.ts";
-import { decodeText } from "../plan/read.ts";
+import { decodeText } from "../plan/files/read.ts";
 import type { Gap, Spot } from "./report.ts";
 import { TextFile } from "./text-file.ts";
 

@@ -2,12 +2,12 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { type JournalFile, type Latest, latestFindings, latestProgress } from "../plan/journal.ts";
-import { loadPlan } from "../plan/load.ts";
+import { loadPlan } from "../plan/files/load.ts";
+import { FINDINGS_FILE, hasPlan, PLAN_FILE, type Place, possiblePlaces } from "../plan/files/project.ts";
+import { type JournalFile, type Latest, latestFindings, latestProgress } from "../plan/journal/read.ts";
 import { isFinished, isOpen, isUnverified, type Phase, type Plan, type Task } from "../plan/model.ts";
-import { FINDINGS_FILE, hasPlan, PLAN_FILE, type Place, possiblePlaces } from "../plan/project.ts";
-import { planFile } from "../seal/store.ts";
-import { type SealView, viewSeal } from "../seal/view.ts";
+import { planFile } from "../state/store.ts";
+import { type SealView, viewSeal } from "../trust/view.ts";
 import { type Attempt, attempt } from "./attempt.ts";
 import { Recent } from "./recent.ts";
 

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type OutgoingHttpHeaders } from "no
 import type { AddressInfo } from "node:net";
 import { errorCode, errorMessage, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { hashOf } from "../seal/fields.ts";
+import { hashOf } from "../trust/fields.ts";
 import icon from "./assets/icon.svg?raw";
 import script from "./assets/live.js?raw";
 import style from "./assets/page.css?raw";

@@ -14,10 +14,10 @@ async function approveInTerminal(machine: Machine, id: string | undefined): Prom
   const [{ agentShell }, { targetPlace }, { review }, { readSettled }, { approve, showField }] =
     await Promise.all([
       import("../hosts/agent-shell.ts"),
-      import("./target.ts"),
-      import("../seal/review.ts"),
-      import("../seal/settle.ts"),
-      import("../seal/approval.ts"),
+      import("../actions/target.ts"),
+      import("../trust/review.ts"),
+      import("../trust/settle.ts"),
+      import("../trust/approval.ts"),
     ]);
   if (agentShell(machine.env)) throw onlyAPerson("this is an agent's shell");
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw onlyAPerson("this is not a terminal");

@@ -9,8 +9,8 @@ export const boardCommand: Register = (program, machine) => {
     .option("--plan <id>", "the plan to show first")
     .action(
       async ({ port, plan: id = machine.env.PLAN_ID || undefined }: { port?: number; plan?: string }) => {
-        const { findProject } = await import("../plan/project.ts");
-        const { placeById } = await import("../plan/choose.ts");
+        const { findProject } = await import("../plan/files/project.ts");
+        const { placeById } = await import("../plan/files/choose.ts");
         const { startBoard } = await import("../board/server.ts");
         const root = findProject(machine.cwd, machine.env);
         const plan = id === undefined ? undefined : placeById(root, id).id;

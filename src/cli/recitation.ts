@@ -1,13 +1,13 @@
+import { targetPlace } from "../actions/target.ts";
 import { errorCode } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { loadPlan } from "../plan/load.ts";
+import { loadPlan } from "../plan/files/load.ts";
+import { findProject, livePlaces, type Place } from "../plan/files/project.ts";
 import { isFinished } from "../plan/model.ts";
-import { findProject, livePlaces, type Place } from "../plan/project.ts";
 import { digest } from "../recite/digest.ts";
 import { undecidedPlans } from "../recite/reminders.ts";
-import { say, type Vouched } from "../seal/door.ts";
-import { viewSeal } from "../seal/view.ts";
-import { targetPlace } from "./target.ts";
+import { say, type Vouched } from "../trust/door.ts";
+import { viewSeal } from "../trust/view.ts";
 
 /** What a hook would say at the start of a conversation. Unlike a hook, this writes nothing. */
 export async function recitation(machine: Machine, id: string | undefined): Promise<Vouched | undefined> {

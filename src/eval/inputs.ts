@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, normalize, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { ifPresent, PlankeepError } from "../error.ts";
-import { decodeText } from "../plan/read.ts";
+import { decodeText } from "../plan/files/read.ts";
 import { type Arm, MANIFEST, type Manifest } from "./experiment.ts";
 import { withoutSection } from "./sections.ts";
 import { invalidSuite, type Task } from "./suite.ts";

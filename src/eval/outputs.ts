@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { bestEffort } from "../error.ts";
-import { decodeText } from "../plan/read.ts";
+import { decodeText } from "../plan/files/read.ts";
 import { sha256 } from "./experiment.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;

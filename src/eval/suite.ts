@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
 import { bestEffort, ifPresent, PlankeepError } from "../error.ts";
-import { decodeText } from "../plan/read.ts";
+import { decodeText } from "../plan/files/read.ts";
 
 export const SUBJECT = "with_skill";
 export const BASELINE = "without_skill";

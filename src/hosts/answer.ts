@@ -1,6 +1,6 @@
-import { handleEvent } from "../hook/handle.ts";
-import { recover } from "../hook/recover.ts";
 import type { Machine } from "../machine.ts";
+import { handleEvent } from "../session/handle.ts";
+import { recover } from "../session/recover.ts";
 import { fields, type Payload } from "./payload.ts";
 import type { Output, Protocol } from "./protocol.ts";
 

@@ -1,5 +1,5 @@
 /** The hook format that Claude Code introduced, and that Codex and CodeBuddy follow. */
-import type { HookReply, Occurrence } from "../hook/event.ts";
+import type { HookReply, Occurrence } from "../session/event.ts";
 import { fields, type Payload, text } from "./payload.ts";
 import { jsonOutput, type Output } from "./protocol.ts";
 import { sortCall, type Tools } from "./tools.ts";

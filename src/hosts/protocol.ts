@@ -1,5 +1,5 @@
-import type { HookEvent, HookReply } from "../hook/event.ts";
 import type { Machine } from "../machine.ts";
+import type { HookEvent, HookReply } from "../session/event.ts";
 import type { Payload } from "./payload.ts";
 
 /** How a host's hooks talk: a payload in, and some text out. */

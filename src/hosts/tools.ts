@@ -1,4 +1,4 @@
-import type { ToolCall } from "../seal/tool-call.ts";
+import type { ToolCall } from "../calls/tool-call.ts";
 import { fields, type Payload, text } from "./payload.ts";
 
 /** A host's allow-list, by tool name. Every tool that is not on it counts as outside. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { keyOf } from "../key.ts";
 import { copyDir, type Machine } from "../machine.ts";
-import { readRecord, removeRecord, replaceRecord } from "../seal/store.ts";
+import { readRecord, removeRecord, replaceRecord } from "../state/store.ts";
 import type { Receipt } from "./entries.ts";
 import type { Runtimes } from "./site.ts";
 

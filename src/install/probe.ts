@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import type { Host } from "../hosts/host.ts";
 import { type Probe, RESIDENT_TOOL, type Site } from "../hosts/setup.ts";
 import { programPath } from "../machine.ts";
-import { PLAN_FILE } from "../plan/project.ts";
+import { PLAN_FILE } from "../plan/files/project.ts";
 
 const GOAL = "Prove that the hook answers";
 const TIMEOUT_MS = 15_000;

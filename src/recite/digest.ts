@@ -1,4 +1,5 @@
-import { handleOf } from "../plan/choose.ts";
+import { handleOf } from "../plan/files/choose.ts";
+import { type Place, ROOT_ID } from "../plan/files/project.ts";
 import {
   currentPhase,
   isOpen,
@@ -8,9 +9,8 @@ import {
   type Plan,
   type Task,
 } from "../plan/model.ts";
-import { type Place, ROOT_ID } from "../plan/project.ts";
-import { admit, clip, joined, position, say, type Vouched } from "../seal/door.ts";
-import type { Role, SealView } from "../seal/view.ts";
+import { admit, clip, joined, position, say, type Vouched } from "../trust/door.ts";
+import type { Role, SealView } from "../trust/view.ts";
 
 export const MAX_DIGEST_BYTES = 1000;
 

@@ -2,8 +2,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Machine } from "../machine.ts";
-
-import { type JournalEntry, type Latest, latestFindings, latestProgress } from "../plan/journal.ts";
+import { filesChangedSince, MOST_WALKED } from "../plan/checks/project-files.ts";
+import { FINDINGS_FILE, PLAN_FILE, type Place, PROGRESS_FILE } from "../plan/files/project.ts";
+import { type JournalEntry, type Latest, latestFindings, latestProgress } from "../plan/journal/read.ts";
 import {
   currentPhase,
   describeResult,
@@ -15,10 +16,8 @@ import {
   type Task,
   textOf,
 } from "../plan/model.ts";
-import { FINDINGS_FILE, PLAN_FILE, type Place, PROGRESS_FILE } from "../plan/project.ts";
-import { filesChangedSince, MOST_WALKED } from "../plan/project-files.ts";
-import { shorten } from "../plan/shorten.ts";
-import type { Role, SealView } from "../seal/view.ts";
+import { shorten } from "../shorten.ts";
+import type { Role, SealView } from "../trust/view.ts";
 import { fitParts, type Part } from "./fit.ts";
 
 export interface Brief {

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { catalogOf } from "../../src/board/catalog.ts";
 import { drawPage } from "../../src/board/page/document.ts";
-import { findPlace } from "../../src/plan/choose.ts";
-import { loadPlan } from "../../src/plan/load.ts";
-import { MAX_PLAN_BYTES } from "../../src/plan/read.ts";
+import { findPlace } from "../../src/plan/files/choose.ts";
+import { loadPlan } from "../../src/plan/files/load.ts";
+import { MAX_PLAN_BYTES } from "../../src/plan/files/read.ts";
 import { scratch, writeFiles } from "../scratch.ts";
 import { approveAll, numbered, planText, sealPlan, simplePlan } from "./project.ts";
 
-vi.mock("../../src/plan/load.ts", { spy: true });
+vi.mock("../../src/plan/files/load.ts", { spy: true });
 
 function board(files) {
   const project = scratch(files);

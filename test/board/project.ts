@@ -2,11 +2,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
-import { loadPlan } from "../../src/plan/load.ts";
-import { placeOf } from "../../src/plan/project.ts";
-import { approve } from "../../src/seal/approval.ts";
-import { fieldsOf } from "../../src/seal/fields.ts";
-import { seal } from "../../src/seal/mark.ts";
+import { loadPlan } from "../../src/plan/files/load.ts";
+import { placeOf } from "../../src/plan/files/project.ts";
+import { approve } from "../../src/trust/approval.ts";
+import { fieldsOf } from "../../src/trust/fields.ts";
+import { seal } from "../../src/trust/mark.ts";
 import { BIN } from "../scratch.ts";
 
 /** A plan in the usual template. Each phase is its title, its status and then its lines. */

@@ -15,8 +15,8 @@ import {
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { takeLock } from "../../src/plan/lock.ts";
-import { rewriteFile } from "../../src/plan/save.ts";
+import { takeLock } from "../../src/plan/files/lock.ts";
+import { rewriteFile } from "../../src/plan/files/save.ts";
 import { BIN } from "../scratch.ts";
 import { project, TWO_PHASES } from "./project.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { livePlaces } from "../../src/plan/project.ts";
-import { settle } from "../../src/seal/settle.ts";
+import { livePlaces } from "../../src/plan/files/project.ts";
+import { settle } from "../../src/trust/settle.ts";
 import { AGENT, project, TWO_PHASES } from "./project.ts";
 
 test("a finished plan is neither overwritten nor lost: search finds its decisions in the archive", () => {

@@ -1,4 +1,4 @@
-import { handleEvent } from "../../src/hook/handle.ts";
+import { handleEvent } from "../../src/session/handle.ts";
 
 let started = 0;
 

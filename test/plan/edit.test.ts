@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { applyEdits, changeStatus } from "../../src/plan/edit.ts";
-import { addNote, addPhase, extendPhase } from "../../src/plan/extend.ts";
+import { applyEdits, changeStatus } from "../../src/plan/editing/edit.ts";
+import { addNote, addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
 import { DIALECTS, ENCODINGS } from "./dialects.ts";
 
 const edit = (text, ...editors) => applyEdits(Buffer.from(text), editors).bytes.toString();

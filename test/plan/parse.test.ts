@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { currentPhase, isFinished } from "../../src/plan/model.ts";
-import { parsePlan } from "../../src/plan/parse.ts";
+import { parsePlan } from "../../src/plan/reading/parse.ts";
 import { DIALECTS } from "./dialects.ts";
 
 const titles = (text) => parsePlan(text).phases.map(({ title }) => title);

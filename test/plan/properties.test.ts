@@ -1,17 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PlankeepError } from "../../src/error.ts";
-import { applyEdits, changeStatus } from "../../src/plan/edit.ts";
-import { addNote, addPhase, extendPhase } from "../../src/plan/extend.ts";
-import { importPlan } from "../../src/plan/import.ts";
-import { oneLine } from "../../src/plan/inline.ts";
-import { entryOf } from "../../src/plan/journal.ts";
-import { journalLine } from "../../src/plan/journal-write.ts";
+import { oneLine } from "../../src/markdown/inline.ts";
+import { insert, spliceBytes } from "../../src/markdown/splice.ts";
+import { applyEdits, changeStatus } from "../../src/plan/editing/edit.ts";
+import { addNote, addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
+import { renderPlan } from "../../src/plan/editing/template.ts";
+import { decodeText } from "../../src/plan/files/read.ts";
+import { entryOf } from "../../src/plan/journal/read.ts";
+import { journalLine } from "../../src/plan/journal/write.ts";
 import { itemsOf, textOf } from "../../src/plan/model.ts";
-import { parsePlan } from "../../src/plan/parse.ts";
-import { decodeText } from "../../src/plan/read.ts";
-import { insert, spliceBytes } from "../../src/plan/splice.ts";
-import { renderPlan } from "../../src/plan/template.ts";
+import { importPlan } from "../../src/plan/reading/import.ts";
+import { parsePlan } from "../../src/plan/reading/parse.ts";
 import { DIALECTS, ENCODINGS } from "./dialects.ts";
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 20270103, numRuns: 300 });

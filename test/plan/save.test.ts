@@ -1,7 +1,7 @@
 import { closeSync, ftruncateSync, openSync, readdirSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { rewriteFile } from "../../src/plan/save.ts";
+import { rewriteFile } from "../../src/plan/files/save.ts";
 import { scratch } from "../scratch.ts";
 
 /** Steps that run straight after the next renames, where a real race would land only by chance. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parsePlan } from "../../src/plan/parse.ts";
-import { placeOf } from "../../src/plan/project.ts";
+import { placeOf } from "../../src/plan/files/project.ts";
+import { parsePlan } from "../../src/plan/reading/parse.ts";
 import { digest, MAX_DIGEST_BYTES } from "../../src/recite/digest.ts";
 import { PLAN } from "../sample.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readCall } from "../../src/seal/reading.ts";
+import { readCall } from "../../src/calls/reading.ts";
 
 const NOTHING_EXTRA = { localTools: [], localCommands: [] };
 const read = (command, allowances = NOTHING_EXTRA) =>

@@ -1,9 +1,9 @@
 import { type Content, html, type Markup } from "../../html.ts";
-import { handleOf } from "../../plan/choose.ts";
+import { handleOf } from "../../plan/files/choose.ts";
+import type { Place } from "../../plan/files/project.ts";
 import { isUnverified, type Phase, type Task, textOf } from "../../plan/model.ts";
-import type { Place } from "../../plan/project.ts";
-import { showField } from "../../seal/approval.ts";
-import type { Field, SealView } from "../../seal/view.ts";
+import { showField } from "../../trust/approval.ts";
+import type { Field, SealView } from "../../trust/view.ts";
 import { blockersOf, type Reading } from "../catalog.ts";
 import { type Query, rows } from "./paging.ts";
 import { clipped, section, type Tone, words, wrapMatches } from "./parts.ts";

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { bestEffort } from "../../error.ts";
 import { html, type Markup } from "../../html.ts";
-import { activePlace } from "../../plan/active.ts";
-import { findPlace } from "../../plan/choose.ts";
-import { isArchived, type Place } from "../../plan/project.ts";
+import { activePlace } from "../../plan/files/active.ts";
+import { findPlace } from "../../plan/files/choose.ts";
+import { isArchived, type Place } from "../../plan/files/project.ts";
 import type { Attempt } from "../attempt.ts";
 import type { Catalog, Listing, Reading } from "../catalog.ts";
 import { attention } from "./attention.ts";

@@ -1,6 +1,6 @@
 import { type Content, html, type Markup } from "../../html.ts";
+import { isArchived, type Place } from "../../plan/files/project.ts";
 import { currentPhase, isFinished, isOpen, isUnverified, type Phase, type Plan } from "../../plan/model.ts";
-import { isArchived, type Place } from "../../plan/project.ts";
 import { type Reading, type Tally, tallyOf } from "../catalog.ts";
 import { chip, count, type Tone, words } from "./parts.ts";
 

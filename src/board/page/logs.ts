@@ -1,7 +1,7 @@
 import { type Content, html, type Markup } from "../../html.ts";
-import type { JournalEntry, JournalFile } from "../../plan/journal.ts";
-import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "../../plan/project.ts";
-import { hashOf } from "../../seal/fields.ts";
+import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "../../plan/files/project.ts";
+import type { JournalEntry, JournalFile } from "../../plan/journal/read.ts";
+import { hashOf } from "../../trust/fields.ts";
 import type { Catalog } from "../catalog.ts";
 import { linkTo, numberIn, type Query } from "./paging.ts";
 import { clipped, failure, section, timeOf, words } from "./parts.ts";

@@ -8,8 +8,8 @@ import {
   type Plan,
   type Task,
 } from "../../plan/model.ts";
-import { hashOf } from "../../seal/fields.ts";
-import type { SealView } from "../../seal/view.ts";
+import { hashOf } from "../../trust/fields.ts";
+import type { SealView } from "../../trust/view.ts";
 import { type Reading, tallyOf } from "../catalog.ts";
 import { paged, type Query } from "./paging.ts";
 import { chip, clipped, section, statusMark, timeOf, words } from "./parts.ts";

@@ -1,5 +1,5 @@
 import { type Content, html, type Markup } from "../../html.ts";
-import { isArchived, type Place } from "../../plan/project.ts";
+import { isArchived, type Place } from "../../plan/files/project.ts";
 import type { Listing, Summary, Tally } from "../catalog.ts";
 import { chip, words } from "./parts.ts";
 

@@ -14,7 +14,7 @@ export const doctorCommand: Register = (program, machine) => {
     .action(async (ids: string[], { json }: { json?: boolean }) => {
       const [{ examineHost, examineSurroundings }, { findProject }, { DIST }] = await Promise.all([
         import("../../install/doctor.ts"),
-        import("../../plan/project.ts"),
+        import("../../plan/files/project.ts"),
         import("../dist.ts"),
       ]);
       const project = findProject(machine.cwd, {});

@@ -8,7 +8,7 @@ import { isPresent, runtimesFor, thisNode } from "../../install/discover.ts";
 import { installJob, type Job, removeCopyIfUnused, uninstallJob } from "../../install/install.ts";
 import { hostDir, siteOf } from "../../install/site.ts";
 import { copyDir, type Machine } from "../../machine.ts";
-import { findProject } from "../../plan/project.ts";
+import { findProject } from "../../plan/files/project.ts";
 import { DIST } from "../dist.ts";
 import { output, printJson, printPainted } from "../output.ts";
 import { HOST_IDS, hostById } from "./choose.ts";

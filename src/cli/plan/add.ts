@@ -1,12 +1,11 @@
+import { targetPlace } from "../../actions/target.ts";
 import { PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import type { Edited } from "../../plan/edit.ts";
-
-import { addPhase, extendPhase } from "../../plan/extend.ts";
+import type { Edited } from "../../plan/editing/edit.ts";
+import { addPhase, extendPhase } from "../../plan/editing/extend.ts";
+import { phaseFromSpec } from "../../plan/editing/template.ts";
+import { updatePlan } from "../../plan/files/update.ts";
 import { itemsOf, type Phase, type Task, textOf } from "../../plan/model.ts";
-import { phaseFromSpec } from "../../plan/template.ts";
-import { updatePlan } from "../../plan/update.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 import { type PhaseOptions, phasesFrom } from "./phase-options.ts";
 import { reportUpdate } from "./report.ts";

@@ -1,15 +1,15 @@
+import { shownTo } from "../../actions/shown.ts";
+import { targetPlace } from "../../actions/target.ts";
 import { bestEffort } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { archivePlan } from "../../plan/archive.ts";
-import { datedName } from "../../plan/create.ts";
-import { loadPlan } from "../../plan/load.ts";
+import { archivePlan } from "../../plan/files/archive.ts";
+import { datedName } from "../../plan/files/create.ts";
+import { loadPlan } from "../../plan/files/load.ts";
 import { isFinished } from "../../plan/model.ts";
-import { seal } from "../../seal/mark.ts";
-import { viewSeal } from "../../seal/view.ts";
+import { seal } from "../../trust/mark.ts";
+import { viewSeal } from "../../trust/view.ts";
 import { print, printJson } from "../output.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
-import { shownTo } from "./shown.ts";
 
 export async function run(machine: Machine, given: string | undefined, options: PlanOptions): Promise<void> {
   const place = await targetPlace(machine, given ?? options.plan, "write");

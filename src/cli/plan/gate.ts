@@ -1,9 +1,9 @@
+import { targetPlace } from "../../actions/target.ts";
 import { PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { gateIsOn } from "../../plan/mode.ts";
-import { setGate } from "../../plan/settings.ts";
+import { gateIsOn } from "../../plan/files/mode.ts";
+import { setGate } from "../../plan/files/settings.ts";
 import { print, printJson } from "../output.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 
 export async function run(machine: Machine, state: string | undefined, options: PlanOptions): Promise<void> {

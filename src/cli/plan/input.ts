@@ -1,5 +1,5 @@
 import { ifPresent, PlankeepError } from "../../error.ts";
-import { MAX_PLAN_BYTES, readPlanBytes } from "../../plan/read.ts";
+import { MAX_PLAN_BYTES, readPlanBytes } from "../../plan/files/read.ts";
 
 export function readNamedFile(file: string): Buffer {
   const bytes = ifPresent(() => readPlanBytes(file));

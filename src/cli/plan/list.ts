@@ -1,15 +1,15 @@
+import { shownTo } from "../../actions/shown.ts";
+import { targetPlace } from "../../actions/target.ts";
 import { errorCode } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { placeById } from "../../plan/choose.ts";
-import { loadPlan } from "../../plan/load.ts";
+import { placeById } from "../../plan/files/choose.ts";
+import { loadPlan } from "../../plan/files/load.ts";
+import { archivedPlaces, findProject, isArchived, livePlaces, type Place } from "../../plan/files/project.ts";
 import { isFinished, type Plan } from "../../plan/model.ts";
-import { archivedPlaces, findProject, isArchived, livePlaces, type Place } from "../../plan/project.ts";
-import { shorten } from "../../plan/shorten.ts";
+import { shorten } from "../../shorten.ts";
 import { output, print, printJson, printPainted } from "../output.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 import { closedPhases } from "./report.ts";
-import { shownTo } from "./shown.ts";
 
 const UNREADABLE: Plan = { goal: "", phases: [], decisions: [], errors: [] };
 const GOAL_BYTES = 120;

@@ -1,17 +1,18 @@
 /** `done`, `start`, `block`, `skip` and `reopen`, which differ only in the status that they write. */
+
+import { HELD, shownTo } from "../../actions/shown.ts";
+import { targetPlace } from "../../actions/target.ts";
 import { PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { commandLineFor, type Verdict, verdictOf } from "../../plan/check.ts";
-import { agreeToDraft, changeStatus, type Edited, type Editor, itemAt } from "../../plan/edit.ts";
-import { oneLine } from "../../plan/inline.ts";
+import { oneLine } from "../../markdown/inline.ts";
+import { commandLineFor, type Verdict, verdictOf } from "../../plan/checks/check.ts";
+import { type Listing, projectFiles } from "../../plan/checks/project-files.ts";
+import { agreeToDraft, changeStatus, type Edited, type Editor, itemAt } from "../../plan/editing/edit.ts";
+import type { Place } from "../../plan/files/project.ts";
+import { updatePlan } from "../../plan/files/update.ts";
 import { currentPhase, isOpen, type Phase, type Plan, type Task, textOf } from "../../plan/model.ts";
-import type { Place } from "../../plan/project.ts";
-import { type Listing, projectFiles } from "../../plan/project-files.ts";
-import { updatePlan } from "../../plan/update.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 import { reportUpdate } from "./report.ts";
-import { HELD, shownTo } from "./shown.ts";
 
 const VERBS = {
   done: { status: "complete", past: "Completed" },

@@ -1,10 +1,10 @@
+import { targetPlace } from "../../actions/target.ts";
 import { PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { oneLine } from "../../plan/inline.ts";
-import { appendToJournal } from "../../plan/journal-write.ts";
-import { FINDINGS_FILE, PLAN_FILE, PROGRESS_FILE } from "../../plan/project.ts";
+import { oneLine } from "../../markdown/inline.ts";
+import { FINDINGS_FILE, PLAN_FILE, PROGRESS_FILE } from "../../plan/files/project.ts";
+import { appendToJournal } from "../../plan/journal/write.ts";
 import { print, printJson } from "../output.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 
 const FILES = {
@@ -32,8 +32,8 @@ export async function run(
   const place = await targetPlace(machine, options.plan, "write");
   if (file === PLAN_FILE) {
     const [{ addNote }, { editPlan }] = await Promise.all([
-      import("../../plan/extend.ts"),
-      import("../../plan/update.ts"),
+      import("../../plan/editing/extend.ts"),
+      import("../../plan/files/update.ts"),
     ]);
     editPlan(place, [
       addNote(

@@ -1,5 +1,5 @@
 import { PlankeepError } from "../../error.ts";
-import { type NewPhase, phaseFromSpec } from "../../plan/template.ts";
+import { type NewPhase, phaseFromSpec } from "../../plan/editing/template.ts";
 
 export interface PhaseOption {
   readonly name: "phase" | "check";

@@ -1,10 +1,10 @@
+import { heldIds, type Shown, shownTo } from "../../actions/shown.ts";
 import type { Machine } from "../../machine.ts";
+import type { Place } from "../../plan/files/project.ts";
 import { currentPhase, isFinished, isOpen, isUnverified, type Plan } from "../../plan/model.ts";
-import type { Place } from "../../plan/project.ts";
 import { whatIsNext } from "../../recite/digest.ts";
 import { print, printJson } from "../output.ts";
 import type { PlanOptions } from "./index.ts";
-import { heldIds, type Shown, shownTo } from "./shown.ts";
 
 /** What `--json` says of a plan, for every command. */
 export function planJson({ id, path, plan, view }: Shown) {

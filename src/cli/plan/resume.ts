@@ -1,9 +1,9 @@
+import { targetPlace } from "../../actions/target.ts";
 import type { Machine } from "../../machine.ts";
-import { loadPlan } from "../../plan/load.ts";
+import { loadPlan } from "../../plan/files/load.ts";
 import { DATA_NOTICE, gatherBrief, resumeText } from "../../recite/resume.ts";
-import { viewSeal } from "../../seal/view.ts";
+import { viewSeal } from "../../trust/view.ts";
 import { print, printJson } from "../output.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 import { planJson } from "./report.ts";
 

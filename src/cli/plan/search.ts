@@ -1,8 +1,8 @@
 import { errorMessage, PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { placeById } from "../../plan/choose.ts";
-import { archivedPlaces, findProject, livePlaces } from "../../plan/project.ts";
-import { type Match, searchPlan } from "../../plan/search.ts";
+import { placeById } from "../../plan/files/choose.ts";
+import { archivedPlaces, findProject, livePlaces } from "../../plan/files/project.ts";
+import { type Match, searchPlan } from "../../plan/journal/search.ts";
 import { asData, DATA_NOTICE } from "../../recite/resume.ts";
 import { print, printJson } from "../output.ts";
 import type { PlanOptions } from "./index.ts";

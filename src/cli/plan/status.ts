@@ -1,7 +1,11 @@
 import { resolve } from "node:path";
+import { heldIds, type Shown, shownTo } from "../../actions/shown.ts";
+import { targetPlace } from "../../actions/target.ts";
 import type { Machine } from "../../machine.ts";
-import { loadPlan } from "../../plan/load.ts";
-import { gateIsOn } from "../../plan/mode.ts";
+import { loadPlan } from "../../plan/files/load.ts";
+import { gateIsOn } from "../../plan/files/mode.ts";
+import { placeOfFile } from "../../plan/files/project.ts";
+import { decodeText } from "../../plan/files/read.ts";
 import {
   currentPhase,
   describeResult,
@@ -11,15 +15,11 @@ import {
   type Status,
   type Task,
 } from "../../plan/model.ts";
-import { parsePlan } from "../../plan/parse.ts";
-import { placeOfFile } from "../../plan/project.ts";
-import { decodeText } from "../../plan/read.ts";
+import { parsePlan } from "../../plan/reading/parse.ts";
 import { type Output, output, printJson, printPainted, type Style } from "../output.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 import { readNamedFile } from "./input.ts";
 import { closedPhases, planJson } from "./report.ts";
-import { heldIds, type Shown, shownTo } from "./shown.ts";
 
 interface Options extends PlanOptions {
   readonly all?: boolean;

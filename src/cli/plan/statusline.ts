@@ -1,18 +1,17 @@
 import { fstatSync } from "node:fs";
+import { shownTo } from "../../actions/shown.ts";
+import { targetPlace } from "../../actions/target.ts";
 import { bestEffort, errorCode } from "../../error.ts";
-import { bindingOf, boundPlace } from "../../hook/binding.ts";
 import type { Machine } from "../../machine.ts";
-
-import { loadPlan } from "../../plan/load.ts";
+import { loadPlan } from "../../plan/files/load.ts";
+import { findProject, type Place } from "../../plan/files/project.ts";
 import { currentPhase, isFinished, isUnverified, itemsOf } from "../../plan/model.ts";
-import { findProject, type Place } from "../../plan/project.ts";
-import { shorten } from "../../plan/shorten.ts";
+import { bindingOf, boundPlace } from "../../session/binding.ts";
+import { shorten } from "../../shorten.ts";
 import { output, printJson, printPainted } from "../output.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 import { readStdin } from "./input.ts";
 import { closedPhases, planJson } from "./report.ts";
-import { shownTo } from "./shown.ts";
 
 /** What Claude Code, and hosts that follow it, send to a status line command. */
 interface Session {

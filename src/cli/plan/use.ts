@@ -1,9 +1,9 @@
 import { PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { placeById } from "../../plan/choose.ts";
-import { loadPlan } from "../../plan/load.ts";
-import { findProject, isArchived } from "../../plan/project.ts";
-import { setActivePlan } from "../../plan/settings.ts";
+import { placeById } from "../../plan/files/choose.ts";
+import { loadPlan } from "../../plan/files/load.ts";
+import { findProject, isArchived } from "../../plan/files/project.ts";
+import { setActivePlan } from "../../plan/files/settings.ts";
 import type { PlanOptions } from "./index.ts";
 import { reportUpdate } from "./report.ts";
 

@@ -1,17 +1,17 @@
 import spawn from "cross-spawn";
+import { shownTo } from "../../actions/shown.ts";
+import { targetPlace } from "../../actions/target.ts";
 import { errorCode, PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
-import { commandLineFor, isRunOf, resultOf } from "../../plan/check.ts";
-import { recordResult } from "../../plan/extend.ts";
-import { loadPlan } from "../../plan/load.ts";
-import { pause } from "../../plan/lock.ts";
+import { commandLineFor, isRunOf, resultOf } from "../../plan/checks/check.ts";
+import { projectFiles } from "../../plan/checks/project-files.ts";
+import { recordResult } from "../../plan/editing/extend.ts";
+import { loadPlan } from "../../plan/files/load.ts";
+import { pause } from "../../plan/files/lock.ts";
+import { updatePlan } from "../../plan/files/update.ts";
 import type { Plan } from "../../plan/model.ts";
-import { projectFiles } from "../../plan/project-files.ts";
-import { updatePlan } from "../../plan/update.ts";
-import { targetPlace } from "../target.ts";
 import type { PlanOptions } from "./index.ts";
 import { reportUpdate } from "./report.ts";
-import { shownTo } from "./shown.ts";
 
 const LISTED = 10;
 const CLOCK_TICK_MS = 16;

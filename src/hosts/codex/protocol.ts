@@ -1,6 +1,6 @@
-import type { Occurrence } from "../../hook/event.ts";
 import type { Machine } from "../../machine.ts";
-import { say } from "../../seal/door.ts";
+import type { Occurrence } from "../../session/event.ts";
+import { say } from "../../trust/door.ts";
 import { encode, occurrenceOf, sample } from "../claude-style.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import type { Protocol } from "../protocol.ts";

@@ -1,5 +1,5 @@
 /** Written from Cursor's documentation. It has not been run against Cursor itself. */
-import type { Occurrence } from "../../hook/event.ts";
+import type { Occurrence } from "../../session/event.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import { jsonOutput, type Protocol } from "../protocol.ts";
 import { sortCall, type Tools } from "../tools.ts";

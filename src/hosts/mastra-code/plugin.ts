@@ -2,8 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { delimiter, dirname, join } from "node:path";
-import { handleEvent } from "../../hook/handle.ts";
 import { launcherPath, programPath, thisMachine } from "../../machine.ts";
+import { handleEvent } from "../../session/handle.ts";
 import { providerMaySearch } from "./search.ts";
 
 const CONTINUES_A_THREAD = /^(-[a-z]*[ct]|--(continue|thread|clone-thread)\b)/;

@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
-import type { Occurrence } from "../../hook/event.ts";
 import type { Machine } from "../../machine.ts";
-import { claimRecord, conversationFile, readRecord } from "../../seal/store.ts";
+import type { Occurrence } from "../../session/event.ts";
+import { claimRecord, conversationFile, readRecord } from "../../state/store.ts";
 import { type Payload, text } from "../payload.ts";
 import type { Protocol } from "../protocol.ts";
 import { sortCall, type Tools } from "../tools.ts";

@@ -3,9 +3,9 @@
  * compaction summary, all of which are stored, so the prompt's prefix stays as it was.
  */
 import { delimiter, dirname } from "node:path";
-import type { HookReply, Occurrence } from "../../hook/event.ts";
-import { handleEvent } from "../../hook/handle.ts";
 import { launcherPath, type Machine, thisMachine } from "../../machine.ts";
+import type { HookReply, Occurrence } from "../../session/event.ts";
+import { handleEvent } from "../../session/handle.ts";
 import { sortCall, type Tools } from "../tools.ts";
 import type { BusEvent, Config, InSession, Message, PluginContext, ToolResult } from "./api.ts";
 import { allowingBookkeeping } from "./permission.ts";

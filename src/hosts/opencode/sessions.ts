@@ -1,4 +1,4 @@
-import type { Source } from "../../hook/event.ts";
+import type { Source } from "../../session/event.ts";
 import type { Client, Session } from "./api.ts";
 
 /** Knows which conversation a session belongs to, and whether it began before our eyes. */

@@ -1,0 +1,47 @@
+import { readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { PlankeepError } from "../../error.ts";
+import { PLAN_FILE, type Place } from "./project.ts";
+
+export const MAX_PLAN_BYTES = 4 * 1024 * 1024;
+
+/** UTF-8, or whatever a byte-order mark says. The mark itself is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
+/** The real path of one of a plan's files, refusing a link that leads out of the project. */
+export function fileInProject({ root, dir }: Place, name: string): string {
+  const file = realpathSync.native(join(dir, name));
+  if (file.startsWith(root.endsWith(sep) ? root : root + sep)) return file;
+  throw new PlankeepError(
+    "outside-project",
+    `${join(dir, name)} is a link to ${file}, which is outside the project.`,
+    "Replace the link with the file itself.",
+  );
+}
+
+export function readPlanBytes(file: string): Buffer {
+  const stats = statSync(file);
+  if (!stats.isFile()) {
+    throw new PlankeepError("not-a-file", `${file} is not a regular file.`, "Move it out of the way.");
+  }
+  if (stats.size > MAX_PLAN_BYTES) {
+    throw new PlankeepError(
+      "plan-too-large",
+      `${file} has ${stats.size} bytes, and a plan may have at most 4 MiB.`,
+      "Move notes and logs to findings.md or progress.md, which have no limit.",
+    );
+  }
+  return readFileSync(file);
+}
+
+export function readPlanText(place: Place): string {
+  return decodeText(readPlanBytes(fileInProject(place, PLAN_FILE)));
+}
+
+export function readAt(fd: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
+}

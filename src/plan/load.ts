@@ -1,8 +1,0 @@
-import type { Plan } from "./model.ts";
-import { parsePlan } from "./parse.ts";
-import type { Place } from "./project.ts";
-import { readPlanText } from "./read.ts";
-
-export function loadPlan(place: Place): Plan {
-  return parsePlan(readPlanText(place));
-}

@@ -1,0 +1,215 @@
+/** Finds which of a file's headings, lists or tables are its phases. */
+import { type Block, cellsOf } from "../../markdown/blocks.ts";
+import { plainText } from "../../markdown/inline.ts";
+import {
+  type Entry,
+  groupBy,
+  isStatusSection,
+  itemEntry,
+  itemsIn,
+  rowEntries,
+  sectionEntry,
+  statusFieldOf,
+  tablesIn,
+} from "./entry.ts";
+import { opensWith, statusOf } from "./marks.ts";
+import { isCalled, LINE_LEVEL, type Section, subsections } from "./sections.ts";
+import { hasName, isName } from "./words.ts";
+
+interface Candidate {
+  readonly entries: Entry[];
+  readonly rank: number;
+}
+
+/** How plainly a run of entries is presented as the phases. */
+const RANK = { labelled: 10, underPhases: 8, numbered: 6, underSteps: 4, unnamed: 0, report: -2, aside: -10 };
+/** Stating progress outweighs two ranks. An edit only ever adds it, so edits never change the choice. */
+const STATES_PROGRESS = 5;
+
+export function findPhases(sections: readonly Section[]): Entry[] {
+  const headed = headingRuns(sections);
+  const isPhase = new Set(
+    headed
+      .filter(({ rank }) => rank === RANK.labelled)
+      .flatMap(({ entries }) => entries.map(({ block }) => block)),
+  );
+  const isInPhase = (section?: Section): boolean =>
+    section?.heading !== undefined && (isPhase.has(section.heading) || isInPhase(section.parent));
+  const outside = sections.filter((section) => !isInPhase(section));
+  const candidates = [...headed, ...outside.flatMap(runsIn)]
+    .map(({ entries, rank }) => ({
+      entries,
+      rank: rank + (entries.some(statesProgress) ? STATES_PROGRESS : 0),
+    }))
+    .filter(({ entries, rank }) => entries.length > 0 && rank > 0);
+  const isLabelled = ({ rank }: Candidate) => rank === RANK.labelled + STATES_PROGRESS;
+  // Of two listings of the phases, the longer is the whole one. Other ties go to the first.
+  const [best, ...others] = candidates.sort(
+    (a, b) => b.rank - a.rank || (isLabelled(a) ? phaseCount(b.entries) - phaseCount(a.entries) : 0),
+  );
+  return best
+    ? withRepeats(
+        best.entries,
+        others.flatMap(({ entries }) => entries),
+      )
+    : [];
+}
+
+/** Headings that count up with the same word: `Phase 1`, `Phase 2`. */
+function headingRuns(sections: readonly Section[]): Candidate[] {
+  const titled = sections.filter(({ level }) => level === 1);
+  const labelled = sections.filter(
+    (section) => section.title.label && !(titled.length === 1 && section === titled[0]),
+  );
+  const seriesOf = ({ title, level }: Section) => {
+    const series = title.label?.series;
+    return series === "phase" ? `${series} ${level === LINE_LEVEL}` : `${series} ${level}`;
+  };
+  return groupBy(labelled, seriesOf).map((run) => {
+    const outermost = outermostOf(run);
+    const entries = withoutMentions(outermost.map(sectionEntry));
+    const { title, level, parent } = outermost[0] as Section;
+    const series = title.label?.series ?? "";
+    const context = rankOf(parent as Section);
+    if (entries.length === 1 && (level === LINE_LEVEL || series !== "phase")) return { entries: [], rank: 0 };
+    if (series === "phase")
+      return {
+        entries,
+        rank: entries.length > 1 || context === RANK.underPhases ? RANK.labelled : RANK.numbered,
+      };
+    const isCounted = isName(series, "step") || entries.filter(statesProgress).length > entries.length / 2;
+    return { entries, rank: Math.max(isCounted ? RANK.numbered : RANK.unnamed, context) };
+  });
+}
+
+/** `Phase 1.1` under `Phase 1` is a part of it. But a lone heading over a whole run only introduces it. */
+function outermostOf(run: readonly Section[]): Section[] {
+  const members = new Set(run);
+  const isNested = ({ parent }: Section): boolean =>
+    parent !== undefined && (members.has(parent) || isNested(parent));
+  const outermost = run.filter((section) => !isNested(section));
+  return outermost.length === 1 && run.length > 2 ? outermostOf(run.slice(1)) : outermost;
+}
+
+/**
+ * Some headings only speak of a phase, as in a log. They have no tasks or status, and either repeat a number
+ * or stand at another level than most.
+ */
+function withoutMentions(entries: readonly Entry[]): Entry[] {
+  const [usual = []] = groupBy(entries, ({ block }) => block.level).sort((a, b) => b.length - a.length);
+  const inLine = entries.filter(
+    (entry) => entry.block.level === usual[0]?.block.level || statesProgress(entry),
+  );
+  const kept = groupBy(inLine, ({ label }) => label?.number.text).flatMap((namesakes) => {
+    const stated = namesakes.filter(statesProgress);
+    return stated.length > 0 ? stated : namesakes.slice(0, 1);
+  });
+  return kept.sort((a, b) => a.block.at - b.block.at);
+}
+
+/** The runs that a section holds directly: its tables, its subsections and its list. */
+function runsIn(section: Section): Candidate[] {
+  const rank = rankOf(section);
+  const tables = rank === RANK.aside ? [] : tablesIn(section.blocks);
+  return [
+    ...tables.map((rows) => tableRun(rows, rank)),
+    subsectionRun(section, rank),
+    listRun(section, rank),
+  ];
+}
+
+function tableRun(rows: readonly Block[], rank: number): Candidate {
+  const names = cellsOf(rows[0] as Block)
+    .slice(0, 2)
+    .map(({ text }) => plainText(text));
+  const isOfPhases = names.some((name) => isName(name, "phase"));
+  const entries = rowEntries(rows, isOfPhases);
+  if (isOfPhases || isPhaseRun(entries)) return { entries, rank: RANK.labelled };
+  return {
+    entries,
+    rank: names.some((name) => hasName(name, "step")) ? Math.max(rank, RANK.underSteps) : rank,
+  };
+}
+
+/** Headings with no numbers. Under a `Phases` heading all of them count; elsewhere, those with tasks or a status. */
+function subsectionRun({ children }: Section, rank: number): Candidate {
+  const holdsPhases = (part: Section) =>
+    [part, ...subsections(part)].some(({ title }) => title.label?.series === "phase");
+  const isListed = rank === RANK.underPhases;
+  const parts = children.filter(
+    (part) =>
+      (isListed || !(isCalled(part, "criteria") || isCalled(part, "goal"))) &&
+      !isStatusSection(part) &&
+      !holdsPhases(part),
+  );
+  const entries =
+    isListed || parts.length > 1
+      ? parts.map(sectionEntry).filter((entry) => isListed || statesProgress(entry))
+      : [];
+  return { entries: isListed || entries.length > 1 ? entries : [], rank };
+}
+
+function listRun({ blocks }: Section, rank: number): Candidate {
+  const items = itemsIn(blocks)
+    .filter((item) => !statusFieldOf(item))
+    .map(itemEntry);
+  const isNumbered = ({ block }: Entry) => /\d/.test(block.opening);
+  const isTicked = ({ block, marks }: Entry) => marks[0] !== undefined && opensWith(block, marks[0]);
+  if (isPhaseRun(items)) {
+    return {
+      entries: items.filter((item) => item.label?.series === "phase" || isTicked(item)),
+      rank: RANK.labelled,
+    };
+  }
+  // Plain bullets among numbered or ticked ones are notes.
+  const steps = items.filter((item) => isNumbered(item) || isTicked(item));
+  const isRun = rank === RANK.underPhases || items.filter(statesProgress).length > items.length / 2;
+  return { entries: steps.length === 0 && isRun ? items : steps, rank };
+}
+
+function rankOf(section: Section): number {
+  // The file's title names its subject, not what its parts are.
+  if (section.level <= 1 && (section.level === 0 || section.parent?.children.length === 1))
+    return RANK.unnamed;
+  const isCurrent = isCalled(section, "current");
+  if (isCalled(section, "phases") && !isCurrent && !section.title.label) return RANK.underPhases;
+  const asides = ["goal", "decisions", "errors", "aside", "criteria"] as const;
+  if (!section.title.label && asides.some((name) => isCalled(section, name))) return RANK.aside;
+  if (isCalled(section, "status")) return RANK.report;
+  return isCalled(section, "steps") && !section.title.label ? RANK.underSteps : RANK.unnamed;
+}
+
+function phaseCount(entries: readonly Entry[]): number {
+  return entries.filter(({ label }) => label?.series === "phase").length;
+}
+
+function isPhaseRun(entries: readonly Entry[]): boolean {
+  return phaseCount(entries) > 1 && phaseCount(entries) >= entries.length / 2;
+}
+
+function statesProgress({ marks, tasks }: Entry): boolean {
+  return tasks.length > 0 || statusOf(marks) !== undefined;
+}
+
+/** Many plans list their phases once as an overview and again with details. Both describe one phase. */
+function withRepeats(phases: readonly Entry[], others: readonly Entry[]): Entry[] {
+  const keyOf = ({ label, text }: Entry) => label && `${label.number.text} ${text.slice(0, 4).toLowerCase()}`;
+  const chosen = new Set(phases.map(({ block }) => block));
+  const repeats = new Map(
+    others
+      .filter(({ block, label }) => label && !chosen.has(block))
+      .reverse()
+      .map((entry) => [keyOf(entry), entry]),
+  );
+  return phases.map((phase) => {
+    const repeat = repeats.size > 0 && repeats.get(keyOf(phase));
+    if (!repeat) return phase;
+    repeats.delete(keyOf(phase));
+    return {
+      ...phase,
+      echoes: [...phase.echoes, ...repeat.marks, ...repeat.echoes],
+      tasks: phase.tasks.length > 0 ? phase.tasks : repeat.tasks,
+      check: phase.check ?? repeat.check,
+    };
+  });
+}

@@ -1,0 +1,92 @@
+import type { Span } from "../../markdown/blocks.ts";
+import { blankComments, plainText } from "../../markdown/inline.ts";
+import {
+  type Mark,
+  type Marked,
+  readLeadingMarks,
+  readPhaseTag,
+  readRest,
+  readStatusValue,
+} from "./marks.ts";
+import { isName, statusWordAt } from "./words.ts";
+
+/** The `Phase 2` in `Phase 2: Build`, or its like in another language. */
+export interface Label {
+  /** `phase` for that word in any language; else the word itself, which is empty in `2. Build`. */
+  readonly series: string;
+  readonly number: Span;
+  /** The whole label and what sets it off from the title. */
+  readonly span: Span;
+}
+
+export interface Title extends Marked {
+  readonly label?: Label;
+}
+
+const NUMBER = "\\d{1,4}(?:[.-]\\d{1,3}){0,3}[A-Za-z]?(?![A-Za-z\\d])|[一二三四五六七八九十零]{1,3}";
+const SPELLED =
+  "(?<= )(?:[IVX]{1,4}|[A-Z]\\d{0,2}|[Oo]ne|[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive|[Ss]ix|[Ss]even)(?![\\w'])";
+const WORD = "[^\\s\\d!-/:-@[-`{-~（：、一二三四五六七八九十]";
+const NUMBER_FIRST = new RegExp(`^([第제]? ?)(${NUMBER}) ?(阶段|階段|段階|フェーズ|步|단계)`);
+const WORD_FIRST = new RegExp(`^((${WORD}{1,16}(?: đoạn)?)[ \u00a0#_-]{0,2})(${NUMBER}|${SPELLED})`);
+const NUMBER_ALONE = /^(\d{1,3}(?:\.\d{1,3})*|[一二三四五六七八九十]{1,3})(?:[.)] |[、．）]|(?<=\.\d+) )/;
+const BEFORE_LABEL = /^[\s*_~]*(?:\d{4}-\d\d-\d\d )?/;
+const SEPARATOR = /^(?:\s*(?:[:：|｜—–·、.)]|--?(?= )))?\s*/;
+
+/** Reads a line that may name a phase. A label in words that we know is left out of the title. */
+export function readTitle(line: Span): Title {
+  const marks: Mark[] = [];
+  const span = { at: line.at, text: withoutClosingHashes(blankComments(line.text)) };
+  const start = readLeadingMarks(span, 0, marks, readPhaseTag);
+  const label = readLabel(span, start + (BEFORE_LABEL.exec(span.text.slice(start))?.[0].length ?? 0));
+  if (!label || !isKnown(label)) {
+    return { text: readRest(span, start, "phase", marks), marks, label };
+  }
+  const labelEnd = label.span.at - span.at + label.span.text.length;
+  const marksEnd = readLeadingMarks(span, labelEnd, marks);
+  const titleStart = marksEnd + (marksEnd > labelEnd ? separatorLength(span.text.slice(marksEnd)) : 0);
+  const rest = span.text.slice(titleStart);
+  const isStatusAlone = statusWordAt(rest, 0)?.length === rest.length;
+  if (isStatusAlone) marks.push(...readStatusValue({ at: span.at + titleStart, text: rest }));
+  const title = isStatusAlone ? "" : readRest(span, titleStart, "phase", marks);
+  if (title) return { text: title, marks, label };
+  const name = span.text.slice(label.span.at - span.at, labelEnd).replace(/[\s:：|｜—–·、.)-]{1,9}$/, "");
+  return { text: plainText(name), marks, label };
+}
+
+export function withoutClosingHashes(heading: string): string {
+  return heading.endsWith("#") ? heading.replace(/ #{1,6}$/, "") : heading;
+}
+
+export function isKnown({ series }: Label): boolean {
+  return series === "" || series === "phase" || isName(series, "step");
+}
+
+function readLabel({ at, text }: Span, start: number): Label | undefined {
+  const head = text.slice(start, start + 48);
+  const label = (series: string, length: number, numberAt: number, number: string): Label => ({
+    series: isName(series, "phase") ? "phase" : series.toLowerCase(),
+    number: { at: at + start + numberAt, text: number },
+    span: { at: at + start, text: head.slice(0, length + separatorLength(head.slice(length))) },
+  });
+  const counted = NUMBER_FIRST.exec(head);
+  if (counted) {
+    const { 0: whole, 1: prefix = "", 2: count = "", 3: unit = "" } = counted;
+    return label(unit, whole.length, prefix.length, count);
+  }
+  const named = WORD_FIRST.exec(head);
+  if (named) {
+    const { 0: whole, 1: lead = "", 2: word = "", 3: number = "" } = named;
+    return label(word, whole.length, lead.length, number);
+  }
+  const [numbered, alone = ""] = NUMBER_ALONE.exec(head) ?? [];
+  if (!numbered) return undefined;
+  const inner = /^\d/.test(head.slice(numbered.length))
+    ? undefined
+    : readLabel({ at, text }, start + numbered.length);
+  return inner?.series === "phase" ? inner : label("", numbered.length, 0, alone);
+}
+
+function separatorLength(text: string): number {
+  return SEPARATOR.exec(text.slice(0, 12))?.[0].length ?? 0;
+}
