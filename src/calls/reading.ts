@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
-import type { Cause } from "../trust/standing.ts";
 import type { ToolCall } from "./tool-call.ts";
+
+export { mayName } from "./globs.ts";
 
 /** What the user's own config adds to the allow-list. */
 export interface Allowances {
@@ -10,11 +11,21 @@ export interface Allowances {
   readonly localCommands: readonly string[];
 }
 
+/** Why a call may take in outside content. */
+export interface Outside {
+  readonly kind: "call";
+  readonly tool: string;
+  /** The program, as a person would put it in `localCommands`. */
+  readonly command?: string;
+  /** It is merely unknown or unreadable, so a person may well know it to be local. */
+  readonly declarable?: true;
+}
+
 /** What a tool call is about to do, as far as its text tells. */
 export interface Reading {
   readonly call: ToolCall;
   /** Present unless the call is known to be local. */
-  readonly outside?: Cause;
+  readonly outside?: Outside;
   /** Paths that it may show the content of, and paths that it may change. They can hold wildcards. */
   readonly reads: readonly string[];
   readonly writes: readonly string[];
@@ -28,6 +39,7 @@ export interface Reading {
   readonly folders: readonly string[];
   readonly selectsPlan: boolean;
   readonly background: boolean;
+  readonly commits: boolean;
 }
 
 /** A call of which nothing more is known. */
@@ -42,20 +54,22 @@ export function plainReading(call: ToolCall): Reading {
     folders: [],
     selectsPlan: false,
     background: false,
+    commits: false,
   };
 }
 
 export async function readCall(call: ToolCall, cwd: string, allowances: Allowances): Promise<Reading> {
   const plain = plainReading(call);
-  const outside: Cause = { kind: "call", tool: call.tool };
+  const outside: Outside = { kind: "call", tool: call.tool };
   switch (call.kind) {
     case "local":
     case "todos":
     case "schedule":
       return plain;
     case "read":
-    case "search":
       return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)) };
+    case "search":
+      return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)), searches: [cwd] };
     case "write": {
       // Editing tools echo the lines around a change.
       const paths = call.paths.map((path) => resolve(cwd, path));

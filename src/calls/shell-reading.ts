@@ -57,6 +57,7 @@ export function readShell(
     selectsPlan:
       /\bPLAN_ID\b/.test(call.command) ||
       commands.some(([program, first]) => program === "plankeep" && first === "use"),
+    commits: commands.some(([program, ...args]) => program === "git" && args.includes("commit")),
     background:
       call.background ||
       script.background ||
