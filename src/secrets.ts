@@ -1,0 +1,91 @@
+/** Takes credentials out of prompts and commands before they are stored, logged or recited. */
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
+
+export const SECRET = "[secret]";
+
+type Range = readonly [start: number, end: number];
+
+/** How a name that holds a credential ends. `MAX_TOKENS` and `TOKEN_FILE` do not. */
+const NAME =
+  "(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd|auth)|secret|token|credentials?|(?:api|access|secret|private|auth|master|signing|encryption|license|service[_-]role)[_-]?key)";
+const QUOTED = String.raw`"[^"\n]{1,4096}"|'[^'\n]{1,4096}'`;
+const WORD = String.raw`[^\s"'\x60;&|=][^\s"'\x60;&|]*`;
+const VALUE = `(?<value>${QUOTED}|${WORD})`;
+
+/** Places where any value is a credential. */
+const SLOTS = patterns(
+  `${NAME}=${VALUE}`,
+  String.raw`${NAME}["']? ?[:=] ?(?<value>${QUOTED})`,
+  String.raw`(?<!\S)--?(?:[\w-]{0,40}${NAME}|pass|auth) (?![-<>])${VALUE}`,
+  `(?:authorization["']?: ?["']?(?:(?:bearer|basic|token) )?|(?:x-[w-]{0,40}|private-)${NAME}: ?)${VALUE}`,
+  String.raw`(?<=["'])cookie: ?(?<value>[^"'\n]+)`,
+  String.raw`://[^\s/:]{0,256}:(?<value>[^\s/]{1,256})@`,
+  String.raw`\bcurl [^\n|;&]{0,256}?(?<= )(?:-u ?|--user[ =])["']?[^\s:]{0,256}:${VALUE}`,
+  String.raw`\b(?:(?:mysql\w{0,8}|mariadb) [^\n|;&]{0,256}?(?<= )-p|(?:sshpass|login [^\n|;&]{0,256}?) -p ?)${VALUE}`,
+  String.raw`(?<![\w-])(?<value>eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*|[sr]k[-_](?=[\w-]{0,40}\d)[\w-]{24,}|AIza[\w-]{35})`,
+  String.raw`\b(?:my|our) (?:\w{1,20} )?pass(?:word|phrase) is (?<value>[a-z]+(?<!ed|ing|wrong|incorrect|invalid|empty|missing))(?=[.,]?(?:\n|$))`,
+);
+
+/** Places where prose and code put ordinary words too, as in "the token is expired" or `password: string`. */
+const SLOTS_IN_PROSE = patterns(
+  String.raw`(?:${NAME}|\bkey|\bbearer)(?:(?: for [\w.@-]{1,40})? (?:is|was):? |["']?: ?| = | )${VALUE}`,
+  `_key=${VALUE}`,
+);
+
+/** A variable, a placeholder, a path or a switch says where a credential is, and gives nothing away. */
+const NO_SECRET = /^(?:[$<{[]|%\w+%|~?\.{0,2}\/|(?:true|false|null|none|[01])$|process\.env|os\.environ)/i;
+
+/** Every service's tokens hold such a run. Most text has none, and is spared compiling their patterns. */
+const LONG_RUN = /[\w+-]{20}|[A-Za-z\d+/]{40}/;
+
+export function withoutSecrets(text: string): string {
+  const ranges = [
+    ...valuesIn(text, SLOTS),
+    ...valuesIn(text, SLOTS_IN_PROSE).filter((range) => looksGenerated(text.slice(...range))),
+    ...(LONG_RUN.test(text) ? serviceTokensIn(text) : []),
+  ].sort(([a], [b]) => a - b);
+  let kept = "";
+  let from = 0;
+  for (const [start, end] of ranges) {
+    if (start >= from) kept += text.slice(from, start) + SECRET;
+    from = Math.max(from, end);
+  }
+  return kept + text.slice(from);
+}
+
+function patterns(...sources: string[]): RegExp[] {
+  return sources.map((source) => new RegExp(source, "dgi"));
+}
+
+function valuesIn(text: string, slots: readonly RegExp[]): Range[] {
+  return slots
+    .flatMap((slot) => [...text.matchAll(slot)])
+    .map(({ indices }): Range => {
+      const [start, end] = indices?.groups?.value ?? [0, 0];
+      return /["']/.test(text.charAt(start)) ? [start + 1, end - 1] : [start, end];
+    })
+    .filter((range) => !NO_SECRET.test(text.slice(...range)));
+}
+
+/** Letters mixed with digits or symbols, and neither a file's name nor code. */
+function looksGenerated(value: string): boolean {
+  const isMixed = /[a-z]/i.test(value) && /\d|[!@#$%^*+]./.test(value);
+  return value.length >= 6 && isMixed && !/[(<]|\.[a-z]{1,4}(?::\d+)?[.,)]?$/.test(value);
+}
+
+/** Secretlint's engine is asynchronous, but its rules for text are not, and need only this much of it. */
+function serviceTokensIn(text: string): Range[] {
+  const ranges: Range[] = [];
+  const context = {
+    createTranslator: () => () => undefined,
+    report: ({ range }: { range: Range }) => ranges.push(range),
+  } as unknown as SecretLintRuleContext;
+  const source = { content: text, ext: "" } as SecretLintSourceCode;
+  for (const rule of rules) {
+    // These report a whole address, where a slot takes only the password, or obey comments in the text.
+    if (/basicauth|connection-string|filter-comments/.test(rule.meta.id)) continue;
+    void rule.create(context, { enableIDScanRule: true }).file?.(source);
+  }
+  return ranges;
+}
