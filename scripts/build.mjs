@@ -1,7 +1,9 @@
 // Bundles each entry with everything it needs, so that the package has no runtime dependencies.
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { build } from "rolldown";
+import { viteDynamicImportVarsPlugin, viteImportGlobPlugin } from "rolldown/experimental";
+import { globSync } from "tinyglobby";
 import { licenceNotices } from "./notices.mjs";
 
 /** `import text from "./file?raw"` gives the file's text, as it does in Vitest. */
@@ -21,7 +23,11 @@ async function bundle(input, output, more) {
     input,
     platform: "node",
     resolve: { mainFields: ["module", "main"], alias: { entities: BLOCKS_ONLY, "linkify-it": BLOCKS_ONLY } },
-    plugins: [rawImports],
+    plugins: [
+      rawImports,
+      viteDynamicImportVarsPlugin({ include: ["**/src/hosts/protocols.ts"] }),
+      viteImportGlobPlugin(),
+    ],
     checks: { ineffectiveDynamicImport: false },
     output: { minify: true, ...output },
     ...more,
@@ -61,8 +67,9 @@ await Promise.all([
   coldProgram("dist/plankeep.cjs", "src/cli/main.ts"),
   coldProgram("dist/hook.cjs", "src/cli/entries/hook-main.ts"),
   singleFile("dist/serve.cjs", "src/cli/entries/serve-main.ts"),
-  singleFile("dist/opencode.mjs", "src/hosts/opencode/plugin.ts"),
-  singleFile("dist/mastra-code.mjs", "src/hosts/mastra-code/plugin.ts"),
+  ...globSync("src/hosts/*/plugin.ts").map((plugin) =>
+    singleFile(`dist/${basename(dirname(plugin))}.mjs`, plugin),
+  ),
   singleFile("dist/library.js", "src/index.ts", { minify: false }),
 ]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(bundled));

@@ -44,8 +44,8 @@ export function shellWord(path: string): string {
   return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
 }
 
-/** The files in `dist` that hosts and shells start. */
-export type Program = "plankeep.cjs" | "hook.cjs" | "serve.cjs" | "opencode.mjs" | "mastra-code.mjs";
+/** The files in `dist` that hosts and shells start. A host's `plugin.ts` is built as `<host>.mjs`. */
+export type Program = "plankeep.cjs" | "hook.cjs" | "serve.cjs" | `${string}.mjs`;
 
 export function programPath(machine: Machine, program: Program): string {
   return join(copyDir(machine), "dist", program);

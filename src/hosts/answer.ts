@@ -2,7 +2,7 @@ import type { Machine } from "../machine.ts";
 import { handleEvent } from "../session/handle.ts";
 import { recover } from "../session/recover.ts";
 import { fields, type Payload } from "./payload.ts";
-import type { Output, Protocol } from "./protocol.ts";
+import { decode, type Output, type Protocol } from "./protocol.ts";
 
 /** A host's payload in, its output back. `listeningSince` is when a resident process started. */
 export async function answer(
@@ -11,7 +11,7 @@ export async function answer(
   payload: Payload,
   listeningSince?: number,
 ): Promise<Output> {
-  const event = protocol.decode(payload, machine);
+  const event = decode(protocol, payload, machine);
   const reply = event ? await handleEvent(machine, { listeningSince, ...event }) : {};
   return protocol.encode(reply, payload, machine);
 }
@@ -24,7 +24,7 @@ export async function answerJson(protocol: Protocol, machine: Machine, json: str
     // Even a cut-off payload may name its conversation, which is then no longer clean.
     const { parse } = await import("jsonc-parser");
     payload = fields(parse(json));
-    const event = protocol.decode(payload, machine);
+    const event = decode(protocol, payload, machine);
     return protocol.encode(
       event ? await recover(machine, event, { code: "broken-payload" }) : {},
       payload,

@@ -4,11 +4,10 @@ import type { Headless } from "./headless.ts";
 import type { Protocol } from "./protocol.ts";
 import type { Problem, ReadConfig, Setup, Site } from "./setup.ts";
 
-export type HostId = "claude-code" | "codex" | "cursor" | "opencode" | "kilo" | "codebuddy" | "mastra-code";
-
 /** Everything that plankeep knows about one agent host. */
 export interface Host {
-  readonly id: HostId;
+  /** Also the name of its folder. */
+  readonly id: string;
   readonly name: string;
   /** Its executable. */
   readonly program: string;
@@ -17,7 +16,7 @@ export interface Host {
   readonly shell: { readonly conversation?: string; readonly signs: readonly string[] };
   /** Whether an install can put `plankeep` on the agent's PATH. */
   readonly extendsPath: boolean;
-  /** Absent for a host that runs us as a plugin and has no hooks to call. `protocols.ts` lists it too. */
+  /** Absent for a host that runs us as a plugin and has no hooks to call. */
   readonly protocol?: Protocol;
   readonly headless?: Headless;
   /** Its folder in the user's home. In a project it is the first of `conventions.folders`. */

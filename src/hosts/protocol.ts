@@ -1,14 +1,44 @@
 import type { Machine } from "../machine.ts";
-import type { HookEvent, HookReply } from "../session/event.ts";
+import type { HookEvent, HookReply, Occurrence, Source } from "../session/event.ts";
 import type { Payload } from "./payload.ts";
+
+/** One row of a host's table of events. */
+export interface HostEvent {
+  /** The host's own name for it. */
+  readonly name: string;
+  /** Narrows the hook, so that the host spends nothing on the rest. */
+  readonly matcher?: string;
+  /** Who gets the text of a reply. */
+  readonly heardBy?: readonly ("model" | "user")[];
+  /** What `read` needs of the payload, as dotted paths. A resident hook is sent nothing else. */
+  readonly fields?: readonly string[];
+  /** It can fire while no resident server is running, so it needs the command entry. */
+  readonly needsCommand?: boolean;
+  /** `undefined` where it is none of our business after all. */
+  read(payload: Payload, machine: Machine): Occurrence | undefined;
+}
 
 /** How a host's hooks talk: a payload in, and some text out. */
 export interface Protocol {
-  /** `undefined` for an event that is none of our business. */
-  decode(payload: Payload, machine: Machine): HookEvent | undefined;
+  /** Payloads are decoded by this table, and the installed hooks are declared from it. */
+  readonly events: readonly HostEvent[];
+  /** What `sourceOf` needs of every payload, for a host with resident hooks. */
+  readonly fields?: readonly string[];
+  sourceOf(payload: Payload, machine: Machine): Omit<Source, "reaches"> | undefined;
   encode(reply: HookReply, payload: Payload, machine: Machine): Output;
   /** A fresh start in this folder, as the host would report it. `doctor` fires the installed entry with it. */
   sample(conversation: string, cwd: string): Payload;
+}
+
+export function decode(protocol: Protocol, payload: Payload, machine: Machine): HookEvent | undefined {
+  const event = protocol.events.find(({ name }) => name === payload.hook_event_name);
+  const occurrence = event?.read(payload, machine);
+  const source = occurrence && protocol.sourceOf(payload, machine);
+  if (!source) return undefined;
+  const { heardBy = [] } = event ?? {};
+  // No host shows the user what a subagent's hook says.
+  const reaches = { model: heardBy.includes("model"), user: heardBy.includes("user") && !source.agent };
+  return { ...source, ...occurrence, reaches };
 }
 
 export interface Output {

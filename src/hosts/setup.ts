@@ -1,6 +1,5 @@
 import { pathToFileURL } from "node:url";
 import { launcherPath, type Machine, type Program, programPath, shellWord } from "../machine.ts";
-import type { HostId } from "./host.ts";
 import type { Payload } from "./payload.ts";
 
 /** Where and with what plankeep is being installed. */
@@ -70,11 +69,11 @@ export function listItem(path: Entry["path"], value: unknown): Entry {
   return { path, value, inList: true };
 }
 
-export function hookCommandLine({ machine, runtime }: Site, host: HostId): string {
+export function hookCommandLine({ machine, runtime }: Site, host: string): string {
   return `${shellWord(runtime)} ${shellWord(programPath(machine, "hook.cjs"))} ${host}`;
 }
 
-export function residentServer({ machine, node }: Site, host: HostId): { command: string; args: string[] } {
+export function residentServer({ machine, node }: Site, host: string): { command: string; args: string[] } {
   // Events leave little garbage, so a small nursery keeps memory flat at no cost in time.
   return { command: node, args: ["--max-semi-space-size=2", programPath(machine, "serve.cjs"), host] };
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort, errorMessage, PlankeepError } from "../error.ts";
-import type { Host, HostId } from "../hosts/host.ts";
+import type { Host } from "../hosts/host.ts";
 import type { Problem, Site } from "../hosts/setup.ts";
 import type { Machine } from "../machine.ts";
 import { placeById } from "../plan/files/choose.ts";
@@ -20,7 +20,7 @@ import { hostDir, siteOf } from "./site.ts";
 const RIVAL = "planning-with-files";
 
 export interface HostReport {
-  readonly id: HostId;
+  readonly id: string;
   readonly name: string;
   readonly present: boolean;
   /** Each install, with the entries that were fired and answered. */

@@ -81,7 +81,7 @@ test.each([
   send("SessionStart", { source: "startup" });
   send("UserPromptSubmit");
   const start = { hook_event_name: "SubagentStart", session_id: "one", agent_id: "child", cwd: project.root };
-  await answer(protocolOf(host), project.machine, start, Date.now() + 1);
+  await answer(await protocolOf(host), project.machine, start, Date.now() + 1);
   project.write({ "task_plan.md": MARKED_PLAN });
   expect(statusOf(project).sealed).toBe(isMissed);
 });

@@ -10,7 +10,7 @@ export async function runHook(hostId: string | undefined, machine: Machine): Pro
   try {
     // Some hosts crash if their payload is not read to the end.
     const input = readAll();
-    const { text, warning } = await answerJson(protocolOf(hostId), machine, input);
+    const { text, warning } = await answerJson(await protocolOf(hostId), machine, input);
     if (text) writeSync(1, text);
     if (warning) warn(warning);
   } catch (error) {

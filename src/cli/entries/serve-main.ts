@@ -2,4 +2,4 @@ import { protocolOf } from "../../hosts/protocols.ts";
 import { thisMachine } from "../../machine.ts";
 import { serve } from "./resident.ts";
 
-serve(protocolOf(process.argv.at(-1)), thisMachine());
+protocolOf(process.argv.at(-1)).then((protocol) => serve(protocol, thisMachine()));

@@ -4,18 +4,18 @@ export const entryCommands: Register = (program, machine) => {
   program
     .command("hook")
     .description("For hosts: answer one hook event from stdin")
-    .argument("<host>", "claude-code, codex, cursor, codebuddy or mastra-code")
+    .argument("<host>", "the host's id")
     .action(async (host: string) => (await import("../entries/command.ts")).runHook(host, machine));
 
   program
     .command("serve")
     .description("For hosts: answer hook events as a resident MCP server on stdio")
-    .argument("<host>", "claude-code or codex")
+    .argument("<host>", "the host's id")
     .action(async (host: string) => {
       const [{ serve }, { protocolOf }] = await Promise.all([
         import("../entries/resident.ts"),
         import("../../hosts/protocols.ts"),
       ]);
-      await serve(protocolOf(host), machine);
+      await serve(await protocolOf(host), machine);
     });
 };

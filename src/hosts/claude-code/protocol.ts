@@ -1,12 +1,12 @@
 import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
 import { say } from "../../trust/door.ts";
-import { encode, occurrenceOf, sample } from "../claude-style.ts";
+import { beforeTool, encode, end, interruption, sample, start, stop } from "../claude-style.ts";
 import { type Payload, text } from "../payload.ts";
-import type { Protocol } from "../protocol.ts";
-import type { Tools } from "../tools.ts";
+import type { HostEvent, Protocol } from "../protocol.ts";
+import { PATH_ARGUMENTS, type Tools } from "../tools.ts";
 
-export const APPROVE_COMMAND = "plankeep:approve";
+const APPROVE_COMMAND = "plankeep:approve";
 
 export const tools: Tools = {
   shell: ["Bash"],
@@ -19,24 +19,44 @@ export const tools: Tools = {
   ],
 };
 
-const HEARD_BY_MODEL = ["SessionStart", "UserPromptSubmit", "PreToolUse", "SubagentStart"];
-const HEARD_BY_USER = ["UserPromptSubmit", "PreToolUse", "Stop"];
+/** Only these arguments travel, so that writing a large file costs a hook nothing. */
+const ARGUMENTS = ["command", "run_in_background", "glob", ...PATH_ARGUMENTS].map(
+  (name) => `tool_input.${name}`,
+);
+
+const events: HostEvent[] = [
+  { name: "SessionStart", heardBy: ["model"], fields: ["source"], needsCommand: true, read: start },
+  { name: "SessionEnd", fields: ["reason"], needsCommand: true, read: end },
+  { name: "UserPromptSubmit", heardBy: ["model", "user"], read: () => ({ kind: "prompt" }) },
+  {
+    name: "UserPromptExpansion",
+    matcher: APPROVE_COMMAND,
+    fields: ["command_name", "command_args"],
+    read: approval,
+  },
+  {
+    name: "PreToolUse",
+    heardBy: ["model", "user"],
+    fields: ["tool_name", "tool_use_id", ...ARGUMENTS],
+    read: beforeTool(tools),
+  },
+  { name: "SubagentStart", heardBy: ["model"], read: () => ({ kind: "subagent" }) },
+  { name: "Stop", heardBy: ["user"], fields: ["background_tasks"], read: stop },
+  { name: "StopFailure", read: interruption },
+];
 
 export const protocol: Protocol = {
-  decode(payload, machine) {
+  events,
+  fields: ["session_id", "agent_id", "cwd", "transcript_path"],
+  sourceOf(payload, machine) {
+    const conversation = text(payload.session_id);
     // Cursor runs Claude Code's hooks too, and has its own.
-    if (payload.cursor_version !== undefined) return undefined;
-    const [conversation, name] = [text(payload.session_id), String(payload.hook_event_name)];
-    const occurrence = approval(payload, machine) ?? occurrenceOf(payload, tools);
-    if (!conversation || !occurrence) return undefined;
-    const agent = text(payload.agent_id);
+    if (!conversation || payload.cursor_version !== undefined) return undefined;
     return {
-      ...occurrence,
       conversation,
-      agent,
+      agent: text(payload.agent_id),
       cwd: text(payload.cwd) ?? machine.cwd,
       transcript: { path: text(payload.transcript_path), toolCall: '"type":"tool_use"' },
-      reaches: { model: HEARD_BY_MODEL.includes(name), user: HEARD_BY_USER.includes(name) && !agent },
       approveCommand: say`/plankeep:approve`,
     };
   },
@@ -49,8 +69,7 @@ export const protocol: Protocol = {
  * CLAUDE_CODE_EXECPATH is set in the agent's shell and not for hooks, so it shows who started this process.
  */
 function approval(payload: Payload, { env }: Machine): Occurrence | undefined {
-  const isCommand =
-    payload.hook_event_name === "UserPromptExpansion" && payload.command_name === APPROVE_COMMAND;
-  if (!isCommand || text(payload.agent_id) || env.CLAUDE_CODE_EXECPATH) return undefined;
+  if (payload.command_name !== APPROVE_COMMAND || text(payload.agent_id) || env.CLAUDE_CODE_EXECPATH)
+    return undefined;
   return { kind: "approve", code: text(payload.command_args)?.trim() ?? "" };
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { programPath } from "../../machine.ts";
-import { hookGroup, placeholders } from "../claude-style.ts";
+import { hookGroup, residentInput } from "../claude-style.ts";
 import { fields } from "../payload.ts";
 import {
   bookkeepingRules,
@@ -14,8 +14,7 @@ import {
   type Setup,
   type Site,
 } from "../setup.ts";
-import { PATH_ARGUMENTS } from "../tools.ts";
-import { APPROVE_COMMAND } from "./protocol.ts";
+import { protocol } from "./protocol.ts";
 
 /** A plugin in the skills folder loads with no further step, and its `bin` is on the agent's PATH (2.1.358). */
 export function setup(site: Site): Setup {
@@ -64,31 +63,16 @@ function hookCommand({ machine, runtime }: Site) {
   return { command: runtime, args: [programPath(machine, "hook.cjs"), "claude-code"] };
 }
 
-function hooks(site: Site) {
-  const timeout = HOOK_TIMEOUT_SECONDS;
-  // Resident hooks do not run as a session starts or exits.
-  const command = [hookGroup({ type: "command", ...hookCommand(site), timeout })];
-  const resident = (event: string, own: object = {}, matcher?: string) => {
-    const input = {
-      hook_event_name: event,
-      ...placeholders(["session_id", "agent_id", "cwd", "transcript_path"]),
-      ...own,
-    };
-    const hook = { type: "mcp_tool", server: "plugin:plankeep:hooks", tool: RESIDENT_TOOL, input, timeout };
-    return { [event]: [hookGroup(hook, matcher)] };
-  };
-  // Only these arguments travel, so that writing a large file costs a hook nothing.
-  const tool_input = placeholders(["command", "run_in_background", "glob", ...PATH_ARGUMENTS], "tool_input.");
-  return {
-    SessionStart: command,
-    SessionEnd: command,
-    ...resident("UserPromptSubmit"),
-    ...resident("UserPromptExpansion", placeholders(["command_name", "command_args"]), APPROVE_COMMAND),
-    ...resident("PreToolUse", { ...placeholders(["tool_name", "tool_use_id"]), tool_input }),
-    ...resident("SubagentStart"),
-    ...resident("Stop", placeholders(["background_tasks"])),
-    ...resident("StopFailure"),
-  };
+function hooks(site: Site): Record<string, object[]> {
+  const resident = { type: "mcp_tool", server: "plugin:plankeep:hooks", tool: RESIDENT_TOOL };
+  return Object.fromEntries(
+    protocol.events.map((event) => {
+      const hook = event.needsCommand
+        ? { type: "command", ...hookCommand(site) }
+        : { ...resident, input: residentInput(protocol, event) };
+      return [event.name, [hookGroup({ ...hook, timeout: HOOK_TIMEOUT_SECONDS }, event.matcher)]];
+    }),
+  );
 }
 
 /** Keeps a command out of the model's context and reach. */

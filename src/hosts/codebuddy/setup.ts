@@ -8,16 +8,14 @@ import {
   type Site,
   skillFiles,
 } from "../setup.ts";
-
-/** PreToolUse guards but cannot reach the model, so PostToolUse recites (2.192.0). */
-const EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"];
+import { protocol } from "./protocol.ts";
 
 export function setup(site: Site): Setup {
   const command = hookCommandLine(site, "codebuddy");
   // A timeout would block the call, so the host's own generous one stays.
-  const hook = hookGroup({ type: "command", command });
+  const hook = { type: "command", command };
   const entries = [
-    ...EVENTS.map((event) => listItem(["hooks", event], hook)),
+    ...protocol.events.map(({ name, matcher }) => listItem(["hooks", name], hookGroup(hook, matcher))),
     ...bookkeepingRules((subcommand) => `Bash(${launcherWord(site)} ${subcommand}:*)`),
   ];
   return {

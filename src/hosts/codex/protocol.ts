@@ -1,9 +1,9 @@
 import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
 import { say } from "../../trust/door.ts";
-import { encode, occurrenceOf, sample } from "../claude-style.ts";
+import { beforeTool, encode, end, interruption, sample, start, stop } from "../claude-style.ts";
 import { fields, type Payload, text } from "../payload.ts";
-import type { Protocol } from "../protocol.ts";
+import type { HostEvent, Protocol } from "../protocol.ts";
 import type { Tools } from "../tools.ts";
 
 const AGENT_TOOLS =
@@ -26,27 +26,36 @@ const SIGNS = {
   background: ["Process running with session ID", "Script running with cell ID", '\\"session_id\\":'],
 };
 
-const HEARD_BY_MODEL = ["SessionStart", "UserPromptSubmit", "PreToolUse", "SubagentStart"];
-const HEARD_BY_USER = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"];
+/** A placeholder for an absent field fails the hook, so each event asks only for what it always has (0.177.4). */
+const events: HostEvent[] = [
+  { name: "SessionStart", heardBy: ["model", "user"], fields: ["source"], read: start },
+  { name: "UserPromptSubmit", heardBy: ["model", "user"], fields: ["prompt"], read: prompt },
+  {
+    name: "PreToolUse",
+    heardBy: ["model", "user"],
+    fields: ["tool_name", "tool_input"],
+    read: beforeTool(tools),
+  },
+  { name: "SubagentStart", heardBy: ["model"], fields: ["agent_id"], read: () => ({ kind: "subagent" }) },
+  { name: "SubagentStop", fields: ["agent_id", "agent_transcript_path"], read: () => ({ kind: "working" }) },
+  { name: "Stop", heardBy: ["user"], read: stop },
+  { name: "Interrupt", read: interruption },
+  { name: "SessionEnd", needsCommand: true, read: end },
+];
 
 export const protocol: Protocol = {
-  decode(payload, machine) {
-    const [conversation, name] = [text(payload.session_id), String(payload.hook_event_name)];
-    // A resident hook cannot ask for `agent_id`, which may be absent. A subagent shows by its thread instead.
-    const thread = text(payload.agent_id) ?? text(fields(payload._meta).threadId);
-    const agent = thread === conversation ? undefined : thread;
-    const occurrence =
-      name === "UserPromptSubmit" ? prompt(payload, agent, machine) : occurrenceOf(payload, tools);
-    if (!conversation || !occurrence) return undefined;
+  events,
+  fields: ["session_id", "cwd", "transcript_path"],
+  sourceOf(payload, machine) {
+    const conversation = text(payload.session_id);
+    if (!conversation) return undefined;
     return {
-      ...occurrence,
       // Each subagent gets a server of its own, so a new one is no sign that the last has crashed.
-      ...(occurrence.kind === "subagent" && { listeningSince: undefined }),
+      ...(payload.hook_event_name === "SubagentStart" && { listeningSince: undefined }),
       conversation,
-      agent,
+      agent: agentOf(payload),
       cwd: text(payload.cwd) ?? machine.cwd,
       transcript: { path: text(payload.agent_transcript_path) ?? text(payload.transcript_path), ...SIGNS },
-      reaches: { model: HEARD_BY_MODEL.includes(name), user: HEARD_BY_USER.includes(name) && !agent },
       approveCommand: say`plankeep approve`,
       needsLauncher: true,
     };
@@ -55,9 +64,15 @@ export const protocol: Protocol = {
   sample,
 };
 
+/** A resident hook cannot ask for `agent_id`, which may be absent. A subagent shows by its thread instead. */
+function agentOf({ agent_id, session_id, _meta }: Payload): string | undefined {
+  const thread = text(agent_id) ?? text(fields(_meta).threadId);
+  return thread === session_id ? undefined : thread;
+}
+
 /** A subagent's prompt is the model's writing. CODEX_THREAD_ID is set in the agent's shell and not for hooks. */
-function prompt(payload: Payload, agent: string | undefined, { env }: Machine): Occurrence {
-  if (agent) return { kind: "working" };
+function prompt(payload: Payload, { env }: Machine): Occurrence {
+  if (agentOf(payload)) return { kind: "working" };
   const [command, code = ""] = /^\s*plankeep approve(?: +(\w+))?\s*$/.exec(text(payload.prompt) ?? "") ?? [];
   return command && !env.CODEX_THREAD_ID ? { kind: "approve", code } : { kind: "prompt" };
 }

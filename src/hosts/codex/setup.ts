@@ -1,4 +1,4 @@
-import { hookGroup, placeholders } from "../claude-style.ts";
+import { hookGroup, residentInput } from "../claude-style.ts";
 import {
   HOOK_TIMEOUT_SECONDS,
   hookCommandLine,
@@ -8,18 +8,8 @@ import {
   type Setup,
   type Site,
 } from "../setup.ts";
+import { protocol } from "./protocol.ts";
 import { TRUST_STEP } from "./trust.ts";
-
-/** A placeholder for an absent field fails the hook, so each event asks only for what it has (0.177.4). */
-const RESIDENT_EVENTS = {
-  SessionStart: ["source"],
-  UserPromptSubmit: ["prompt"],
-  PreToolUse: ["tool_name", "tool_input"],
-  SubagentStart: ["agent_id"],
-  SubagentStop: ["agent_id", "agent_transcript_path"],
-  Stop: [],
-  Interrupt: [],
-};
 
 /** A server gets only the variables that it names. */
 const VARIABLES = [
@@ -28,27 +18,23 @@ const VARIABLES = [
 ];
 
 export function setup(site: Site): Setup {
-  const hooks = Object.entries(RESIDENT_EVENTS).map(([event, own]) => {
-    const input = {
-      hook_event_name: event,
-      ...placeholders(["session_id", "cwd", "transcript_path", ...own]),
-    };
-    const timeout = event === "Interrupt" ? undefined : HOOK_TIMEOUT_SECONDS;
-    const hook = {
-      type: "mcp_tool",
-      server: "plankeep",
-      tool: RESIDENT_TOOL,
-      input,
-      ...(timeout && { timeout }),
-    };
-    return listItem(["hooks", event], hookGroup(hook));
+  const hooks = protocol.events.map((event) => {
+    const hook = event.needsCommand
+      ? { type: "command", command: hookCommandLine(site, "codex") }
+      : {
+          type: "mcp_tool",
+          server: "plankeep",
+          tool: RESIDENT_TOOL,
+          input: residentInput(protocol, event),
+          ...(event.name !== "Interrupt" && { timeout: HOOK_TIMEOUT_SECONDS }),
+        };
+    return listItem(["hooks", event.name], hookGroup(hook, event.matcher));
   });
-  const atExit = hookGroup({ type: "command", command: hookCommandLine(site, "codex") });
   const server = { ...residentServer(site, "codex"), env_vars: VARIABLES };
   return {
     files: { "skills/plankeep/SKILL.md": site.skill },
     entries: {
-      "hooks.json": [...hooks, listItem(["hooks", "SessionEnd"], atExit)],
+      "hooks.json": hooks,
       "config.toml": [{ path: ["mcp_servers", "plankeep"], value: server }],
     },
     probes: [{ kind: "resident", ...residentServer(site, "codex") }],

@@ -1,7 +1,6 @@
 /** Written from Cursor's documentation. It has not been run against Cursor itself. */
-import type { Occurrence } from "../../session/event.ts";
 import { fields, type Payload, text } from "../payload.ts";
-import { jsonOutput, type Protocol } from "../protocol.ts";
+import { type HostEvent, jsonOutput, type Protocol } from "../protocol.ts";
 import { sortCall, type Tools } from "../tools.ts";
 
 const tools: Tools = {
@@ -24,22 +23,44 @@ const tools: Tools = {
 /** Whether every web call fires a hook is not known, so the transcript is searched for them too. */
 const WEB_CALLS = ["WebSearch", "WebFetch"].flatMap((name) => [`"name":"${name}"`, `[Tool call] ${name}`]);
 
-const HEARD_BY_MODEL = ["sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure"];
+/** One name that the host does not know voids its whole file of hooks. */
+const events: HostEvent[] = [
+  { name: "sessionStart", heardBy: ["model"], read: () => ({ kind: "start", source: "fresh" }) },
+  {
+    name: "beforeSubmitPrompt",
+    heardBy: ["model"],
+    read: ({ prompt }) => ({ kind: text(prompt)?.startsWith("plankeep's gate") ? "working" : "prompt" }),
+  },
+  {
+    name: "preToolUse",
+    read: ({ tool_name, tool_input }) => ({
+      kind: "before-tool",
+      call: sortCall(tools, tool_name, tool_input),
+    }),
+  },
+  { name: "postToolUse", heardBy: ["model"], read: () => ({ kind: "working" }) },
+  { name: "postToolUseFailure", heardBy: ["model"], read: () => ({ kind: "working" }) },
+  // Nothing fires after compaction. Starting over here makes the next event recite.
+  { name: "preCompact", read: () => ({ kind: "start", source: "compact" }) },
+  {
+    name: "stop",
+    read: ({ status }) => ({ kind: "stop", finished: status === "completed", background: false }),
+  },
+  { name: "sessionEnd", read: () => ({ kind: "end", cleared: false }) },
+];
 
 export const protocol: Protocol = {
-  decode(payload, machine) {
+  events,
+  sourceOf(payload, machine) {
     const own = text(payload.conversation_id) ?? text(payload.session_id);
-    const occurrence = occurrenceOf(payload);
-    if (!own || !occurrence) return undefined;
+    if (!own) return undefined;
     const parent = text(payload.parent_conversation_id);
     return {
-      ...occurrence,
       conversation: parent ?? own,
       agent: parent && (text(payload.subagent_id) ?? own),
       // `cwd` can be empty, and a user's hooks start in ~/.cursor.
       cwd: text(payload.cwd) ?? workspaceOf(payload) ?? machine.env.CURSOR_PROJECT_DIR ?? machine.cwd,
       transcript: { path: text(payload.transcript_path), outside: WEB_CALLS },
-      reaches: { model: HEARD_BY_MODEL.includes(String(payload.hook_event_name)), user: false },
       hasAnonymousShell: true,
       needsLauncher: true,
     };
@@ -62,29 +83,6 @@ export const protocol: Protocol = {
     workspace_roots: [cwd],
   }),
 };
-
-function occurrenceOf(payload: Payload): Occurrence | undefined {
-  switch (payload.hook_event_name) {
-    case "sessionStart":
-      return { kind: "start", source: "fresh" };
-    case "preCompact":
-      // Nothing fires after compaction. Starting over here makes the next event recite.
-      return { kind: "start", source: "compact" };
-    case "beforeSubmitPrompt":
-      return { kind: text(payload.prompt)?.startsWith("plankeep's gate") ? "working" : "prompt" };
-    case "preToolUse":
-      return { kind: "before-tool", call: sortCall(tools, payload.tool_name, payload.tool_input) };
-    case "postToolUse":
-    case "postToolUseFailure":
-      return { kind: "working" };
-    case "stop":
-      return { kind: "stop", finished: payload.status === "completed", background: false };
-    case "sessionEnd":
-      return { kind: "end", cleared: false };
-    default:
-      return undefined;
-  }
-}
 
 /** On Windows a root arrives as `/c:/project`. */
 function workspaceOf(payload: Payload): string | undefined {

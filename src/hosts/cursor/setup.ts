@@ -6,16 +6,13 @@ import {
   type Site,
   skillFiles,
 } from "../setup.ts";
-
-/** One unknown name voids the whole file. */
-const EVENTS = [
-  ...["sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure"],
-  ...["preCompact", "stop", "sessionEnd"],
-];
+import { protocol } from "./protocol.ts";
 
 export function setup(site: Site): Setup {
   const hook = { command: hookCommandLine(site, "cursor"), timeout: HOOK_TIMEOUT_SECONDS };
-  const hooks = EVENTS.map((event) => listItem(["hooks", event], hook));
+  const hooks = protocol.events.map(({ name, matcher }) =>
+    listItem(["hooks", name], { ...hook, ...(matcher && { matcher }) }),
+  );
   return {
     files: skillFiles(site),
     entries: { "hooks.json": [{ path: ["version"], value: 1 }, ...hooks] },

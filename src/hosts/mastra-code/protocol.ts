@@ -1,10 +1,10 @@
 import { utimesSync } from "node:fs";
 import type { Machine } from "../../machine.ts";
-import type { Occurrence } from "../../session/event.ts";
 import { claimRecord, conversationFile, readRecord } from "../../state/store.ts";
-import { type Payload, text } from "../payload.ts";
-import type { Protocol } from "../protocol.ts";
-import { sortCall, type Tools } from "../tools.ts";
+import { beforeTool, end, interruption } from "../claude-style.ts";
+import { text } from "../payload.ts";
+import type { HostEvent, Protocol } from "../protocol.ts";
+import type { Tools } from "../tools.ts";
 import { providerMaySearch } from "./search.ts";
 
 const tools: Tools = {
@@ -31,17 +31,24 @@ const NO_THREAD = "session-init";
 /** The host polls a plugin's file twice a second. */
 const RELOAD_MS = 700;
 
+const events: HostEvent[] = [
+  { name: "UserPromptSubmit", heardBy: ["model", "user"], read: () => ({ kind: "prompt" }) },
+  { name: "PreToolUse", read: beforeTool(tools) },
+  // No hook can keep this host going, so the gate sees every stop as final.
+  { name: "Stop", heardBy: ["user"], read: interruption },
+  // A headless run does not fire this, so the plugin sends it too.
+  { name: "SessionEnd", read: end },
+];
+
 /** Hooks here only guard. The plugin recites, and names the conversation in the environment that hooks inherit. */
 export const protocol: Protocol = {
-  decode(payload, machine) {
-    const occurrence = occurrenceOf(payload);
-    if (!occurrence) return undefined;
+  events,
+  sourceOf(payload, machine) {
     const thread = text(payload.session_id) ?? NO_THREAD;
     const conversation = machine.env.PLANKEEP_CONVERSATION ?? thread;
-    const isPrompt = occurrence.kind === "prompt";
+    const isPrompt = payload.hook_event_name === "UserPromptSubmit";
     const isContinued = !isFirstThread(machine, conversation, thread, isPrompt);
     return {
-      ...occurrence,
       conversation,
       cwd: text(payload.cwd) ?? machine.cwd,
       // The model can be changed between turns.
@@ -50,7 +57,6 @@ export const protocol: Protocol = {
         : isPrompt && providerMaySearch(machine, [])
           ? { kind: "hidden-search" }
           : undefined,
-      reaches: { model: isPrompt, user: isPrompt || occurrence.kind === "stop" },
     };
   },
 
@@ -66,22 +72,6 @@ export const protocol: Protocol = {
 
   sample: (conversation, cwd) => ({ hook_event_name: "UserPromptSubmit", session_id: conversation, cwd }),
 };
-
-function occurrenceOf(payload: Payload): Occurrence | undefined {
-  switch (payload.hook_event_name) {
-    case "UserPromptSubmit":
-      return { kind: "prompt" };
-    case "PreToolUse":
-      return { kind: "before-tool", call: sortCall(tools, payload.tool_name, payload.tool_input) };
-    case "Stop":
-      // No hook can keep this host going, so the gate sees every stop as final.
-      return { kind: "stop", finished: false, background: false };
-    case "SessionEnd":
-      return { kind: "end", cleared: false };
-    default:
-      return undefined;
-  }
-}
 
 /** A thread that this process created shows its id only after its first prompt. Any other has a past. */
 function isFirstThread(machine: Machine, conversation: string, thread: string, isPrompt: boolean): boolean {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { commandFiles, hookCommandLine, listItem, pluginFile, type Setup, type Site } from "../setup.ts";
+import { protocol } from "./protocol.ts";
 
 export function setup(site: Site): Setup {
   const hook = { type: "command", command: hookCommandLine(site, "mastra-code"), description: "plankeep" };
@@ -15,7 +16,7 @@ export function setup(site: Site): Setup {
       "plugins/plankeep/package.json": '{ "type": "module" }\n',
     },
     entries: {
-      "hooks.json": ["UserPromptSubmit", "PreToolUse", "Stop"].map((event) => listItem([event], hook)),
+      "hooks.json": protocol.events.map(({ name }) => listItem([name], hook)),
       "plugins/plugins.json": [{ path: ["plugins", "plankeep"], value: plugin }],
     },
     probes: [

@@ -1,0 +1,8 @@
+/** A host is a folder here, and its line below. */
+export { claudeCode } from "./claude-code/index.ts";
+export { codebuddy } from "./codebuddy/index.ts";
+export { codex } from "./codex/index.ts";
+export { cursor } from "./cursor/index.ts";
+export { kilo } from "./kilo/index.ts";
+export { mastraCode } from "./mastra-code/index.ts";
+export { opencode } from "./opencode/index.ts";
