@@ -16,9 +16,9 @@ const VALUE = `(?<value>${QUOTED}|${WORD})`;
 /** Places where any value is a credential. */
 const SLOTS = patterns(
   `${NAME}=${VALUE}`,
-  String.raw`${NAME}["']? ?[:=] ?(?<value>${QUOTED})`,
+  `${NAME}["']? ?[:=] ?(?<value>${QUOTED})`,
   String.raw`(?<!\S)--?(?:[\w-]{0,40}${NAME}|pass|auth) (?![-<>])${VALUE}`,
-  `(?:authorization["']?: ?["']?(?:(?:bearer|basic|token) )?|(?:x-[w-]{0,40}|private-)${NAME}: ?)${VALUE}`,
+  String.raw`(?:authorization["']?: ?["']?(?:(?:bearer|basic|token) )?|(?:x-[\w-]{0,40}|private-)${NAME}: ?)${VALUE}`,
   String.raw`(?<=["'])cookie: ?(?<value>[^"'\n]+)`,
   String.raw`://[^\s/:]{0,256}:(?<value>[^\s/]{1,256})@`,
   String.raw`\bcurl [^\n|;&]{0,256}?(?<= )(?:-u ?|--user[ =])["']?[^\s:]{0,256}:${VALUE}`,

@@ -10,7 +10,7 @@ test.each([
   "deploy --password § --region eu",
   "deploy --client-secret=§ && echo done",
   'curl -H "Authorization: Bearer §" localhost',
-  "curl -H 'X-Api-Key: §' localhost",
+  "curl -H 'X-Vault-Token: §' localhost",
   "curl -s -u admin:§ localhost",
   "curl 'localhost/items?access_token=§&page=2'",
   "mysql -u root -p§ shop",
