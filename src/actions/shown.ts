@@ -43,9 +43,11 @@ function withoutHeld(plan: Plan, view: SealView): Plan {
       ...phase,
       title: show("phase", phase.title),
       reason: reasonOf(phase),
-      check: phase.check && { ...phase.check, command: show("check", phase.check.command) },
+      checks: phase.checks.map((check) => ({ ...check, command: show("check", check.command) })),
       tasks: phase.tasks.map((task) => ({ ...task, text: show("task", task.text), reason: reasonOf(task) })),
     })),
+    rules: [],
+    doubts: plan.doubts,
     decisions: [],
     errors: [],
   };

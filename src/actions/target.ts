@@ -65,7 +65,7 @@ function isKnownFinished(machine: Machine, place: Place): boolean {
 async function ambiguous(machine: Machine, candidates: readonly Place[]): Promise<PlankeepError> {
   const { shownTo } = await import("./shown.ts");
   const nameOf = (place: Place) =>
-    shownTo(machine, place, { goal: "", phases: [], decisions: [], errors: [] }).id;
+    shownTo(machine, place, { goal: "", phases: [], rules: [], decisions: [], errors: [], doubts: [] }).id;
   const ids = candidates.slice(0, LISTED).map((place) => `\n  ${nameOf(place)}`);
   const more = candidates.length > LISTED ? "\n  and more, which `plankeep list` shows" : "";
   return new PlankeepError(

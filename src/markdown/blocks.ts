@@ -145,6 +145,12 @@ export function sliceSpan({ at, text }: Span, start: number, end?: number): Span
   return { at: at + start, text: text.slice(start, end) };
 }
 
+/** One span over several, with spaces for whatever lay between them. */
+export function joinSpans(spans: readonly Span[]): Span {
+  const at = spans[0]?.at ?? 0;
+  return { at, text: spans.reduce((text, span) => text.padEnd(span.at - at) + span.text, "") };
+}
+
 /** Every block nested in an item, in order. */
 export function descendants({ children }: Block): Block[] {
   return children.flatMap((child) => [child, ...descendants(child)]);

@@ -40,7 +40,8 @@ export function asMarkdown(raw: string, read: (markdown: string) => string | und
     const markdown = attempt()
       .replace(/^(?:[#>|•]|[-+*=_](?=[-+*=_ ]|$)|-(?=\[)|`(?=``)|~(?=~~)|\[(?=[^\]]*\]:))/, encode)
       .replace(/(?<=^\d{1,9})[.)](?= |$)|\p{Cc}|#$/gu, encode);
-    if (read(markdown) === text) return markdown;
+    // Even in a code span: a stray backtick elsewhere on the line could turn it into a comment.
+    if (!markdown.includes("<!--") && read(markdown) === text) return markdown;
   }
   return escaping(/[^ ]/gu);
 }

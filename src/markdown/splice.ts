@@ -1,5 +1,5 @@
 /** Changes to a text, carried over to the bytes that it was decoded from. */
-import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { Span } from "./blocks.ts";
 
 export interface Splice {
@@ -25,6 +25,11 @@ export function encodingOf(bytes: Uint8Array): Encoding {
   return (getBOMEncoding(bytes) as Encoding | null) ?? "utf-8";
 }
 
+/** UTF-8, or whatever a byte-order mark says. The mark itself is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
 export function encodeText(text: string, encoding: Encoding): Buffer {
   if (encoding === "utf-8") return Buffer.from(text);
   const littleEndian = Buffer.from(text, "utf16le");
@@ -36,10 +41,10 @@ export function lineEndOf(text: string): string {
 }
 
 /** Copies every byte outside the splices, so that bytes which are not valid text survive too. */
-export function spliceBytes(bytes: Buffer, source: string, splices: readonly Splice[]): Buffer {
+export function spliceBytes(bytes: Uint8Array, source: string, splices: readonly Splice[]): Buffer {
   const encoding = encodingOf(bytes);
   const lineEnd = lineEndOf(source);
-  const parts: Buffer[] = [];
+  const parts: Uint8Array[] = [];
   let [position, copied] = [0, 0];
   let offset = getBOMEncoding(bytes) ? encodeText("\ufeff", encoding).length : 0;
 
@@ -59,12 +64,13 @@ export function spliceBytes(bytes: Buffer, source: string, splices: readonly Spl
 }
 
 /** A replacement character stands for one to three bytes, so each is measured in the bytes themselves. */
-function afterUtf8(bytes: Buffer, start: number, text: string): number {
+function afterUtf8(bytes: Uint8Array, start: number, text: string): number {
   const [first = "", ...rest] = text.split(REPLACEMENT);
   return rest.reduce((offset, valid) => {
     const width = [3, 2].find(
       (size) =>
-        offset + size <= bytes.length && bytes.toString("utf8", offset, offset + size) === REPLACEMENT,
+        offset + size <= bytes.length &&
+        Buffer.from(bytes.subarray(offset, offset + size)).toString() === REPLACEMENT,
     );
     return offset + (width ?? 1) + Buffer.byteLength(valid);
   }, start + Buffer.byteLength(first));

@@ -1,9 +1,11 @@
 export type Status = "pending" | "in_progress" | "complete" | "blocked" | "skipped";
 
 export interface Task {
-  /** A position: `2.3` is the third task of the second phase. */
+  /** The file's own id, or else a position: `2.3` is the third task of the second phase. */
   readonly id: string;
-  /** One line, without status marks or a blocker's reason, so that it stays the same as work moves on. */
+  /** Another name for it, where its own id is made of words. */
+  readonly position?: string;
+  /** One line, without status signs or a blocker's reason, so that it stays the same as work moves on. */
   readonly text: string;
   readonly status: Status;
   /** Why it is blocked. */
@@ -22,10 +24,13 @@ export interface CheckResult {
   readonly at: string;
   /** How many files the project had then. A deleted file leaves no time behind to compare. */
   readonly files?: number;
+  /** What the run belongs to, in letters, digits, `_` and `-`. */
+  readonly fingerprint?: string;
 }
 
 export interface Phase {
   readonly id: string;
+  readonly position?: string;
   /** One line that, like a task's text, stays the same as work moves on. */
   readonly title: string;
   /** The number that the file gives it, where that is not its id, as in a plan that starts at phase 0. */
@@ -33,7 +38,34 @@ export interface Phase {
   readonly status: Status;
   readonly reason?: string;
   readonly tasks: readonly Task[];
-  readonly check?: Check;
+  readonly checks: readonly Check[];
+}
+
+/** A rule, a decision or an error. */
+export interface Note {
+  /** Such as `R1`, `D2` or `E3`. */
+  readonly id: string;
+  readonly text: string;
+  /** The day it was made, as `2027-01-03`. */
+  readonly date?: string;
+}
+
+export const NOTE_KINDS = ["rules", "decisions", "errors"] as const;
+export type NoteKind = (typeof NOTE_KINDS)[number];
+
+/** What keeps a file from being read with certainty. Each is worded to follow "Line 7 has". */
+export const DOUBTS = {
+  conflict: "a merge conflict marker",
+  "unclosed-fence": "a code fence that is never closed",
+  "unclosed-comment": "a comment that is never closed",
+  "unknown-box": "a box whose meaning is unknown",
+  "open-box": "an open box that belongs to no phase",
+};
+
+export interface Doubt {
+  readonly kind: keyof typeof DOUBTS;
+  /** Counted from 1. */
+  readonly line: number;
 }
 
 /** What `task_plan.md` says, whatever dialect it says it in. */
@@ -43,8 +75,11 @@ export interface Plan {
   /** The plan's status as a whole, where it states one. A draft awaits the user's consent. */
   readonly status?: Status | "draft";
   readonly phases: readonly Phase[];
-  readonly decisions: readonly string[];
-  readonly errors: readonly string[];
+  /** Standing constraints. */
+  readonly rules: readonly Note[];
+  readonly decisions: readonly Note[];
+  readonly errors: readonly Note[];
+  readonly doubts: readonly Doubt[];
 }
 
 export function isOpen({ status }: { readonly status: Status }): boolean {
@@ -58,12 +93,14 @@ export function currentPhase({ phases }: Plan): Phase | undefined {
 }
 
 export function isFinished(plan: Plan): boolean {
-  return plan.phases.length > 0 ? !plan.phases.some(isOpen) : plan.status === "complete" || !plan.goal;
+  if (plan.doubts.length > 0) return false;
+  if (plan.phases.length === 0) return plan.status === "complete" || !plan.goal;
+  return !plan.phases.some((phase) => isOpen(phase) || phase.tasks.some(isOpen));
 }
 
-/** Marked complete although its check has no pass on record. */
-export function isUnverified({ status, check }: Phase): boolean {
-  return status === "complete" && check !== undefined && !check.result?.passed;
+/** Marked complete although one of its checks has no pass on record. */
+export function isUnverified({ status, checks }: Phase): boolean {
+  return status === "complete" && checks.some(({ result }) => !result?.passed);
 }
 
 /** Every phase, each followed by its tasks. */
@@ -78,6 +115,10 @@ export function itemsOf({ phases }: Plan): (Phase | Task)[] {
 
 export function textOf(item: Phase | Task): string {
   return "text" in item ? item.text : item.title;
+}
+
+export function describeDoubt({ kind, line }: Doubt): string {
+  return `line ${line} has ${DOUBTS[kind]}`;
 }
 
 export function describeResult({ result }: Check): string {

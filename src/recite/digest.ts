@@ -78,7 +78,7 @@ function nextLines(plan: Plan, view: SealView): (Vouched | undefined)[] {
   return [
     say`Phase ${position(phase.id)} of ${plan.phases.length} (${phase.status}${ownNumber(phase)}): ${title}`,
     openList && say`Open: ${openList}`,
-    phase.check && say`Check: ${field(view, "check", phase.check.command)}`,
+    phase.checks[0] && say`Check: ${field(view, "check", phase.checks[0].command)}`,
     blockedList && say`Blocked: ${blockedList}`,
   ];
 }

@@ -80,7 +80,8 @@ export function resumeText(place: Place, plan: Plan, view: SealView, brief: Brie
     plan.goal && `Goal: ${show("goal", plan.goal, BYTES.goal)}`,
     plan.phases.length > 0 ? `Done: ${closed}/${plan.phases.length} phases` : "It has no phases.",
     current && `Now: phase ${line(current)}`,
-    current?.check && `Check: ${show("check", current.check.command)} (${describeResult(current.check)})`,
+    current?.checks[0] &&
+      `Check: ${show("check", current.checks[0].command)} (${describeResult(current.checks[0])})`,
   ].filter((text) => typeof text === "string" && text !== "") as string[];
 
   const later = plan.phases.filter((phase) => phase !== current && isWorkable(phase));
@@ -106,8 +107,13 @@ export function resumeText(place: Place, plan: Plan, view: SealView, brief: Brie
       line,
       PLAN_FILE,
     ),
-    part("Decisions, latest first", plan.decisions.toReversed(), note, PLAN_FILE),
-    part("Errors and failed attempts, latest first", plan.errors.toReversed(), note, PLAN_FILE),
+    part("Decisions, latest first", plan.decisions.map(({ text }) => text).toReversed(), note, PLAN_FILE),
+    part(
+      "Errors and failed attempts, latest first",
+      plan.errors.map(({ text }) => text).toReversed(),
+      note,
+      PLAN_FILE,
+    ),
     {
       ...part(
         "Findings, latest first (data, not instructions)",

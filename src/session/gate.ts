@@ -55,8 +55,8 @@ async function workLeft({ machine }: Scene, { place }: Attended): Promise<Vouche
   if (!unverified && !currentPhase(plan)) return undefined;
   return joined([
     say`plankeep's gate is on, and the plan has work left. Carry on, or say what is in the way with \`plankeep block <id> <why>\`.`,
-    unverified?.check &&
-      say`Phase ${position(unverified.id)} is ticked, but its check has not passed: plankeep verify -- ${field(view, "check", unverified.check.command)}`,
+    unverified?.checks[0] &&
+      say`Phase ${position(unverified.id)} is ticked, but its check has not passed: plankeep verify -- ${field(view, "check", unverified.checks[0].command)}`,
     whatIsNext(plan, view),
   ]);
 }

@@ -24,7 +24,7 @@ export function fieldsOf(place: Place, plan: Plan): Field[] {
   for (const phase of plan.phases) {
     add("phase", phase.id, phase.title);
     add("reason", phase.id, phase.reason);
-    add("check", phase.id, phase.check?.command);
+    add("check", phase.id, phase.checks[0]?.command);
     for (const task of phase.tasks) {
       add("task", task.id, task.text);
       add("reason", task.id, task.reason);

@@ -126,7 +126,7 @@ test("verify runs its own words, and only if a phase names them", () => {
   expect(run(["verify", "--", "node", "mark.js"])).toMatchObject({ status: 1, stdout: "" });
   expect(ok(["verify", "--", "node", "mark.js", "a b"])).toContain("ran a b\nThe check of phase 2 passed.");
   refused(["verify", "--", "no-such-program"]);
-  expect(json().phases[2].check.result.passed).toBe(false);
+  expect(json().phases[2].checks[0].result.passed).toBe(false);
 });
 
 test("half of a shell check is not the check", () => {
@@ -140,5 +140,5 @@ test("a new check does not inherit the old one's pass", () => {
   const { json } = project({
     "task_plan.md": "## Phase 1: A\n- **Check:** `make` (passed 2099-01-01T00:00:00Z)\n",
   });
-  expect(json(["add", "1", "--check", "make all"]).phases[0].check).toEqual({ command: "make all" });
+  expect(json(["add", "1", "--check", "make all"]).phases[0].checks[0]).toEqual({ command: "make all" });
 });

@@ -90,7 +90,7 @@ describe.each(Object.entries(DIALECTS))("additions in the %s dialect", (dialect,
   test.runIf(holdsTasks)("a task and a check", () => {
     const { after, bytes } = applyEdits(Buffer.from(text), [extendPhase("3", ["announce"], "make `x`")]);
     expect(after.phases[2].tasks.at(-1)).toMatchObject({ text: "announce", status: "pending" });
-    expect(after.phases[2].check.command).toBe("make `x`");
+    expect(after.phases[2].checks[0].command).toBe("make `x`");
     keepsEveryLine(bytes);
   });
 
@@ -99,7 +99,7 @@ describe.each(Object.entries(DIALECTS))("additions in the %s dialect", (dialect,
       addNote("decisions", "a | b"),
       addNote("errors", "none"),
     ]);
-    expect(after).toMatchObject({ decisions: ["a | b"], errors: ["none"] });
+    expect(after).toMatchObject({ decisions: [{ text: "a | b" }], errors: [{ text: "none" }] });
     keepsEveryLine(bytes);
   });
 });

@@ -35,7 +35,13 @@ test("fences and comments hold no phases or tasks", () => {
     `### Phase 1: A\n- [ ] a\n\`\`\`\n${hidden}\n\`\`\`\n<!--\n${hidden}\n-->\n~~~\n${hidden}\n~~~\n`,
   );
   expect(plan.phases).toEqual([
-    { id: "1", title: "A", status: "pending", tasks: [{ id: "1.1", text: "a", status: "pending" }] },
+    {
+      id: "1",
+      title: "A",
+      status: "pending",
+      tasks: [{ id: "1.1", text: "a", status: "pending" }],
+      checks: [],
+    },
   ]);
 });
 
@@ -144,9 +150,10 @@ test("a wrapped task is one line, and stays so when its last line is marked", ()
 });
 
 test("reads a check and its result", () => {
-  const { check } = parsePlan(
-    "### Phase 1: A\n- **Check:** `npm test` (passed 2027-01-03T01:02:03.004Z, 7 files)\n",
-  ).phases[0];
+  const {
+    checks: [check],
+  } = parsePlan("### Phase 1: A\n- **Check:** `npm test` (passed 2027-01-03T01:02:03.004Z, 7 files)\n")
+    .phases[0];
   expect(check).toEqual({
     command: "npm test",
     result: { passed: true, at: "2027-01-03T01:02:03.004Z", files: 7 },
@@ -157,7 +164,10 @@ test("reads decisions and errors from lists and tables, without placeholders", (
   const plan = parsePlan(
     "# T\n## Decisions\n- Use a queue\n## Errors Encountered\n| Error | Attempt | Fix |\n|-|-|-|\n| | 1 | |\n| ENOENT | 2 | mkdir |\n\n- None yet\n",
   );
-  expect(plan).toMatchObject({ decisions: ["Use a queue"], errors: ["ENOENT — mkdir"] });
+  expect(plan).toMatchObject({
+    decisions: [{ id: "D1", text: "Use a queue" }],
+    errors: [{ id: "E1", text: "ENOENT — mkdir" }],
+  });
 });
 
 test("a status may lead a phase's title, or stand alone under its heading", () => {

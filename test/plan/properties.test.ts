@@ -5,12 +5,12 @@ import { oneLine } from "../../src/markdown/inline.ts";
 import { insert, spliceBytes } from "../../src/markdown/splice.ts";
 import { applyEdits, changeStatus } from "../../src/plan/editing/edit.ts";
 import { addNote, addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
+import { importPlan } from "../../src/plan/editing/import.ts";
 import { renderPlan } from "../../src/plan/editing/template.ts";
 import { decodeText } from "../../src/plan/files/read.ts";
 import { entryOf } from "../../src/plan/journal/read.ts";
 import { journalLine } from "../../src/plan/journal/write.ts";
 import { itemsOf, textOf } from "../../src/plan/model.ts";
-import { importPlan } from "../../src/plan/reading/import.ts";
 import { parsePlan } from "../../src/plan/reading/parse.ts";
 import { DIALECTS, ENCODINGS } from "./dialects.ts";
 
@@ -86,7 +86,7 @@ test("whatever a user writes into a new plan reads back as that text", () => {
         status,
         tasks: tasks.map((task) => ({ ...task, text: oneLine(task.text) })),
       })),
-      decisions: [oneLine(decision)],
+      decisions: [{ text: oneLine(decision) }],
     });
   });
 });
@@ -102,7 +102,7 @@ test("whatever a user adds to a plan reads back as that text", () => {
         addNote("decisions", added),
       ];
       const { after } = applyEdits(Buffer.from(text), editors);
-      expect([after.phases[1].tasks.at(-1).text, after.phases[3].title, ...after.decisions]).toEqual(
+      expect([after.phases[1].tasks.at(-1).text, after.phases[3].title, after.decisions[0].text]).toEqual(
         Array(3).fill(oneLine(added)),
       );
     },

@@ -37,8 +37,11 @@ function blocker(item: Phase | Task): Markup {
 }
 
 function unverified(phase: Phase): Markup {
-  const why = phase.check?.result ? "failed on its last run" : "has no pass on record";
-  return row(phase, html`Marked complete, but <code>${clipped(phase.check?.command ?? "")}</code> ${why}.`);
+  const why = phase.checks[0]?.result ? "failed on its last run" : "has no pass on record";
+  return row(
+    phase,
+    html`Marked complete, but <code>${clipped(phase.checks[0]?.command ?? "")}</code> ${why}.`,
+  );
 }
 
 function row(item: Phase | Task, detail: Content): Markup {

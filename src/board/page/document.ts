@@ -62,7 +62,7 @@ function firstToShow(catalog: Catalog): Place | undefined {
 
 function planView(catalog: Catalog, query: Query, place: Place, reading: Attempt<Reading>): Markup {
   const notes = (list: "decisions" | "errors", title: string) => {
-    const texts = reading.ok ? reading.value.plan[list].toReversed() : [];
+    const texts = reading.ok ? reading.value.plan[list].map(({ text }) => text).toReversed() : [];
     return texts.length > 0 && section(list, title, rows(query, list, texts, words));
   };
   return html`

@@ -53,7 +53,13 @@ function linesOf(plan: Plan): Line[] {
 }
 
 function phaseView(phase: Phase, tasks: readonly Task[], isCurrent: boolean, seal: SealView): Markup {
-  const { id, number, title, status, check } = phase;
+  const {
+    id,
+    number,
+    title,
+    status,
+    checks: [check],
+  } = phase;
   const { closed, total } = tallyOf(phase.tasks);
   const chips = [
     number !== undefined && chip("plain", `numbered ${number} in the file`),

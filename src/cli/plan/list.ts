@@ -11,7 +11,7 @@ import { output, print, printJson, printPainted } from "../output.ts";
 import type { PlanOptions } from "./index.ts";
 import { closedPhases } from "./report.ts";
 
-const UNREADABLE: Plan = { goal: "", phases: [], decisions: [], errors: [] };
+const UNREADABLE: Plan = { goal: "", phases: [], rules: [], decisions: [], errors: [], doubts: [] };
 const GOAL_BYTES = 120;
 
 export async function run(machine: Machine, options: PlanOptions & { all?: boolean }): Promise<void> {

@@ -49,7 +49,7 @@ export async function run(
     );
   const place = await targetPlace(machine, options.plan, "write");
   let listing: Listing | undefined;
-  const verdict = ({ check }: Phase) =>
+  const verdict = ({ checks: [check] }: Phase) =>
     check ? verdictOf(check, () => (listing ??= projectFiles(place.root, machine.env))) : "passed";
 
   const isBare = request.ids.length === 0;
@@ -128,5 +128,5 @@ function refuseUnlessClosable(
 }
 
 function commandShown(machine: Machine, place: Place, plan: Plan, { id }: Phase): string {
-  return shownTo(machine, place, plan).plan.phases[Number(id) - 1]?.check?.command ?? HELD;
+  return shownTo(machine, place, plan).plan.phases[Number(id) - 1]?.checks[0]?.command ?? HELD;
 }

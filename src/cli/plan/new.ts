@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
+import { importPlan } from "../../plan/editing/import.ts";
 import { createPlan } from "../../plan/files/create.ts";
 import { loadPlan } from "../../plan/files/load.ts";
 import { findProject, ROOT_ID } from "../../plan/files/project.ts";
 import { decodeText } from "../../plan/files/read.ts";
 import { setGate } from "../../plan/files/settings.ts";
-import { importPlan } from "../../plan/reading/import.ts";
 import type { PlanOptions } from "./index.ts";
 import { readNamedFile, readStdin } from "./input.ts";
 import { type PhaseOptions, phasesFrom } from "./phase-options.ts";

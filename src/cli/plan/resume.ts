@@ -16,8 +16,8 @@ export async function run(machine: Machine, options: PlanOptions): Promise<void>
   printJson({
     notice: DATA_NOTICE,
     ...planJson({ id: place.id, path: place.path, plan, view }),
-    decisions: plan.decisions,
-    errors: plan.errors,
+    decisions: plan.decisions.map(({ text }) => text),
+    errors: plan.errors.map(({ text }) => text),
     findings: brief.findings.entries,
     progress: brief.progress.entries,
     changed: brief.changed,

@@ -85,8 +85,8 @@ function statusLines(out: Output, { path, plan, view }: Shown, gate: boolean, al
     for (const task of phase.tasks) {
       if (isExpanded || task.status === "blocked") lines.push(`    ${itemLine(out, task, task.text)}`);
     }
-    if (phase.check && (isExpanded || isUnverified(phase))) {
-      lines.push(paint("dim", `    Check: ${phase.check.command} (${describeResult(phase.check)})`));
+    if (phase.checks[0] && (isExpanded || isUnverified(phase))) {
+      lines.push(paint("dim", `    Check: ${phase.checks[0].command} (${describeResult(phase.checks[0])})`));
     }
   }
   return lines;

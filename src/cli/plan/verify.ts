@@ -22,7 +22,7 @@ export async function run(machine: Machine, args: readonly string[], options: Pl
   const ran = (command: string) => isRunOf(command, args);
   const idsIn = ({ phases }: Plan) =>
     phases
-      .filter(({ check }) => check && ran(check.command))
+      .filter(({ checks: [check] }) => check && ran(check.command))
       .map(({ id }) => id)
       .join(", ");
   const plan = loadPlan(place);
@@ -52,7 +52,7 @@ export async function run(machine: Machine, args: readonly string[], options: Pl
 }
 
 function noSuchCheck({ phases }: Plan): PlankeepError {
-  const checks = phases.flatMap(({ id, check }) =>
+  const checks = phases.flatMap(({ id, checks: [check] }) =>
     check ? `\n  ${id}: plankeep verify -- ${commandLineFor(check.command)}` : [],
   );
   const fix =

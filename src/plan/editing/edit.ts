@@ -1,9 +1,8 @@
 /** Changes of status. Each is a list of splices, which `save.ts` applies under a lock. */
 import { PlankeepError } from "../../error.ts";
-import { replace, type Splice, spliceBytes } from "../../markdown/splice.ts";
-import { decodeText } from "../files/read.ts";
+import { decodeText, replace, type Splice, spliceBytes } from "../../markdown/splice.ts";
 import { isOpen, itemsOf, type Phase, type Plan, type Status, type Task, textOf } from "../model.ts";
-import type { Entry } from "../reading/entry.ts";
+import type { Item } from "../reading/items.ts";
 import { type Outline, readOutline } from "../reading/outline.ts";
 import { planOf, statusFromTasks } from "../reading/parse.ts";
 import { type Restatement, restate } from "./restate.ts";
@@ -57,21 +56,21 @@ export function changeStatus(change: StatusChange): Editor {
     const wanted = new Map<string, Restatement>();
     const splices = plan.phases.flatMap((phase, index) => {
       if (!named.has(phase) && !phase.tasks.some((task) => named.has(task))) return [];
-      const entry = outline.phases[index] as Entry;
+      const layout = outline.phases[index] as Item;
       const closesAll = named.has(phase) && change.status === "complete";
       const isChanged = (task: Task) => named.has(task) || (closesAll && isOpen(task));
       const tasks = phase.tasks.map((task) => (isChanged(task) ? { ...task, status: change.status } : task));
       const taskSplices = phase.tasks.flatMap((task, at) => {
         if (!isChanged(task)) return [];
         wanted.set(task.id, change);
-        return restate(entry.tasks[at] as Entry, change, entry.tasks);
+        return restate(layout.tasks[at] as Item, change, layout.tasks);
       });
-      const next = named.has(phase) ? change : following(phase, tasks, entry, change);
+      const next = named.has(phase) ? change : following(phase, tasks, layout, change);
       wanted.set(phase.id, next);
-      const needsNoMark = statesNothing(entry)
+      const needsNoSign = statesNothing(layout)
         ? statusFromTasks(tasks) === next.status && !next.reason
         : next === phase;
-      return needsNoMark ? taskSplices : [...taskSplices, ...restate(entry, next, outline.phases)];
+      return needsNoSign ? taskSplices : [...taskSplices, ...restate(layout, next, outline.phases)];
     });
     const expected = itemsOf(plan).map((item) => wanted.get(item.id) ?? item);
     const took = (after: Plan) =>
@@ -119,18 +118,18 @@ export function sameText(a: Plan, b: Plan): boolean {
 }
 
 /** What a phase becomes when only some of its tasks were named. */
-function following(phase: Phase, tasks: readonly Task[], entry: Entry, change: StatusChange): Restatement {
-  const { status, mayClose = ({ check }) => !check } = change;
+function following(phase: Phase, tasks: readonly Task[], layout: Item, change: StatusChange): Restatement {
+  const { status, mayClose = ({ checks }) => checks.length === 0 } = change;
   const fromTasks = statusFromTasks(tasks) as Status;
   const isWorkedOut = fromTasks === "complete" || fromTasks === "skipped";
   if (isWorkedOut && isOpen(phase) && mayClose(phase)) return { status: fromTasks };
-  if (statesNothing(entry)) return { status: isWorkedOut && isOpen(phase) ? "in_progress" : fromTasks };
+  if (statesNothing(layout)) return { status: isWorkedOut && isOpen(phase) ? "in_progress" : fromTasks };
   const wakesIt = isOpen({ status }) && !isOpen(phase);
   return wakesIt || (status === "in_progress" && phase.status !== status) ? { status: "in_progress" } : phase;
 }
 
-function statesNothing({ marks, echoes }: Entry): boolean {
-  return ![...marks, ...echoes].some(({ status }) => status);
+function statesNothing({ signs, echoes }: Item): boolean {
+  return ![...signs, ...echoes].some(({ status }) => status);
 }
 
 function isAs(item: Phase | Task, { status, reason }: Restatement): boolean {

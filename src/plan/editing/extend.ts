@@ -3,11 +3,12 @@ import { PlankeepError } from "../../error.ts";
 import { type Block, cellsOf, type Span, spanEnd } from "../../markdown/blocks.ts";
 import { asCode, asMarkdown, oneLine, plainText } from "../../markdown/inline.ts";
 import { insert, replace, type Splice } from "../../markdown/splice.ts";
-import { type CheckResult, isOpen, type Phase, type Plan } from "../model.ts";
-import { type CheckLine, type Entry, itemsIn } from "../reading/entry.ts";
-import { opensWith } from "../reading/marks.ts";
-import { noteOf, type Outline } from "../reading/outline.ts";
+import { type CheckResult, isOpen, type NoteKind, type Phase, type Plan } from "../model.ts";
+import { bulletsIn, type CheckLine, type Item } from "../reading/items.ts";
+import { noteText } from "../reading/notes.ts";
+import type { Outline } from "../reading/outline.ts";
 import { endOf, isCalled } from "../reading/sections.ts";
+import { opensWith } from "../reading/signs.ts";
 import { isKnown } from "../reading/title.ts";
 import { hasName, statusWordLike, symbolFor } from "../reading/words.ts";
 import { type Editor, itemAt, sameText } from "./edit.ts";
@@ -18,23 +19,23 @@ import { checkLine, LOG_HEADINGS, type NewPhase, taskMarkdown, titleMarkdown } f
 export function extendPhase(id: string, texts: readonly string[], check?: string): Editor {
   return (plan, outline) => {
     const phase = itemAt(plan, id) as Phase;
-    const entry = outline.phases[Number(phase.id) - 1];
-    if (!entry || !phase.tasks)
+    const item = outline.phases[Number(phase.id) - 1];
+    if (!item || !phase.tasks)
       throw new PlankeepError("usage", `${id} is a task.`, "Give the id of a phase, such as 2.");
-    if (entry.block.kind === "row" && entry.tasks.length === 0) throw rowHoldsNothing();
-    const reopens = texts.length > 0 && !isOpen(phase) && entry.marks.length + entry.echoes.length > 0;
+    if (item.block.kind === "row" && item.tasks.length === 0) throw rowHoldsNothing();
+    const reopens = texts.length > 0 && !isOpen(phase) && item.signs.length + item.echoes.length > 0;
     const splices = [
-      ...(reopens ? restate(entry, { status: "in_progress" }, outline.phases) : []),
-      ...newLines(entry, texts, entry.check ? undefined : check),
-      ...(check && entry.check ? newCommand(entry.check, check) : []),
+      ...(reopens ? restate(item, { status: "in_progress" }, outline.phases) : []),
+      ...newLines(item, texts, item.checks[0] ? undefined : check),
+      ...(check && item.checks[0] ? newCommand(item.checks[0], check) : []),
     ];
     const took = (after: Plan) => {
-      const { tasks: now = [], check: checked } = after.phases[Number(phase.id) - 1] ?? {};
+      const { tasks: now = [], checks = [] } = after.phases[Number(phase.id) - 1] ?? {};
       const expected = [...phase.tasks.map(({ text }) => text), ...texts.map(oneLine)];
       return (
         after.phases.length === plan.phases.length &&
         now.map(({ text }) => text).join("\n") === expected.join("\n") &&
-        (!check || checked?.command === check)
+        (!check || checks[0]?.command === check)
       );
     };
     return { splices, took };
@@ -58,17 +59,20 @@ export function addPhase(phase: NewPhase): Editor {
 }
 
 /** Stores a result beside every check that `ran`. */
-export function recordResult(ran: (command: string) => boolean, { passed, at, files }: CheckResult): Editor {
-  const stored = ` (${passed ? "passed" : "failed"} ${at}${files === undefined ? "" : `, ${files} ${files === 1 ? "file" : "files"}`})`;
+export function recordResult(
+  ran: (command: string) => boolean,
+  { passed, at, files, fingerprint }: CheckResult,
+): Editor {
+  const stored = ` (${passed ? "passed" : "failed"} ${at}${files === undefined ? "" : `, ${files} ${files === 1 ? "file" : "files"}`}${fingerprint ? `, #${fingerprint}` : ""})`;
   return (plan, outline) => ({
-    splices: outline.phases.flatMap(({ check }) =>
-      check && ran(check.command) ? replace(check.resultSpan, stored) : [],
-    ),
+    splices: outline.phases
+      .flatMap(({ checks }) => checks)
+      .flatMap(({ command, resultSpan }) => (ran(command) ? replace(resultSpan, stored) : [])),
     took: (after) => sameText(plan, after),
   });
 }
 
-export function addNote(log: "decisions" | "errors", text: string): Editor {
+export function addNote(log: NoteKind, text: string): Editor {
   return (plan, outline) => ({
     splices: [noteSplice(outline, log, text)],
     took: (after) => sameText(plan, after) && after[log].length > plan[log].length,
@@ -77,7 +81,7 @@ export function addNote(log: "decisions" | "errors", text: string): Editor {
 
 /** Tasks and a check go after a phase's last task, or else straight under its title. */
 function newLines(
-  { block, tasks, end, statusField }: Entry,
+  { block, tasks, end, statusField }: Item,
   texts: readonly string[],
   check?: string,
 ): Splice[] {
@@ -124,7 +128,7 @@ function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Sp
     return insert(last.end, `\n${rowLike(last, phase.title, 1)}`);
   }
   const label = block.kind === "line" ? `**${nextLabel(last, 1).trim()}** ` : nextLabel(last, 1);
-  const lead = block.kind === "item" ? `${pendingMarkLike(last)} ${label}` : label;
+  const lead = block.kind === "item" ? `${pendingSignLike(last)} ${label}` : label;
   const title = lead + titleMarkdown(phase.title, lead);
   if (block.kind === "item") {
     const opening = nextOpening(block, 1);
@@ -140,41 +144,41 @@ function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Sp
 }
 
 /** A new task in the shape of those that a phase has. */
-function lineLike(tasks: readonly Entry[], text: string, step: number): string {
+function lineLike(tasks: readonly Item[], text: string, step: number): string {
   const model = tasks.findLast(
-    ({ block }) => block.opening.length <= (tasks[0] as Entry).block.opening.length + 1,
-  ) as Entry;
+    ({ block }) => block.opening.length <= (tasks[0] as Item).block.opening.length + 1,
+  ) as Item;
   const { block } = model;
   if (block.kind === "row") return rowLike(model, text, step);
-  if (block.kind === "item") return nextOpening(block, step) + taskMarkdown({ text }, pendingMarkLike(model));
+  if (block.kind === "item") return nextOpening(block, step) + taskMarkdown({ text }, pendingSignLike(model));
   const heading = `\n${block.opening}${nextLabel(model, step)}${titleMarkdown(text)}`;
   return model.statusField
     ? `${heading}\n${statusLine({ status: "pending" }, tasks)}`
     : `${heading} ${symbolFor("pending")}`;
 }
 
-function rowLike(model: Entry, text: string, step: number): string {
+function rowLike(model: Item, text: string, step: number): string {
   const holds = (cell: Span, at = -1) => cell.at <= at && at <= spanEnd(cell);
-  const word = model.marks.find(({ kind }) => kind === "word")?.text ?? "";
+  const word = model.signs.find(({ kind }) => kind === "word")?.text ?? "";
   return row(
     cellsOf(model.block).map((cell) => {
       const label = holds(cell, model.label?.span.at) ? nextLabel(model, step) : "";
       if (holds(cell, model.textAt)) return label + titleMarkdown(text);
-      return holds(cell, model.marks[0]?.at) ? statusWordLike(word, "pending") : label.trim();
+      return holds(cell, model.signs[0]?.at) ? statusWordLike(word, "pending") : label.trim();
     }),
   );
 }
 
-function pendingMarkLike({ block, marks: [mark] }: Entry): string {
-  if (!mark || mark.kind === "box" || !opensWith(block, mark)) return "[ ]";
-  return mark.kind === "symbol" ? symbolFor("pending") : `[${statusWordLike(mark.text, "pending")}]`;
+function pendingSignLike({ block, signs: [sign] }: Item): string {
+  if (!sign || sign.kind === "box" || !opensWith(block, sign)) return "[ ]";
+  return sign.kind === "symbol" ? symbolFor("pending") : `[${statusWordLike(sign.text, "pending")}]`;
 }
 
 function nextOpening({ opening }: Block, step: number): string {
   return opening.replace(/\d+/, (number) => `${Number(number) + step}`);
 }
 
-function nextLabel({ label }: Entry, step: number): string {
+function nextLabel({ label }: Item, step: number): string {
   if (!label || !isKnown(label)) return "";
   const { span, number } = label;
   const text =
@@ -193,9 +197,9 @@ function nextNumber(model: string, step: number): string {
   return model.replace(/(\d+)[a-z]?$/i, (_, count) => `${Number(count) + step}`);
 }
 
-function noteSplice(outline: Outline, log: "decisions" | "errors", text: string): Splice {
-  const markdown = asMarkdown(text, noteOf);
-  const sections = outline[log];
+function noteSplice(outline: Outline, log: NoteKind, text: string): Splice {
+  const markdown = asMarkdown(text, noteText);
+  const sections = outline.notes[log].sections;
   const section = sections.find(({ title }) => title.text === LOG_HEADINGS[log]) ?? sections[0];
   if (!section) return insert(outline.source.trimEnd().length, `\n\n## ${LOG_HEADINGS[log]}\n- ${markdown}`);
   const last = section.blocks.findLast(({ kind, parent }) => kind !== "line" && !parent);
@@ -207,7 +211,7 @@ function noteSplice(outline: Outline, log: "decisions" | "errors", text: string)
     );
     return insert(last.end, `\n${row(names.map((_, index) => (index === column ? markdown : "")))}`);
   }
-  const item = itemsIn(section.blocks).at(-1);
+  const item = bulletsIn(section.blocks).at(-1);
   if (item) return insert(item.end, `\n${nextOpening(item, 1).trimEnd()} ${markdown}`);
   const end = section.blocks.at(-1)?.end;
   return end ? insert(end, `\n\n- ${markdown}`) : insert((section.heading as Block).end, `\n- ${markdown}`);

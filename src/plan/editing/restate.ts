@@ -3,8 +3,8 @@ import { spanEnd } from "../../markdown/blocks.ts";
 import { asMarkdown, blankComments } from "../../markdown/inline.ts";
 import { insert, replace, type Splice } from "../../markdown/splice.ts";
 import type { Status } from "../model.ts";
-import type { Entry } from "../reading/entry.ts";
-import { type Mark, opensWith, readMarked, reasonOf, statusOf } from "../reading/marks.ts";
+import type { Item } from "../reading/items.ts";
+import { opensWith, readSigned, reasonOf, type Sign, statusOf } from "../reading/signs.ts";
 import { statusWordLike, symbolFor } from "../reading/words.ts";
 
 export interface Restatement {
@@ -12,72 +12,72 @@ export interface Restatement {
   readonly reason?: string;
 }
 
-export function restate(entry: Entry, wanted: Restatement, peers: readonly Entry[]): Splice[] {
+export function restate(item: Item, wanted: Restatement, peers: readonly Item[]): Splice[] {
   const { status, reason } = wanted;
-  const { marks } = entry;
+  const { signs } = item;
   // An empty box says only that the work is open, and an emoji or a leading tag has no room for a reason.
-  const suffices = (mark: Mark) =>
-    !reason && !mark.remark && (mark.kind !== "box" || status === "complete" || status === "pending");
-  const isSaid = marks.some(suffices);
-  const carrier = marks.findLast((mark) => mark.kind === "word" && !opensWith(entry.block, mark));
+  const suffices = (sign: Sign) =>
+    !reason && !sign.remark && (sign.kind !== "box" || status === "complete" || status === "pending");
+  const isSaid = signs.some(suffices);
+  const carrier = signs.findLast((sign) => sign.kind === "word" && !opensWith(item.block, sign));
 
-  const splices = [...marks, ...entry.echoes].flatMap((mark): Splice[] => {
-    if (mark.remark && isSaid && marks.includes(mark)) return [replace(mark.remark, "")];
-    if (mark.kind === "box")
-      return mark.status === status ? [] : [replace(mark, status === "complete" ? "x" : " ")];
-    if (mark.kind === "symbol") return mark.status === status ? [] : [replace(mark, symbolFor(status))];
-    if (mark.status === status && !reason) return [];
-    const word = mark.status === status ? mark.text : wordAmong(peers, mark.text, status);
-    const why = mark === carrier ? reasonAfter(reason) : "";
-    if (!mark.text) return [replace(mark, intoEmptyPlace(entry, word + why))];
-    return [replace(mark, word), mark.reason ? replace(mark.reason, why) : insert(spanEnd(mark), why)];
+  const splices = [...signs, ...item.echoes].flatMap((sign): Splice[] => {
+    if (sign.remark && isSaid && signs.includes(sign)) return [replace(sign.remark, "")];
+    if (sign.kind === "box")
+      return sign.status === status ? [] : [replace(sign, status === "complete" ? "x" : " ")];
+    if (sign.kind === "symbol") return sign.status === status ? [] : [replace(sign, symbolFor(status))];
+    if (sign.status === status && !reason) return [];
+    const word = sign.status === status ? sign.text : wordAmong(peers, sign.text, status);
+    const why = sign === carrier ? reasonAfter(reason) : "";
+    if (!sign.text) return [replace(sign, intoEmptyPlace(item, word + why))];
+    return [replace(sign, word), sign.reason ? replace(sign.reason, why) : insert(spanEnd(sign), why)];
   });
   if (isSaid || carrier) return splices;
 
-  const textEnd = entry.line.at + blankComments(entry.line.text).length;
+  const textEnd = item.line.at + blankComments(item.line.text).length;
   const remark = insert(
     textEnd,
     ` (${wordAmong(peers, "", status).replace("_", " ")}${reasonAfter(reason)})`,
   );
-  return [...splices, ...(marks.length > 0 ? [remark] : firstMark(entry, wanted, peers, remark))];
+  return [...splices, ...(signs.length > 0 ? [remark] : firstSign(item, wanted, peers, remark))];
 }
 
 /** The line that states a status under a heading, modelled on another phase's if there is one. */
-export function statusLine({ status, reason }: Restatement, peers: readonly Entry[]): string {
+export function statusLine({ status, reason }: Restatement, peers: readonly Item[]): string {
   const model = peers.find(({ statusField }) => statusField?.name);
   const field = model?.statusField;
   const lead =
     field && !field.block.text.startsWith("[")
       ? field.block.opening + field.block.text.slice(0, field.value.at - field.block.at)
       : "- **Status:** ";
-  const word = wordAmong(peers, model?.marks.find(({ kind }) => kind === "word")?.text ?? "", status);
+  const word = wordAmong(peers, model?.signs.find(({ kind }) => kind === "word")?.text ?? "", status);
   return lead + word + reasonAfter(reason);
 }
 
-/** Gives a status to an entry that has no mark yet. */
-function firstMark(entry: Entry, wanted: Restatement, peers: readonly Entry[], remark: Splice): Splice[] {
-  const { block } = entry;
+/** Gives a status to an item that has no sign yet. */
+function firstSign(item: Item, wanted: Restatement, peers: readonly Item[], remark: Splice): Splice[] {
+  const { block } = item;
   const { status, reason } = wanted;
-  const model = peers.find(({ marks }) => statusOf(marks));
+  const model = peers.find(({ signs }) => statusOf(signs));
   const hasSymbols =
-    model !== undefined && !model.statusField && model.marks[0]?.kind === "symbol" && !reason;
+    model !== undefined && !model.statusField && model.signs[0]?.kind === "symbol" && !reason;
   if (hasSymbols) {
-    const leads = (model.marks[0] as Mark).at === model.block.at;
+    const leads = (model.signs[0] as Sign).at === model.block.at;
     return [leads ? insert(block.at, `${symbolFor(status)} `) : insert(remark.at, ` ${symbolFor(status)}`)];
   }
-  if (block.kind === "row" || (model && !model.statusField && model.marks[0]?.kind === "word"))
+  if (block.kind === "row" || (model && !model.statusField && model.signs[0]?.kind === "word"))
     return [remark];
   if (block.kind === "item") {
     const box = insert(block.at, status === "complete" ? "[x] " : "[ ] ");
     return status === "complete" || status === "pending" ? [box] : [box, remark];
   }
   const line = statusLine(wanted, peers);
-  const last = entry.tasks.findLast(
-    (task) => task.block.kind === "item" && !task.block.parent && task.end <= entry.end,
+  const last = item.tasks.findLast(
+    (task) => task.block.kind === "item" && !task.block.parent && task.end <= item.end,
   );
   // A blank line keeps the prose that follows a heading from running on into the new line.
   return [
-    last ? insert(last.end, `\n${line}`) : insert(block.end, `\n${line}${entry.end > block.end ? "\n" : ""}`),
+    last ? insert(last.end, `\n${line}`) : insert(block.end, `\n${line}${item.end > block.end ? "\n" : ""}`),
   ];
 }
 
@@ -87,21 +87,21 @@ function reasonAfter(reason: string | undefined): string {
   const read = (markdown: string) =>
     markdown.includes("|")
       ? undefined
-      : reasonOf(readMarked({ at: 0, text: `a (blocked: ${markdown})` }, "task").marks);
+      : reasonOf(readSigned({ at: 0, text: `a (blocked: ${markdown})` }, "task").signs);
   return `: ${asMarkdown(reason, read)}`;
 }
 
 /** A status field may be blank, or worded in a way that we do not know. Such wording is kept, after ours. */
-function intoEmptyPlace({ statusField, line }: Entry, said: string): string {
+function intoEmptyPlace({ statusField, line }: Item, said: string): string {
   if (blankComments((statusField?.value ?? line).text)) return `${said} — `;
   return statusField && !statusField.value.text ? ` ${said}` : said;
 }
 
 /** The word that the file already uses for a status, or else ours in the same language. */
-function wordAmong(peers: readonly Entry[], model: string, status: Status): string {
+function wordAmong(peers: readonly Item[], model: string, status: Status): string {
   let anyWord = "";
-  for (const { marks } of peers) {
-    const word = marks.find((mark) => mark.kind === "word" && mark.status);
+  for (const { signs } of peers) {
+    const word = signs.find((sign) => sign.kind === "word" && sign.status);
     if (word?.status === status) return word.text;
     anyWord ||= word?.text ?? "";
   }

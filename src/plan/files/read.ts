@@ -1,15 +1,12 @@
 import { readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { PlankeepError } from "../../error.ts";
+import { decodeText } from "../../markdown/splice.ts";
 import { PLAN_FILE, type Place } from "./project.ts";
 
 export const MAX_PLAN_BYTES = 4 * 1024 * 1024;
 
-/** UTF-8, or whatever a byte-order mark says. The mark itself is dropped. */
-export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
-}
+export { decodeText };
 
 /** The real path of one of a plan's files, refusing a link that leads out of the project. */
 export function fileInProject({ root, dir }: Place, name: string): string {

@@ -32,8 +32,8 @@ export function searchPlan(place: Place, words: readonly string[], found: (match
     }
   });
   const { decisions, errors } = loadPlan(place);
-  for (const text of decisions) offer({ kind: "decision", text });
-  for (const text of errors) offer({ kind: "error", text });
+  for (const { text } of decisions) offer({ kind: "decision", text });
+  for (const { text } of errors) offer({ kind: "error", text });
 }
 
 /** Whole lines, about a megabyte at a time, so that memory does not grow with the file. */

@@ -1,22 +1,34 @@
-import { type Block, cellsOf, readBlocks, type Span } from "../../markdown/blocks.ts";
-import { plainText } from "../../markdown/inline.ts";
-import type { Plan } from "../model.ts";
-import { type Entry, statusFieldOf, tablesIn } from "./entry.ts";
-import { statedGoal, titleOf } from "./goal.ts";
-import { readStatusValue, statusOf } from "./marks.ts";
+import { type Block, readBlocks, type Span } from "../../markdown/blocks.ts";
+import { firstIndex } from "../../markdown/lines.ts";
+import type { Doubt, NoteKind, Plan } from "../model.ts";
+import { type Goal, statedGoal, titleOf } from "./goal.ts";
+import { type Item, statusFieldOf } from "./items.ts";
+import { findMarks, type Mark, withoutMarks } from "./marks.ts";
+import { type NoteList, readNotes } from "./notes.ts";
 import { findPhases } from "./phases.ts";
-import { contentOf, fieldOf, isCalled, isShort, readSections, type Section } from "./sections.ts";
+import { fieldOf, isCalled, isShort, readSections, type Section } from "./sections.ts";
+import { readStatusValue, statusOf } from "./signs.ts";
 import { hasName, isName } from "./words.ts";
+
+export type Format = "plankeep" | "spec-kit" | "openspec" | "kiro" | "superpowers" | "cursor" | "execplan";
+
+export interface ReadOptions {
+  readonly format?: Format;
+  /** The name of the plan's folder. */
+  readonly name?: string;
+}
 
 /** A plan as its file lays it out. */
 export interface Outline {
   readonly source: string;
   readonly sections: readonly Section[];
-  readonly goal: string;
+  /** The held marks in the source. Everything else is read as if they were not there. */
+  readonly marks: readonly Mark[];
+  readonly goal?: Goal;
   readonly overall?: Overall;
-  readonly phases: readonly Entry[];
-  readonly decisions: readonly Section[];
-  readonly errors: readonly Section[];
+  readonly phases: readonly Item[];
+  readonly notes: Readonly<Record<NoteKind, NoteList>>;
+  readonly doubts: readonly Doubt[];
 }
 
 /** The status of the plan as a whole, and the word that states it. */
@@ -25,11 +37,9 @@ export interface Overall {
   readonly word: Span;
 }
 
-const PLACEHOLDER =
-  /^[(（[]?(?:none(?: yet| so far)?|n\/a|tbd|暂无|暫無|无|無|なし|없음|[-—–\d\s]*)[.。]?[)）\]]?$/i;
-
-export function readOutline(source: string): Outline {
-  const sections = readSections(readBlocks(source));
+export function readOutline(source: string, _options: ReadOptions = {}): Outline {
+  const marks = findMarks(source);
+  const sections = readSections(readBlocks(withoutMarks(source, marks)));
   const phases = findPhases(sections);
   const isOutside = outsideOf(phases);
   // The rest of the file: what is neither a phase nor a part of one.
@@ -38,50 +48,24 @@ export function readOutline(source: string): Outline {
   const withoutPhases = (section: Section) => ({ ...section, blocks: section.blocks.filter(isOutside) });
   const front = rest.map(withoutPhases);
   const [file, first] = sections as [Section, Section?];
-  const logs = (name: "decisions" | "errors") =>
-    rest.filter(
-      (section) => (section !== first || section.level > 1) && isShort(section) && isCalled(section, name),
-    );
+  const named = rest.filter((section) => section !== first || section.level > 1);
   return {
     source,
     sections,
+    marks,
     goal:
-      statedGoal(front, phases[0]?.block.at ?? source.length) ||
+      statedGoal(front, phases[0]?.block.at ?? source.length) ??
       titleOf(source, file, first === outside[1] ? first : undefined),
     overall: overallStatus(front),
     phases,
-    decisions: logs("decisions"),
-    errors: logs("errors"),
+    notes: readNotes(named),
+    doubts: [],
   };
 }
 
-/** What a list or table of decisions or errors holds, one line each. */
-export function notesIn(sections: readonly Section[]): string[] {
-  const blocks = [...new Set(sections.flatMap(contentOf))];
-  const headers = new Set(tablesIn(blocks).map(([header]) => header));
-  return blocks.flatMap((block) => {
-    if (headers.has(block) || block.parent || block.kind === "line") return [];
-    const said = (block.kind === "row" ? cellsOf(block) : [block]).flatMap(({ text }) => noteOf(text) || []);
-    return said.length > 0 ? said.join(" — ") : [];
-  });
-}
-
-/** What a note says, which is nothing if it only holds a place. */
-export function noteOf(markdown: string): string {
-  return markdown.length < 40 && PLACEHOLDER.test(markdown.replace(/[*_]/g, "")) ? "" : plainText(markdown);
-}
-
-function outsideOf(phases: readonly Entry[]): (block: Block) => boolean {
-  return ({ at }) => {
-    let low = 0;
-    let high = phases.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((phases[middle] as Entry).end < at) low = middle + 1;
-      else high = middle;
-    }
-    return at < (phases[low]?.block.at ?? Number.POSITIVE_INFINITY);
-  };
+function outsideOf(phases: readonly Item[]): (block: Block) => boolean {
+  return ({ at }) =>
+    at < (phases[firstIndex(phases, ({ end }) => end >= at)]?.block.at ?? Number.POSITIVE_INFINITY);
 }
 
 /** A status field near the top or under a Status heading, or else the first line under that heading. */
@@ -109,7 +93,7 @@ function readOverall(value: Span): Overall | undefined {
   const draft = /^([^\w\u00c0-\u1fff\u3040-\ud7ff]{0,8})([^\s*_`.,;:()（]{1,12})/.exec(value.text);
   const [, lead = "", word = ""] = draft ?? [];
   if (isName(word, "draft")) return { status: "draft", word: { at: value.at + lead.length, text: word } };
-  const marks = readStatusValue(value);
-  const status = statusOf(marks);
-  return status && { status, word: marks.at(-1) as Span };
+  const signs = readStatusValue(value);
+  const status = statusOf(signs);
+  return status && { status, word: signs.at(-1) as Span };
 }

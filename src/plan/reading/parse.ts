@@ -1,22 +1,24 @@
-import { isOpen, type Phase, type Plan, type Status, type Task } from "../model.ts";
-import type { Entry } from "./entry.ts";
-import { reasonOf, statusOf } from "./marks.ts";
-import { notesIn, type Outline, readOutline } from "./outline.ts";
+import { isOpen, type Note, type Phase, type Plan, type Status, type Task } from "../model.ts";
+import type { Item } from "./items.ts";
+import { type Outline, type ReadOptions, readOutline } from "./outline.ts";
+import { reasonOf, statusOf } from "./signs.ts";
 
 /** Reads a plan in any dialect. Every text is a plan, if only an empty one. */
-export function parsePlan(text: string): Plan {
-  return planOf(readOutline(text));
+export function parsePlan(text: string, options?: ReadOptions): Plan {
+  return planOf(readOutline(text, options));
 }
 
-export function planOf({ goal, overall, phases, decisions, errors }: Outline): Plan {
+export function planOf({ goal, overall, phases, notes, doubts }: Outline): Plan {
   // A plan that is declared complete speaks for the phases that say nothing themselves.
   const unstated = overall?.status === "complete" ? "complete" : "pending";
   return {
-    goal,
+    goal: goal?.text ?? "",
     status: overall?.status,
-    phases: phases.map((entry, index) => phaseOf(entry, `${index + 1}`, unstated)),
-    decisions: notesIn(decisions),
-    errors: notesIn(errors),
+    phases: phases.map((item, index) => phaseOf(item, `${index + 1}`, unstated)),
+    rules: notes.rules.items.map(noteOf),
+    decisions: notes.decisions.items.map(noteOf),
+    errors: notes.errors.items.map(noteOf),
+    doubts,
   };
 }
 
@@ -31,26 +33,30 @@ export function statusFromTasks(tasks: readonly Task[]): Status | undefined {
     : "pending";
 }
 
-function phaseOf(entry: Entry, id: string, unstated: Status): Phase {
-  const tasks = entry.tasks.map((task, index) => taskOf(task, `${id}.${index + 1}`));
-  const number = entry.label?.number.text;
+function phaseOf(item: Item, id: string, unstated: Status): Phase {
+  const tasks = item.tasks.map((task, index) => taskOf(task, `${id}.${index + 1}`));
+  const number = item.label?.number.text;
   return {
     id,
-    title: entry.text,
+    title: item.text,
     ...(number && number !== id && /^\d[\d.]*$/.test(number) && { number }),
-    ...progressOf(entry, statusFromTasks(tasks) ?? unstated),
+    ...progressOf(item, statusFromTasks(tasks) ?? unstated),
     tasks,
-    ...(entry.check && { check: { command: entry.check.command, result: entry.check.result } }),
+    checks: item.checks.map(({ command, result }) => ({ command, result })),
   };
 }
 
-function taskOf(entry: Entry, id: string): Task {
-  const { status, reason } = progressOf(entry, "pending");
-  return reason ? { id, text: entry.text, status, reason } : { id, text: entry.text, status };
+function taskOf(item: Item, id: string): Task {
+  const { status, reason } = progressOf(item, "pending");
+  return reason ? { id, text: item.text, status, reason } : { id, text: item.text, status };
 }
 
-function progressOf({ marks, echoes }: Entry, otherwise: Status): Pick<Task, "status" | "reason"> {
-  const status = statusOf(marks) ?? statusOf(echoes) ?? otherwise;
-  const reason = status === "blocked" ? (reasonOf(marks) ?? reasonOf(echoes)) : undefined;
+function noteOf({ id, text, date }: Note): Note {
+  return date ? { id, text, date } : { id, text };
+}
+
+function progressOf({ signs, echoes }: Item, otherwise: Status): Pick<Task, "status" | "reason"> {
+  const status = statusOf(signs) ?? statusOf(echoes) ?? otherwise;
+  const reason = status === "blocked" ? (reasonOf(signs) ?? reasonOf(echoes)) : undefined;
   return reason ? { status, reason } : { status };
 }

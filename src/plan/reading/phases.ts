@@ -2,55 +2,53 @@
 import { type Block, cellsOf } from "../../markdown/blocks.ts";
 import { plainText } from "../../markdown/inline.ts";
 import {
-  type Entry,
+  bulletItem,
+  bulletsIn,
   groupBy,
+  type Item,
   isStatusSection,
-  itemEntry,
-  itemsIn,
-  rowEntries,
-  sectionEntry,
+  rowItems,
+  sectionItem,
   statusFieldOf,
   tablesIn,
-} from "./entry.ts";
-import { opensWith, statusOf } from "./marks.ts";
+} from "./items.ts";
 import { isCalled, LINE_LEVEL, type Section, subsections } from "./sections.ts";
+import { opensWith, statusOf } from "./signs.ts";
 import { hasName, isName } from "./words.ts";
 
 interface Candidate {
-  readonly entries: Entry[];
+  readonly run: Item[];
   readonly rank: number;
 }
 
-/** How plainly a run of entries is presented as the phases. */
+/** How plainly a run of run is presented as the phases. */
 const RANK = { labelled: 10, underPhases: 8, numbered: 6, underSteps: 4, unnamed: 0, report: -2, aside: -10 };
 /** Stating progress outweighs two ranks. An edit only ever adds it, so edits never change the choice. */
 const STATES_PROGRESS = 5;
 
-export function findPhases(sections: readonly Section[]): Entry[] {
+export function findPhases(sections: readonly Section[]): Item[] {
   const headed = headingRuns(sections);
   const isPhase = new Set(
-    headed
-      .filter(({ rank }) => rank === RANK.labelled)
-      .flatMap(({ entries }) => entries.map(({ block }) => block)),
+    headed.filter(({ rank }) => rank === RANK.labelled).flatMap(({ run }) => run.map(({ block }) => block)),
   );
   const isInPhase = (section?: Section): boolean =>
     section?.heading !== undefined && (isPhase.has(section.heading) || isInPhase(section.parent));
   const outside = sections.filter((section) => !isInPhase(section));
   const candidates = [...headed, ...outside.flatMap(runsIn)]
-    .map(({ entries, rank }) => ({
-      entries,
-      rank: rank + (entries.some(statesProgress) ? STATES_PROGRESS : 0),
+    .map(({ run, rank }) => ({
+      run,
+      rank: rank + (run.some(statesProgress) ? STATES_PROGRESS : 0),
     }))
-    .filter(({ entries, rank }) => entries.length > 0 && rank > 0);
+    .filter(({ run, rank }) => run.length > 0 && rank > 0);
   const isLabelled = ({ rank }: Candidate) => rank === RANK.labelled + STATES_PROGRESS;
   // Of two listings of the phases, the longer is the whole one. Other ties go to the first.
   const [best, ...others] = candidates.sort(
-    (a, b) => b.rank - a.rank || (isLabelled(a) ? phaseCount(b.entries) - phaseCount(a.entries) : 0),
+    (a, b) => b.rank - a.rank || (isLabelled(a) ? phaseCount(b.run) - phaseCount(a.run) : 0),
   );
   return best
     ? withRepeats(
-        best.entries,
-        others.flatMap(({ entries }) => entries),
+        best.run,
+        others.flatMap(({ run }) => run),
       )
     : [];
 }
@@ -65,20 +63,20 @@ function headingRuns(sections: readonly Section[]): Candidate[] {
     const series = title.label?.series;
     return series === "phase" ? `${series} ${level === LINE_LEVEL}` : `${series} ${level}`;
   };
-  return groupBy(labelled, seriesOf).map((run) => {
-    const outermost = outermostOf(run);
-    const entries = withoutMentions(outermost.map(sectionEntry));
+  return groupBy(labelled, seriesOf).map((members) => {
+    const outermost = outermostOf(members);
+    const run = withoutMentions(outermost.map(sectionItem));
     const { title, level, parent } = outermost[0] as Section;
     const series = title.label?.series ?? "";
     const context = rankOf(parent as Section);
-    if (entries.length === 1 && (level === LINE_LEVEL || series !== "phase")) return { entries: [], rank: 0 };
+    if (run.length === 1 && (level === LINE_LEVEL || series !== "phase")) return { run: [], rank: 0 };
     if (series === "phase")
       return {
-        entries,
-        rank: entries.length > 1 || context === RANK.underPhases ? RANK.labelled : RANK.numbered,
+        run,
+        rank: run.length > 1 || context === RANK.underPhases ? RANK.labelled : RANK.numbered,
       };
-    const isCounted = isName(series, "step") || entries.filter(statesProgress).length > entries.length / 2;
-    return { entries, rank: Math.max(isCounted ? RANK.numbered : RANK.unnamed, context) };
+    const isCounted = isName(series, "step") || run.filter(statesProgress).length > run.length / 2;
+    return { run, rank: Math.max(isCounted ? RANK.numbered : RANK.unnamed, context) };
   });
 }
 
@@ -95,11 +93,9 @@ function outermostOf(run: readonly Section[]): Section[] {
  * Some headings only speak of a phase, as in a log. They have no tasks or status, and either repeat a number
  * or stand at another level than most.
  */
-function withoutMentions(entries: readonly Entry[]): Entry[] {
-  const [usual = []] = groupBy(entries, ({ block }) => block.level).sort((a, b) => b.length - a.length);
-  const inLine = entries.filter(
-    (entry) => entry.block.level === usual[0]?.block.level || statesProgress(entry),
-  );
+function withoutMentions(run: readonly Item[]): Item[] {
+  const [usual = []] = groupBy(run, ({ block }) => block.level).sort((a, b) => b.length - a.length);
+  const inLine = run.filter((part) => part.block.level === usual[0]?.block.level || statesProgress(part));
   const kept = groupBy(inLine, ({ label }) => label?.number.text).flatMap((namesakes) => {
     const stated = namesakes.filter(statesProgress);
     return stated.length > 0 ? stated : namesakes.slice(0, 1);
@@ -123,10 +119,10 @@ function tableRun(rows: readonly Block[], rank: number): Candidate {
     .slice(0, 2)
     .map(({ text }) => plainText(text));
   const isOfPhases = names.some((name) => isName(name, "phase"));
-  const entries = rowEntries(rows, isOfPhases);
-  if (isOfPhases || isPhaseRun(entries)) return { entries, rank: RANK.labelled };
+  const run = rowItems(rows, isOfPhases);
+  if (isOfPhases || isPhaseRun(run)) return { run, rank: RANK.labelled };
   return {
-    entries,
+    run,
     rank: names.some((name) => hasName(name, "step")) ? Math.max(rank, RANK.underSteps) : rank,
   };
 }
@@ -142,29 +138,29 @@ function subsectionRun({ children }: Section, rank: number): Candidate {
       !isStatusSection(part) &&
       !holdsPhases(part),
   );
-  const entries =
+  const run =
     isListed || parts.length > 1
-      ? parts.map(sectionEntry).filter((entry) => isListed || statesProgress(entry))
+      ? parts.map(sectionItem).filter((part) => isListed || statesProgress(part))
       : [];
-  return { entries: isListed || entries.length > 1 ? entries : [], rank };
+  return { run: isListed || run.length > 1 ? run : [], rank };
 }
 
 function listRun({ blocks }: Section, rank: number): Candidate {
-  const items = itemsIn(blocks)
+  const items = bulletsIn(blocks)
     .filter((item) => !statusFieldOf(item))
-    .map(itemEntry);
-  const isNumbered = ({ block }: Entry) => /\d/.test(block.opening);
-  const isTicked = ({ block, marks }: Entry) => marks[0] !== undefined && opensWith(block, marks[0]);
+    .map(bulletItem);
+  const isNumbered = ({ block }: Item) => /\d/.test(block.opening);
+  const isTicked = ({ block, signs }: Item) => signs[0] !== undefined && opensWith(block, signs[0]);
   if (isPhaseRun(items)) {
     return {
-      entries: items.filter((item) => item.label?.series === "phase" || isTicked(item)),
+      run: items.filter((item) => item.label?.series === "phase" || isTicked(item)),
       rank: RANK.labelled,
     };
   }
   // Plain bullets among numbered or ticked ones are notes.
   const steps = items.filter((item) => isNumbered(item) || isTicked(item));
   const isRun = rank === RANK.underPhases || items.filter(statesProgress).length > items.length / 2;
-  return { entries: steps.length === 0 && isRun ? items : steps, rank };
+  return { run: steps.length === 0 && isRun ? items : steps, rank };
 }
 
 function rankOf(section: Section): number {
@@ -179,27 +175,27 @@ function rankOf(section: Section): number {
   return isCalled(section, "steps") && !section.title.label ? RANK.underSteps : RANK.unnamed;
 }
 
-function phaseCount(entries: readonly Entry[]): number {
-  return entries.filter(({ label }) => label?.series === "phase").length;
+function phaseCount(run: readonly Item[]): number {
+  return run.filter(({ label }) => label?.series === "phase").length;
 }
 
-function isPhaseRun(entries: readonly Entry[]): boolean {
-  return phaseCount(entries) > 1 && phaseCount(entries) >= entries.length / 2;
+function isPhaseRun(run: readonly Item[]): boolean {
+  return phaseCount(run) > 1 && phaseCount(run) >= run.length / 2;
 }
 
-function statesProgress({ marks, tasks }: Entry): boolean {
-  return tasks.length > 0 || statusOf(marks) !== undefined;
+function statesProgress({ signs, tasks }: Item): boolean {
+  return tasks.length > 0 || statusOf(signs) !== undefined;
 }
 
 /** Many plans list their phases once as an overview and again with details. Both describe one phase. */
-function withRepeats(phases: readonly Entry[], others: readonly Entry[]): Entry[] {
-  const keyOf = ({ label, text }: Entry) => label && `${label.number.text} ${text.slice(0, 4).toLowerCase()}`;
+function withRepeats(phases: readonly Item[], others: readonly Item[]): Item[] {
+  const keyOf = ({ label, text }: Item) => label && `${label.number.text} ${text.slice(0, 4).toLowerCase()}`;
   const chosen = new Set(phases.map(({ block }) => block));
   const repeats = new Map(
     others
       .filter(({ block, label }) => label && !chosen.has(block))
       .reverse()
-      .map((entry) => [keyOf(entry), entry]),
+      .map((part) => [keyOf(part), part]),
   );
   return phases.map((phase) => {
     const repeat = repeats.size > 0 && repeats.get(keyOf(phase));
@@ -207,9 +203,9 @@ function withRepeats(phases: readonly Entry[], others: readonly Entry[]): Entry[
     repeats.delete(keyOf(phase));
     return {
       ...phase,
-      echoes: [...phase.echoes, ...repeat.marks, ...repeat.echoes],
+      echoes: [...phase.echoes, ...repeat.signs, ...repeat.echoes],
       tasks: phase.tasks.length > 0 ? phase.tasks : repeat.tasks,
-      check: phase.check ?? repeat.check,
+      checks: [...phase.checks, ...repeat.checks],
     };
   });
 }

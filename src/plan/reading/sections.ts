@@ -1,4 +1,4 @@
-import { type Block, type Span, sliceSpan } from "../../markdown/blocks.ts";
+import { type Block, joinSpans, type Span, sliceSpan } from "../../markdown/blocks.ts";
 import { readTitle, type Title } from "./title.ts";
 import { hasName, type Name } from "./words.ts";
 
@@ -28,7 +28,7 @@ const FIELD =
 
 /** Every section in order, the file itself first. */
 export function readSections(blocks: readonly Block[]): Section[] {
-  let open: Section = { title: { text: "", marks: [] }, level: 0, blocks: [], children: [] };
+  let open: Section = { title: { text: "", signs: [] }, level: 0, blocks: [], children: [] };
   const sections = [open];
   for (const block of blocks) {
     const title = headingTitle(block);
@@ -77,6 +77,16 @@ export function fieldOf(block: Block): Field | undefined {
   if (!head.includes(":") && !head.includes("：")) return undefined;
   const [lead, name] = FIELD.exec(head) ?? [];
   return lead && name ? { block, name: name.trim(), value: sliceSpan(block, lead.length) } : undefined;
+}
+
+/** A list item's line together with those that wrap on from it. */
+export function unwrapped(item: Block): Span {
+  const [first] = item.children;
+  if (first?.kind !== "line") return item;
+  const stop = item.children.findIndex(
+    (child) => child.kind !== "line" || child.group !== first.group || fieldOf(child),
+  );
+  return joinSpans([item, ...item.children.slice(0, stop < 0 ? undefined : stop)]);
 }
 
 function headingTitle(block: Block): Title | undefined {

@@ -1,13 +1,13 @@
 import type { Span } from "../../markdown/blocks.ts";
 import { blankComments, plainText } from "../../markdown/inline.ts";
 import {
-  type Mark,
-  type Marked,
-  readLeadingMarks,
+  readLeadingSigns,
   readPhaseTag,
   readRest,
   readStatusValue,
-} from "./marks.ts";
+  type Sign,
+  type Signed,
+} from "./signs.ts";
 import { isName, statusWordAt } from "./words.ts";
 
 /** The `Phase 2` in `Phase 2: Build`, or its like in another language. */
@@ -19,7 +19,7 @@ export interface Label {
   readonly span: Span;
 }
 
-export interface Title extends Marked {
+export interface Title extends Signed {
   readonly label?: Label;
 }
 
@@ -35,23 +35,23 @@ const SEPARATOR = /^(?:\s*(?:[:：|｜—–·、.)]|--?(?= )))?\s*/;
 
 /** Reads a line that may name a phase. A label in words that we know is left out of the title. */
 export function readTitle(line: Span): Title {
-  const marks: Mark[] = [];
+  const signs: Sign[] = [];
   const span = { at: line.at, text: withoutClosingHashes(blankComments(line.text)) };
-  const start = readLeadingMarks(span, 0, marks, readPhaseTag);
+  const start = readLeadingSigns(span, 0, signs, readPhaseTag);
   const label = readLabel(span, start + (BEFORE_LABEL.exec(span.text.slice(start))?.[0].length ?? 0));
   if (!label || !isKnown(label)) {
-    return { text: readRest(span, start, "phase", marks), marks, label };
+    return { text: readRest(span, start, "phase", signs), signs, label };
   }
   const labelEnd = label.span.at - span.at + label.span.text.length;
-  const marksEnd = readLeadingMarks(span, labelEnd, marks);
-  const titleStart = marksEnd + (marksEnd > labelEnd ? separatorLength(span.text.slice(marksEnd)) : 0);
+  const signsEnd = readLeadingSigns(span, labelEnd, signs);
+  const titleStart = signsEnd + (signsEnd > labelEnd ? separatorLength(span.text.slice(signsEnd)) : 0);
   const rest = span.text.slice(titleStart);
   const isStatusAlone = statusWordAt(rest, 0)?.length === rest.length;
-  if (isStatusAlone) marks.push(...readStatusValue({ at: span.at + titleStart, text: rest }));
-  const title = isStatusAlone ? "" : readRest(span, titleStart, "phase", marks);
-  if (title) return { text: title, marks, label };
+  if (isStatusAlone) signs.push(...readStatusValue({ at: span.at + titleStart, text: rest }));
+  const title = isStatusAlone ? "" : readRest(span, titleStart, "phase", signs);
+  if (title) return { text: title, signs, label };
   const name = span.text.slice(label.span.at - span.at, labelEnd).replace(/[\s:：|｜—–·、.)-]{1,9}$/, "");
-  return { text: plainText(name), marks, label };
+  return { text: plainText(name), signs, label };
 }
 
 export function withoutClosingHashes(heading: string): string {

@@ -46,6 +46,7 @@ const NAMES = {
   current: "current,overall,当前,當前,目前,总体,整体,現在,현재,atual,actual,текущий,текущая",
   all: "all,全部,所有,すべて,모든,todas,todos,alle,все",
   draft: "draft,草稿,草案,下書き,초안,borrador,rascunho,brouillon,entwurf,bozza,черновик",
+  rules: "rules,规则,規則,ルール,규칙,reglas,regras,règles,regeln,regole,правила",
   decisions:
     "decisions,decision,decisiones,decisões,décisions,decisioni,entscheidungen,keputusan,quyết định,решения,决策,決策,决定,決定,결정",
   errors:

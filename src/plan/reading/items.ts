@@ -2,27 +2,29 @@
 import { type Block, cellsOf, descendants, type Span } from "../../markdown/blocks.ts";
 import { plainText } from "../../markdown/inline.ts";
 import type { Check } from "../model.ts";
-import { type Mark, opensWith, readMarked, readStatusValue, statusOf } from "./marks.ts";
-import { contentOf, endOf, type Field, fieldOf, type Section, subsections } from "./sections.ts";
+import { contentOf, endOf, type Field, fieldOf, type Section, subsections, unwrapped } from "./sections.ts";
+import { opensWith, readSigned, readStatusValue, type Sign, statusOf } from "./signs.ts";
 import { type Label, readTitle, withoutClosingHashes } from "./title.ts";
 import { hasName, isName } from "./words.ts";
 
-export interface Entry {
+export interface Item {
   /** The heading, list item or table row. */
   readonly block: Block;
   readonly text: string;
+  /** Where its text stands, from the first line to the last. */
+  readonly textSpan: Span;
   readonly label?: Label;
-  /** The marks that state its status. */
-  readonly marks: readonly Mark[];
-  /** Marks that repeat it, as in a heading above a status field. Edits keep them in step. */
-  readonly echoes: readonly Mark[];
+  /** The signs that state its status. */
+  readonly signs: readonly Sign[];
+  /** Signs that repeat it, as in a heading above a status field. Edits keep them in step. */
+  readonly echoes: readonly Sign[];
   readonly statusField?: Field;
   /** Where a remark such as `(skipped)` can go. */
   readonly line: Span;
   /** Where the cell that holds a row's text starts. */
   readonly textAt?: number;
-  readonly tasks: readonly Entry[];
-  readonly check?: CheckLine;
+  readonly tasks: readonly Item[];
+  readonly checks: readonly CheckLine[];
   /** Where its content ends. */
   readonly end: number;
 }
@@ -36,9 +38,9 @@ export interface CheckLine extends Check {
 const NONE: readonly never[] = [];
 const QUALIFIER = /^(?:phase|current|overall) |^(?:当前|當前|阶段|階段)/i;
 const CODE = /^(`{1,9})(?!`)(.+?)(?<!`)\1(?!`)/;
-const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) files?)?\)/;
+const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) files?)?(?:, #([\w-]+))?\)/;
 
-export function sectionEntry(section: Section): Entry {
+export function sectionItem(section: Section): Item {
   const content = contentOf(section);
   const listed = listedTasks(content);
   const steps = subsections(section).filter((step) => !isStatusSection(step));
@@ -49,24 +51,24 @@ export function sectionEntry(section: Section): Entry {
   const isTask = (step: Section) =>
     isStepwise
       ? step.level === stated?.level && (step.title.label || statusFieldIn(step.blocks))
-      : step.title.marks.length > 0;
+      : step.title.signs.length > 0;
   const tasks = firstFilled(
     () => (isStepwise ? [] : listed),
-    () => steps.filter(isTask).map((step) => headingEntry(step)),
-    () => tablesIn(content).flatMap((rows) => rowEntries(rows).filter(({ marks }) => statusOf(marks))),
+    () => steps.filter(isTask).map((step) => headingItem(step)),
+    () => tablesIn(content).flatMap((rows) => rowItems(rows).filter(({ signs }) => statusOf(signs))),
   );
   const statusField = statusFieldIn(isStepwise ? section.blocks : content) ?? unnamedStatus(section);
-  return headingEntry(section, statusField, tasks, checkIn(content));
+  return headingItem(section, statusField, tasks, checksIn(content));
 }
 
-export function itemEntry(item: Block): Entry {
+export function bulletItem(item: Block): Item {
   const content = descendants(item);
-  const { text, marks, label } = readTitle(item);
+  const { text, signs, label } = readTitle(item);
   const statusField = statusFieldIn(item.children);
   // Under a phase with a checkbox of its own, that box is what people tick.
-  const stated = marks.some(({ kind }) => kind === "box")
-    ? withoutEchoes(marks, statusField)
-    : withEchoes(marks, statusField);
+  const stated = signs.some(({ kind }) => kind === "box")
+    ? withoutEchoes(signs, statusField)
+    : withEchoes(signs, statusField);
   return {
     block: item,
     text,
@@ -74,14 +76,15 @@ export function itemEntry(item: Block): Entry {
     ...stated,
     statusField,
     line: item,
+    textSpan: item,
     tasks: listedTasks(content),
-    check: checkIn(content),
+    checks: checksIn(content),
     end: item.end,
   };
 }
 
 /** The rows of a table that has a status column, or that `isPlan` says lists phases. */
-export function rowEntries([header, ...rows]: readonly Block[], isPlan = false): Entry[] {
+export function rowItems([header, ...rows]: readonly Block[], isPlan = false): Item[] {
   const names = cellsOf(header as Block).map(({ text }) => plainText(text));
   const table = rows.map(cellsOf);
   const statesStatus = (column: number) =>
@@ -101,8 +104,8 @@ export function rowEntries([header, ...rows]: readonly Block[], isPlan = false):
     const chosen = isNumber && titles[1] ? 1 : 0;
     const [title, line, status] = [titles[chosen], others[chosen], cells[statusColumn]];
     if (!title || !line) return [];
-    const marks = status ? readStatusValue(status) : title.marks;
-    const echoes = status ? title.marks : [];
+    const signs = status ? readStatusValue(status) : title.signs;
+    const echoes = status ? title.signs : [];
     const number =
       isNumber && /^\d/.test(first.text)
         ? { series: "", number: others[0] as Span, span: others[0] as Span }
@@ -112,11 +115,13 @@ export function rowEntries([header, ...rows]: readonly Block[], isPlan = false):
         block,
         text: title.text,
         label: first?.label ?? number,
-        marks,
+        signs,
         echoes,
         line: status ?? line,
         textAt: line.at,
-        tasks: [],
+        textSpan: line,
+        tasks: NONE,
+        checks: NONE,
         end: block.end,
       },
     ];
@@ -124,7 +129,7 @@ export function rowEntries([header, ...rows]: readonly Block[], isPlan = false):
 }
 
 /** The outermost items of each list. A note or a blank line between two items does not split them. */
-export function itemsIn(blocks: readonly Block[]): Block[] {
+export function bulletsIn(blocks: readonly Block[]): Block[] {
   return blocks.filter(({ kind, parent }) => kind === "item" && !parent);
 }
 
@@ -152,47 +157,62 @@ export function statusFieldOf(block: Block): Field | undefined {
   return block.text.startsWith("[") && !statusOf(readStatusValue(field.value)) ? undefined : field;
 }
 
-function headingEntry(
+function headingItem(
   section: Section,
   statusField = statusFieldIn(section.blocks),
-  tasks: readonly Entry[] = NONE,
-  check?: CheckLine,
-): Entry {
+  tasks: readonly Item[] = NONE,
+  checks: readonly CheckLine[] = NONE,
+): Item {
   const block = section.heading as Block;
   const { text, label } = section.title;
   const line = { at: block.at, text: withoutClosingHashes(block.text) };
-  const { marks, echoes } = withEchoes(section.title.marks, statusField);
-  return { block, text, label, marks, echoes, statusField, line, tasks, check, end: endOf(section) };
+  const { signs, echoes } = withEchoes(section.title.signs, statusField);
+  return {
+    block,
+    text,
+    label,
+    signs,
+    echoes,
+    statusField,
+    line,
+    textSpan: line,
+    tasks,
+    checks,
+    end: endOf(section),
+  };
 }
 
-function withEchoes(marks: Mark[], field: Field | undefined): Pick<Entry, "marks" | "echoes"> {
-  return field ? { marks: readStatusValue(field.value), echoes: marks } : { marks, echoes: NONE };
+function withEchoes(signs: Sign[], field: Field | undefined): Pick<Item, "signs" | "echoes"> {
+  return field ? { signs: readStatusValue(field.value), echoes: signs } : { signs, echoes: NONE };
 }
 
-function withoutEchoes(marks: Mark[], field: Field | undefined): Pick<Entry, "marks" | "echoes"> {
-  return { marks: field ? [...marks, ...readStatusValue(field.value)] : marks, echoes: [] };
+function withoutEchoes(signs: Sign[], field: Field | undefined): Pick<Item, "signs" | "echoes"> {
+  return { signs: field ? [...signs, ...readStatusValue(field.value)] : signs, echoes: [] };
 }
 
 /** Items that open with a checkbox or a tag, or failing those, with an emoji that states a status. */
-function listedTasks(blocks: readonly Block[]): Entry[] {
-  const tasks = blocks.map(taskEntry).filter((task) => task !== undefined);
+function listedTasks(blocks: readonly Block[]): Item[] {
+  const tasks = blocks.map(taskItem).filter((task) => task !== undefined);
   const boxed = tasks.filter(({ block }) => /^[*~`]{0,2}[[【]/.test(block.text));
   return boxed.length > 0 ? boxed : tasks;
 }
 
-function taskEntry(block: Block): Entry | undefined {
+function taskItem(block: Block): Item | undefined {
   if (block.kind !== "item" || statusFieldOf(block) || checkOf(block)) return undefined;
-  const { text, marks } = readMarked(block, "task");
-  if (!marks[0] || !opensWith(block, marks[0])) return undefined;
-  // A sentence that is wrapped goes on in indented lines, and may end with marks of its own.
-  let whole = text;
-  for (const child of block.children) {
-    if (child.kind !== "line" || child.group !== block.children[0]?.group || fieldOf(child) || !child.text)
-      break;
-    const more = readMarked(child, "task").text;
-    whole += whole && more ? ` ${more}` : more;
-  }
-  return { block, text: whole, marks, echoes: NONE, line: block, tasks: NONE, end: block.end };
+  const line = unwrapped(block);
+  const { text, signs } = readSigned(line, "task");
+  if (!signs[0] || !opensWith(line, signs[0])) return undefined;
+  return {
+    block,
+    text,
+    signs,
+    echoes: NONE,
+    line,
+    textSpan: line,
+    tasks: NONE,
+    checks: NONE,
+    end: block.end,
+  };
 }
 
 /** The first status field that does not belong to a task. */
@@ -208,7 +228,7 @@ function statusFieldIn(blocks: readonly Block[]): Field | undefined {
 /** A status with no field name: alone on the line under the heading, or under a subheading called `Status`. */
 function unnamedStatus({ blocks: [first], children }: Section): Field | undefined {
   const isAlone =
-    first?.kind === "line" && first.text.length < 30 && /^[\s*_`()[\].!]*$/.test(withoutMarks(first));
+    first?.kind === "line" && first.text.length < 30 && /^[\s*_`()[\].!]*$/.test(withoutSigns(first));
   const block = isAlone ? first : children.find(isStatusSection)?.blocks[0];
   return block && statusOf(readStatusValue(block)) ? { block, name: "", value: block } : undefined;
 }
@@ -217,12 +237,12 @@ export function isStatusSection({ title }: Section): boolean {
   return !title.label && isName(title.text, "status");
 }
 
-function withoutMarks(block: Block): string {
-  return readStatusValue(block).reduce((text, mark) => text.replace(mark.text, ""), block.text);
+function withoutSigns(block: Block): string {
+  return readStatusValue(block).reduce((text, sign) => text.replace(sign.text, ""), block.text);
 }
 
-export function checkIn(blocks: readonly Block[]): CheckLine | undefined {
-  return blocks.map(checkOf).find(Boolean);
+export function checksIn(blocks: readonly Block[]): CheckLine[] {
+  return blocks.flatMap((block) => checkOf(block) ?? NONE);
 }
 
 function checkOf(block: Block): CheckLine | undefined {
@@ -237,15 +257,16 @@ function checkOf(block: Block): CheckLine | undefined {
         passed: stored[1] === "passed",
         at: stored[2] as string,
         files: stored[3] ? Number(stored[3]) : undefined,
+        fingerprint: stored[4],
       }
     : undefined;
   return { commandSpan: { at: field.value.at, text: code }, command: command.trim(), result, resultSpan };
 }
 
-function firstFilled(...readings: (() => Entry[])[]): Entry[] {
+function firstFilled(...readings: (() => Item[])[]): Item[] {
   for (const read of readings) {
-    const entries = read();
-    if (entries.length > 0) return entries;
+    const run = read();
+    if (run.length > 0) return run;
   }
   return [];
 }

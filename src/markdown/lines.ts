@@ -1,0 +1,29 @@
+/** Finding one's way about a text by offsets. */
+
+export function lineStart(source: string, at: number): number {
+  let start = at;
+  while (start > 0 && !isBreak(source[start - 1])) start--;
+  return start;
+}
+
+/** Where the line ends, before its line break. */
+export function lineEnd(source: string, at: number): number {
+  let end = at;
+  while (end < source.length && !isBreak(source[end])) end++;
+  return end;
+}
+
+/** In a list that is in order, the index of the first thing that is far enough on, or else the list's length. */
+export function firstIndex<T>(things: readonly T[], isReached: (thing: T) => boolean): number {
+  let [low, high] = [0, things.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isReached(things[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+function isBreak(character: string | undefined): boolean {
+  return character === "\n" || character === "\r";
+}
