@@ -1,13 +1,13 @@
 /** Read and update plans from a program. Nothing here prints, and nothing here applies the seal. */
+
+export { createPlan, editPlan } from "./actions/library.ts";
 export { PlankeepError } from "./error.ts";
 export { changeStatus, type Edited, type Editor, type StatusChange } from "./plan/editing/edit.ts";
 export { addNote, addPhase, extendPhase } from "./plan/editing/extend.ts";
 export type { NewPhase, NewPlan, NewTask } from "./plan/editing/template.ts";
 export { placeById } from "./plan/files/choose.ts";
-export { createPlan } from "./plan/files/create.ts";
 export { loadPlan } from "./plan/files/load.ts";
 export { archivedPlaces, findProject, livePlaces, type Place } from "./plan/files/project.ts";
-export { editPlan } from "./plan/files/update.ts";
 export { type JournalEntry, type Latest, latestFindings, latestProgress } from "./plan/journal/read.ts";
 export type { Check, CheckResult, Phase, Plan, Status, Task } from "./plan/model.ts";
 export { currentPhase, isFinished, isOpen, isUnverified } from "./plan/model.ts";

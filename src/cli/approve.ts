@@ -1,6 +1,6 @@
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import type { Register } from "./program.ts";
+import type { Register } from "./register.ts";
 
 export const approveCommand: Register = (program, machine) => {
   program

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { Option } from "commander";
 import { rank, SEVERITIES, type Severity } from "../audit/report.ts";
 import { output, printJson, printPainted } from "./output.ts";
-import type { Register } from "./program.ts";
+import type { Register } from "./register.ts";
 
 interface Options {
   readonly format: "text" | "json" | "sarif";

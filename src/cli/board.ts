@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import type { Register } from "./program.ts";
+import type { Register } from "./register.ts";
 
 export const boardCommand: Register = (program, machine) => {
   program

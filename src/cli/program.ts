@@ -10,9 +10,7 @@ import { hostCommands } from "./hosts/index.ts";
 import { harmless } from "./output.ts";
 import { planCommands } from "./plan/index.ts";
 import { reciteCommand } from "./recite.ts";
-
-/** Declares one command. Its action imports what is heavy, so that other commands do not pay for it. */
-export type Register = (program: Command, machine: Machine) => void;
+import type { Register } from "./register.ts";
 
 const COMMANDS: readonly Register[] = [
   ...planCommands,

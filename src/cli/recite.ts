@@ -1,5 +1,5 @@
 import { print, printJson } from "./output.ts";
-import type { Register } from "./program.ts";
+import type { Register } from "./register.ts";
 
 export const reciteCommand: Register = (program, machine) => {
   program

@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import { commandsWhere } from "../actions/table.ts";
 import { launcherPath, type Machine, type Program, programPath, shellWord } from "../machine.ts";
 import type { Payload } from "./payload.ts";
 
@@ -61,9 +62,7 @@ export interface Entry {
 export const RESIDENT_TOOL = "hook";
 export const HOOK_TIMEOUT_SECONDS = 20;
 
-/** Subcommands that only keep the books. `verify` runs another command, so it always asks. */
-export const BOOKKEEPING =
-  "new status done start block skip reopen add note resume recite list use search".split(" ");
+export const BOOKKEEPING = commandsWhere(({ bookkeeping }) => bookkeeping);
 
 export function listItem(path: Entry["path"], value: unknown): Entry {
   return { path, value, inList: true };

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { HOSTS } from "../../hosts/index.ts";
-import type { Register } from "../program.ts";
+import type { Register } from "../register.ts";
 
 const RUNNERS = [...HOSTS.filter(({ headless }) => headless).map(({ id }) => id), "command", "handoff"];
 

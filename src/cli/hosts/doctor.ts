@@ -2,7 +2,7 @@ import { HOSTS } from "../../hosts/index.ts";
 import type { Problem } from "../../hosts/setup.ts";
 import type { HostReport } from "../../install/doctor.ts";
 import { print, printJson } from "../output.ts";
-import type { Register } from "../program.ts";
+import type { Register } from "../register.ts";
 import { HOST_IDS, hostById } from "./choose.ts";
 
 export const doctorCommand: Register = (program, machine) => {

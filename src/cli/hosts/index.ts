@@ -1,4 +1,4 @@
-import type { Register } from "../program.ts";
+import type { Register } from "../register.ts";
 import { doctorCommand } from "./doctor.ts";
 import { entryCommands } from "./entries.ts";
 import { installCommands } from "./install.ts";

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import type { Register } from "../program.ts";
+import type { Register } from "../register.ts";
 import { HOST_IDS } from "./choose.ts";
 
 export interface InstallOptions {

@@ -1,15 +1,5 @@
-import { ifPresent, PlankeepError } from "../../error.ts";
-import { MAX_PLAN_BYTES, readPlanBytes } from "../../plan/files/read.ts";
-
-export function readNamedFile(file: string): Buffer {
-  const bytes = ifPresent(() => readPlanBytes(file));
-  if (bytes) return bytes;
-  throw new PlankeepError(
-    "no-file",
-    `There is no file ${file}.`,
-    "Check the path, which is taken from the current folder.",
-  );
-}
+import { PlankeepError } from "../../error.ts";
+import { MAX_PLAN_BYTES } from "../../plan/files/read.ts";
 
 export async function readStdin(): Promise<Buffer> {
   const chunks: Buffer[] = [];

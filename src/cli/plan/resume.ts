@@ -1,13 +1,12 @@
+import { type PlanOptions, planJson } from "../../actions/report.ts";
 import { targetPlace } from "../../actions/target.ts";
 import type { Machine } from "../../machine.ts";
 import { loadPlan } from "../../plan/files/load.ts";
 import { DATA_NOTICE, gatherBrief, resumeText } from "../../recite/resume.ts";
 import { viewSeal } from "../../trust/view.ts";
 import { print, printJson } from "../output.ts";
-import type { PlanOptions } from "./index.ts";
-import { planJson } from "./report.ts";
 
-export async function run(machine: Machine, options: PlanOptions): Promise<void> {
+export async function run(machine: Machine, options: PlanOptions & { json?: boolean }): Promise<void> {
   const place = await targetPlace(machine, options.plan, "read");
   const plan = loadPlan(place);
   const view = viewSeal(machine, place, plan);

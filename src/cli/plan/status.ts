@@ -1,13 +1,6 @@
-import { resolve } from "node:path";
-import { heldIds, type Shown, shownTo } from "../../actions/shown.ts";
-import { targetPlace } from "../../actions/target.ts";
-import type { Machine } from "../../machine.ts";
-import { loadPlan } from "../../plan/files/load.ts";
-import { gateIsOn } from "../../plan/files/mode.ts";
-import { placeOfFile } from "../../plan/files/project.ts";
-import { decodeText } from "../../plan/files/read.ts";
+import { closedPhases } from "../../actions/report.ts";
+import type { PlanStatus } from "../../actions/status.ts";
 import {
-  currentPhase,
   describeResult,
   isOpen,
   isUnverified,
@@ -15,16 +8,7 @@ import {
   type Status,
   type Task,
 } from "../../plan/model.ts";
-import { parsePlan } from "../../plan/reading/parse.ts";
-import { type Output, output, printJson, printPainted, type Style } from "../output.ts";
-import type { PlanOptions } from "./index.ts";
-import { readNamedFile } from "./input.ts";
-import { closedPhases, planJson } from "./report.ts";
-
-interface Options extends PlanOptions {
-  readonly all?: boolean;
-  readonly file?: string;
-}
+import type { Output, Style } from "../output.ts";
 
 const SIGNS: Record<Status, { plain: string; rich: string; style?: Style }> = {
   pending: { plain: "[ ]", rich: "○" },
@@ -35,29 +19,11 @@ const SIGNS: Record<Status, { plain: string; rich: string; style?: Style }> = {
 };
 const LISTED_IDS = 30;
 
-export async function run(machine: Machine, options: Options): Promise<void> {
-  const place = options.file === undefined ? await targetPlace(machine, options.plan, "read") : undefined;
-  const shown = place ? shownTo(machine, place, loadPlan(place)) : shownFile(machine, options.file ?? "");
-  const gate = place !== undefined && gateIsOn(place);
-  if (options.json) printJson({ ...planJson(shown), gate });
-  else printPainted(statusLines(output(machine.env), shown, gate, options.all));
-}
-
-/** Naming a sealed plan's file is no way around its seal. */
-function shownFile(machine: Machine, path: string): Shown {
-  const file = resolve(machine.cwd, path);
-  const plan = parsePlan(decodeText(readNamedFile(file)));
-  const place = placeOfFile(file);
-  return place
-    ? { ...shownTo(machine, place, plan), path }
-    : { id: path, path, plan, view: { sealed: false, held: [], holds: () => false } };
-}
-
-function statusLines(out: Output, { path, plan, view }: Shown, gate: boolean, all = false): string[] {
+export function statusLines(out: Output, plan: PlanStatus, all = false): string[] {
+  const { path, gate, heldIds: held } = plan;
   const { paint } = out;
-  const current = currentPhase(plan);
+  const current = plan.phases[(plan.current ?? 0) - 1];
   const closed = closedPhases(plan);
-  const held = heldIds(view);
   const facts = [
     plan.phases.length > 0 ? `${closed}/${plan.phases.length} phases` : "no phases",
     gate && "gate on",
@@ -67,8 +33,8 @@ function statusLines(out: Output, { path, plan, view }: Shown, gate: boolean, al
     ...(plan.goal ? [paint("bold", plan.goal)] : []),
     out.bar(closed, plan.phases.length) + paint("dim", facts.filter(Boolean).join(" · ")),
   ];
-  if (plan.status === "draft") lines.push(paint("yellow", "Draft: the user has not agreed to it yet."));
-  if (view.sealed) lines.push(paint("yellow", `Sealed after ${view.cause}.`));
+  if (plan.draft) lines.push(paint("yellow", "Draft: the user has not agreed to it yet."));
+  if (plan.sealed) lines.push(paint("yellow", `Sealed after ${plan.cause}.`));
   if (held.length > 0) {
     const more = held.length > LISTED_IDS ? ` and ${held.length - LISTED_IDS} more` : "";
     lines.push(

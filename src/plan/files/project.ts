@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { ifPresent } from "../../error.ts";
 import type { Env } from "../../machine.ts";
+import { type Format, locate } from "./formats.ts";
 
 export const PLAN_FILE = "task_plan.md";
 export const FINDINGS_FILE = "findings.md";
@@ -12,21 +13,31 @@ export const MODE_FILE = ".mode";
 export const PLANNING_DIR = ".planning";
 const ARCHIVE = "archive";
 const ARCHIVE_DIR = `${PLANNING_DIR}/${ARCHIVE}`;
+const LINKED = "linked";
+export const LINKED_DIR = `${PLANNING_DIR}/${LINKED}`;
+export const SIDE_FILE = "notes.md";
 export const ACTIVE_FILE = `${PLANNING_DIR}/.active_plan`;
 export const ROOT_ID = "root";
 
 const STICKY_AND_OPEN = 0o1002;
-const IN_PLANNING = /[\\/]\.planning(?:[\\/]((?:archive[\\/])?[^\\/]+))?$/;
+const IN_PLANNING = /[\\/]\.planning(?:[\\/](linked[\\/].+|(?:archive[\\/])?[^\\/]+))?$/;
+const OUR_ID = /^(?:archive\/)?[^/]+$/;
 
 /** Where one plan's files are. */
 export interface Place {
   /** The project's real path. */
   readonly root: string;
-  /** `root`, a folder name under `.planning/`, or `archive/` and a folder name. */
+  /** `root`, a folder name under `.planning/`, or `archive/` and a folder name. For another tool's plan, its path. */
   readonly id: string;
-  readonly dir: string;
-  /** The plan file, relative to the project and with forward slashes. */
+  readonly format: Format;
+  /** The plan file. */
+  readonly file: string;
+  /** The same, relative to the project and with forward slashes. */
   readonly path: string;
+  /** Where its findings and log are. For another tool's plan, a folder in `.planning/linked/` that may not exist yet. */
+  readonly dir: string;
+  /** Where the rules, decisions and errors of another tool's plan are, so that its own file keeps its shape. */
+  readonly sideFile?: string;
 }
 
 /**
@@ -51,21 +62,42 @@ function isShared(dir: string): boolean {
 
 /** Where the plan with this id is or would be. The id must come from this project, not from a user. */
 export function placeOf(root: string, id: string): Place {
+  if (!OUR_ID.test(id)) return linkedPlace(root, id.replace(/^\.\//, ""));
   const folder = id === ROOT_ID ? "" : `${PLANNING_DIR}/${id}/`;
-  return { root, id, dir: resolve(root, folder), path: folder + PLAN_FILE };
+  const dir = resolve(root, folder);
+  return { root, id, format: "plankeep", file: join(dir, PLAN_FILE), path: folder + PLAN_FILE, dir };
 }
 
-export function hasPlan({ dir }: Place): boolean {
-  return existsSync(join(dir, PLAN_FILE));
+/** The place of a Markdown file that is used as a plan where it lies. `path` is from the project. */
+export function linkedPlace(root: string, path: string): Place {
+  const dir = join(root, LINKED_DIR, path.slice(0, -".md".length));
+  return {
+    root,
+    id: OUR_ID.test(path) ? `./${path}` : path,
+    format: locate(`/${path}`)?.format ?? "markdown",
+    file: join(root, path),
+    path,
+    dir,
+    sideFile: join(dir, SIDE_FILE),
+  };
 }
 
-/** Every folder that could hold a plan's files: the root first, then by name, then the archive. */
+export function isOurs({ format }: Place): boolean {
+  return format === "plankeep";
+}
+
+export function hasPlan({ file }: Place): boolean {
+  return existsSync(file);
+}
+
+/** Every folder that could hold a plan of ours: the root first, then by name, then the archive. */
 export function possiblePlaces(root: string): Place[] {
-  const live = namesIn(join(root, PLANNING_DIR)).filter((name) => name !== ROOT_ID && name !== ARCHIVE);
+  const live = namesIn(join(root, PLANNING_DIR)).filter((name) => ![ROOT_ID, ARCHIVE, LINKED].includes(name));
   const archived = namesIn(join(root, ARCHIVE_DIR)).map((name) => `${ARCHIVE}/${name}`);
   return [ROOT_ID, ...live, ...archived].map((id) => placeOf(root, id));
 }
 
+/** Our own plans, outside the archive. `everyPlace` finds other tools' too. */
 export function livePlaces(root: string): Place[] {
   return possiblePlaces(root).filter((place) => !isArchived(place) && hasPlan(place));
 }
@@ -74,18 +106,32 @@ export function archivedPlaces(root: string): Place[] {
   return possiblePlaces(root).filter((place) => isArchived(place) && hasPlan(place));
 }
 
-export function isArchived({ id }: Place): boolean {
-  return id.startsWith(`${ARCHIVE}/`);
+export function isArchived(place: Place): boolean {
+  return isOurs(place) ? place.id.startsWith(`${ARCHIVE}/`) : locate(`/${place.path}`)?.isArchived === true;
 }
 
-/** The plan that a file belongs to, going by its name alone. The file need not exist yet. */
+/**
+ * The plan that a file belongs to, going by its path alone: one of our files, a file where another tool keeps its
+ * plans, or any Markdown file that has been used as a plan. The file need not exist yet.
+ */
 export function placeOfFile(file: string): Place | undefined {
   const path = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? realPath(file) : file;
-  if (!PLAN_FILES.some((name) => name === basename(path).toLowerCase())) return undefined;
+  const name = basename(path).toLowerCase();
+  if (!name.endsWith(".md")) return undefined;
   const dir = realPath(dirname(path));
-  const [inPlanning, id] = dir.match(IN_PLANNING) ?? [];
-  if (inPlanning === undefined || id === undefined) return placeOf(dir, ROOT_ID);
-  return placeOf(dir.slice(0, -inPlanning.length), id.replace("\\", "/"));
+  const [inPlanning = "", folder] = dir.match(IN_PLANNING) ?? [];
+  const id = folder?.replaceAll("\\", "/");
+  const root = dir.slice(0, dir.length - inPlanning.length);
+  if (id?.startsWith(`${LINKED}/`)) return linkedPlace(root, `${id.slice(LINKED.length + 1)}.md`);
+  if (PLAN_FILES.some((ours) => ours === name)) return id ? placeOf(root, id) : placeOf(dir, ROOT_ID);
+  const place = placeOfMarkdown(join(dir, basename(path)));
+  return locate(`/${place.path}`) || existsSync(join(place.dir, PROGRESS_FILE)) ? place : undefined;
+}
+
+/** Any Markdown file as a plan of the project that it lies in. */
+export function placeOfMarkdown(file: string): Place {
+  const root = findProject(locate(file.replaceAll(sep, "/"))?.base || dirname(file), {});
+  return linkedPlace(root, relative(root, file).replaceAll(sep, "/"));
 }
 
 /** Whether a path, with its links followed, lies in the project. */
@@ -93,8 +139,12 @@ export function isInProject(root: string, path: string): boolean {
   return (realPath(path) + sep).startsWith(root.endsWith(sep) ? root : root + sep);
 }
 
-function realPath(path: string): string {
-  return ifPresent(() => realpathSync.native(path)) ?? resolve(path);
+/** With links followed, as far as the path exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  const parent = dirname(absolute);
+  const real = ifPresent(() => realpathSync.native(absolute));
+  return real ?? (parent === absolute ? absolute : join(realPath(parent), basename(absolute)));
 }
 
 function namesIn(dir: string): string[] {

@@ -1,20 +1,20 @@
 import { readFileSync, readSync, realpathSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
-import { PlankeepError } from "../../error.ts";
+import { resolve, sep } from "node:path";
+import { ifPresent, PlankeepError } from "../../error.ts";
 import { decodeText } from "../../markdown/splice.ts";
-import { PLAN_FILE, type Place } from "./project.ts";
+import type { Place } from "./project.ts";
 
 export const MAX_PLAN_BYTES = 4 * 1024 * 1024;
 
 export { decodeText };
 
-/** The real path of one of a plan's files, refusing a link that leads out of the project. */
+/** The real path of one of a plan's files, refusing a link that leads out of the project. `name` may be absolute. */
 export function fileInProject({ root, dir }: Place, name: string): string {
-  const file = realpathSync.native(join(dir, name));
+  const file = realpathSync.native(resolve(dir, name));
   if (file.startsWith(root.endsWith(sep) ? root : root + sep)) return file;
   throw new PlankeepError(
     "outside-project",
-    `${join(dir, name)} is a link to ${file}, which is outside the project.`,
+    `${resolve(dir, name)} is a link to ${file}, which is outside the project.`,
     "Replace the link with the file itself.",
   );
 }
@@ -34,8 +34,19 @@ export function readPlanBytes(file: string): Buffer {
   return readFileSync(file);
 }
 
+/** A file that a user has named. */
+export function readNamedFile(file: string): Buffer {
+  const bytes = ifPresent(() => readPlanBytes(file));
+  if (bytes) return bytes;
+  throw new PlankeepError(
+    "no-file",
+    `There is no file ${file}.`,
+    "Check the path, which is taken from the current folder.",
+  );
+}
+
 export function readPlanText(place: Place): string {
-  return decodeText(readPlanBytes(fileInProject(place, PLAN_FILE)));
+  return decodeText(readPlanBytes(fileInProject(place, place.file)));
 }
 
 export function readAt(fd: number, position: number, length: number): Buffer {

@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, resolve } from "node:path";
 import { bestEffort, errorCode, ifPresent, PlankeepError } from "../../error.ts";
 import { pause, takeLock } from "./lock.ts";
 import { isInProject, type Place } from "./project.ts";
@@ -49,7 +49,7 @@ export function writing<T>(file: string, write: () => T): T {
 
 /** The real path at which to write one of a plan's files, which need not exist yet. */
 export function writableFile(place: Place, name: string): string {
-  const path = join(place.dir, name);
+  const path = resolve(place.dir, name);
   const file = writing(path, () => ifPresent(() => fileInProject(place, name)));
   if (file) return file;
   if (isInProject(place.root, dirname(path))) return path;

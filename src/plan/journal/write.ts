@@ -1,49 +1,52 @@
-import { closeSync, constants, fstatSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
+import { bestEffort } from "../../error.ts";
 import { asMarkdown, plainText } from "../../markdown/inline.ts";
 import { encodeText, lineEndOf } from "../../markdown/splice.ts";
 import { FINDINGS_HEAD, PROGRESS_HEAD } from "../editing/template.ts";
-import { FINDINGS_FILE, type Place } from "../files/project.ts";
-import { writableFile, writing } from "../files/save.ts";
+import { takeLock } from "../files/lock.ts";
+import { FINDINGS_FILE } from "../files/project.ts";
+import { writing } from "../files/save.ts";
 import { type JournalFile, readEnds } from "./read.ts";
-
-export interface Journal {
-  append(now: number, text: string, source?: string): void;
-  close(): void;
-}
 
 const TAIL_BYTES = 512;
 const { O_RDWR, O_APPEND, O_CREAT, O_NOFOLLOW = 0, O_NONBLOCK = 0 } = constants;
 
-/** Each entry is one appending write, so writers need no lock and the file's size does not matter. */
-export function openJournal(place: Place, name: JournalFile): Journal {
-  const file = writableFile(place, name);
-  const fd = writing(file, () => openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK));
-  return {
-    append(now, text, source) {
-      const { encoding, tail } = readEnds(fd, fstatSync(fd).size, TAIL_BYTES);
-      const lineEnd = lineEndOf(tail.slice(1));
-      const lead = tail
-        ? separatorAfter(tail)
-        : `${name === FINDINGS_FILE ? FINDINGS_HEAD : PROGRESS_HEAD}\n`;
-      const lines = (lead + journalLine(now, text, source)).replaceAll("\n", lineEnd);
-      writing(file, () => writeFileSync(fd, encodeText(lines, encoding)));
-    },
-    close: () => closeSync(fd),
-  };
+/** Adds what `lines` gives, all or nothing, to the end of a file of any size. `lines` runs inside the lock. */
+export function appendLines(file: string, name: JournalFile, lines: () => string): void {
+  writing(file, () => {
+    const lock = takeLock(file);
+    try {
+      withOpen(file, (fd) => append(fd, name, lines()));
+    } finally {
+      lock.release();
+    }
+  });
 }
 
-export function appendToJournal(
-  place: Place,
-  name: JournalFile,
-  now: number,
-  text: string,
-  source?: string,
-): void {
-  const journal = openJournal(place, name);
+export function refuseUnlessAppendable(file: string): void {
+  writing(file, () => withOpen(file, () => undefined));
+}
+
+function withOpen(file: string, use: (fd: number) => void): void {
+  const fd = openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK);
   try {
-    journal.append(now, text, source);
+    use(fd);
   } finally {
-    journal.close();
+    closeSync(fd);
+  }
+}
+
+function append(fd: number, name: JournalFile, lines: string): void {
+  const { size } = fstatSync(fd);
+  const { encoding, tail } = readEnds(fd, size, TAIL_BYTES);
+  const head = name === FINDINGS_FILE ? FINDINGS_HEAD : PROGRESS_HEAD;
+  const lead = tail ? lines && separatorAfter(tail) : head + (lines && "\n");
+  try {
+    writeFileSync(fd, encodeText((lead + lines).replaceAll("\n", lineEndOf(tail.slice(1))), encoding));
+  } catch (error) {
+    // Half an entry, as a full disk leaves it, would be read as a whole one.
+    bestEffort(() => ftruncateSync(fd, size));
+    throw error;
   }
 }
 

@@ -1,14 +1,13 @@
-import { PlankeepError } from "../../error.ts";
-import type { Machine } from "../../machine.ts";
-import { placeById } from "../../plan/files/choose.ts";
-import { loadPlan } from "../../plan/files/load.ts";
-import { findProject, isArchived } from "../../plan/files/project.ts";
-import { setActivePlan } from "../../plan/files/settings.ts";
-import type { PlanOptions } from "./index.ts";
-import { reportUpdate } from "./report.ts";
+import { PlankeepError } from "../error.ts";
+import type { Machine } from "../machine.ts";
+import { placeById } from "../plan/files/choose.ts";
+import { loadPlan } from "../plan/files/load.ts";
+import { findProject, isArchived } from "../plan/files/project.ts";
+import { setActivePlan } from "../plan/files/settings.ts";
+import type { PlanOptions } from "./report.ts";
+import { type Update, updateOf } from "./report.ts";
 
-export function run(machine: Machine, given: string | undefined, options: PlanOptions): void {
-  const wanted = given ?? options.plan;
+export async function use(machine: Machine, { plan: wanted }: PlanOptions): Promise<Update> {
   if (wanted === undefined)
     throw new PlankeepError(
       "usage",
@@ -26,11 +25,10 @@ export function run(machine: Machine, given: string | undefined, options: PlanOp
   const plan = loadPlan(place);
   setActivePlan(place);
   const isOverruled = machine.env.PLAN_ID && machine.env.PLAN_ID !== place.id;
-  reportUpdate(
+  return updateOf(
     machine,
     place,
     plan,
-    options,
     ({ id }) => `Using ${id}.${isOverruled ? " PLAN_ID names another plan, and wins while it is set." : ""}`,
   );
 }

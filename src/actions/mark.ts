@@ -1,18 +1,18 @@
 /** `done`, `start`, `block`, `skip` and `reopen`, which differ only in the status that they write. */
 
-import { HELD, shownTo } from "../../actions/shown.ts";
-import { targetPlace } from "../../actions/target.ts";
-import { PlankeepError } from "../../error.ts";
-import type { Machine } from "../../machine.ts";
-import { oneLine } from "../../markdown/inline.ts";
-import { commandLineFor, type Verdict, verdictOf } from "../../plan/checks/check.ts";
-import { type Listing, projectFiles } from "../../plan/checks/project-files.ts";
-import { agreeToDraft, changeStatus, type Edited, type Editor, itemAt } from "../../plan/editing/edit.ts";
-import type { Place } from "../../plan/files/project.ts";
-import { updatePlan } from "../../plan/files/update.ts";
-import { currentPhase, isOpen, type Phase, type Plan, type Task, textOf } from "../../plan/model.ts";
-import type { PlanOptions } from "./index.ts";
-import { reportUpdate } from "./report.ts";
+import { PlankeepError } from "../error.ts";
+import type { Machine } from "../machine.ts";
+import { oneLine } from "../markdown/inline.ts";
+import { commandLineFor, type Verdict, verdictOf } from "../plan/checks/check.ts";
+import { type Listing, projectFiles } from "../plan/checks/project-files.ts";
+import { agreeToDraft, changeStatus, type Edited, type Editor, itemAt } from "../plan/editing/edit.ts";
+import type { Place } from "../plan/files/project.ts";
+import { currentPhase, isOpen, type Phase, type Plan, type Task, textOf } from "../plan/model.ts";
+import { changePlan } from "./change.ts";
+import type { PlanOptions } from "./report.ts";
+import { type Update, updateOf } from "./report.ts";
+import { HELD, shownTo } from "./shown.ts";
+import { targetPlace } from "./target.ts";
 
 const VERBS = {
   done: { status: "complete", past: "Completed" },
@@ -28,18 +28,26 @@ const OBJECTIONS: Record<Exclude<Verdict, "passed">, string> = {
   outdated: "the project's files have changed since its check passed",
 };
 
-interface Request {
-  readonly verb: keyof typeof VERBS;
+export interface MarkInput extends PlanOptions {
   readonly ids: readonly string[];
-  readonly reason?: string;
+  /** Added to the entry in the log. */
+  readonly note?: string;
 }
 
-export async function run(
+export const done = (machine: Machine, input: MarkInput) => mark(machine, "done", input);
+export const start = (machine: Machine, input: Partial<MarkInput>) =>
+  mark(machine, "start", { ids: [], ...input });
+export const block = (machine: Machine, input: MarkInput & { readonly reason: string }) =>
+  mark(machine, "block", input);
+export const skip = (machine: Machine, input: MarkInput) => mark(machine, "skip", input);
+export const reopen = (machine: Machine, input: MarkInput) => mark(machine, "reopen", input);
+
+async function mark(
   machine: Machine,
-  request: Request,
-  options: PlanOptions & { note?: string },
-): Promise<void> {
-  const { status, past } = VERBS[request.verb];
+  verb: keyof typeof VERBS,
+  request: MarkInput & { readonly reason?: string },
+): Promise<Update> {
+  const { status, past } = VERBS[verb];
   const reason = request.reason === undefined ? undefined : oneLine(request.reason);
   if (reason === "")
     throw new PlankeepError(
@@ -47,7 +55,7 @@ export async function run(
       "The reason is empty.",
       'Say what it waits on: `plankeep block 2.3 "needs a key"`.',
     );
-  const place = await targetPlace(machine, options.plan, "write");
+  const place = await targetPlace(machine, request.plan, "write");
   let listing: Listing | undefined;
   const verdict = ({ checks: [check] }: Phase) =>
     check ? verdictOf(check, () => (listing ??= projectFiles(place.root, machine.env))) : "passed";
@@ -95,11 +103,11 @@ export async function run(
     );
   };
   const logged = (edited: Edited) =>
-    [describe(edited, (item) => `${item.id} "${textOf(item)}"`), reason, options.note]
+    [describe(edited, (item) => `${item.id} "${textOf(item)}"`), reason, request.note]
       .filter(Boolean)
       .join(" ");
-  const edited = updatePlan(place, machine.now(), isBare ? [agreeToDraft, editor] : [editor], logged);
-  reportUpdate(machine, place, edited.after, options, () => describe(edited, ({ id }) => id));
+  const edited = changePlan(machine, place, isBare ? [agreeToDraft, editor] : [editor], logged);
+  return updateOf(machine, place, edited.after, () => describe(edited, ({ id }) => id));
 }
 
 function refuseUnlessClosable(

@@ -1,21 +1,20 @@
-import { PlankeepError } from "../../error.ts";
-import { type NewPhase, phaseFromSpec } from "../../plan/editing/template.ts";
+import { PlankeepError } from "../error.ts";
+import { type NewPhase, phaseFromSpec } from "../plan/editing/template.ts";
 
 export interface PhaseOption {
   readonly name: "phase" | "check";
   readonly value: string;
 }
 
-/** Whichever of the two is present holds both options, in the order given. */
 export interface PhaseOptions {
-  readonly phase?: readonly PhaseOption[];
-  readonly check?: readonly PhaseOption[];
+  /** `--phase` and `--check`, in the order given. */
+  readonly phases?: readonly PhaseOption[];
 }
 
 /** The phases given as options. They follow `before`, whose last phase takes a `--check` that comes first. */
 export function phasesFrom(options: PhaseOptions, before: readonly NewPhase[] = []): NewPhase[] {
   const phases = [...before];
-  for (const { name, value } of options.phase ?? options.check ?? []) {
+  for (const { name, value } of options.phases ?? []) {
     const last = phases.at(-1);
     if (!value.trim()) throw usage(`--${name} is empty.`);
     if (name === "phase") phases.push(phaseFromSpec(value));

@@ -1,23 +1,25 @@
-import { targetPlace } from "../../actions/target.ts";
-import { PlankeepError } from "../../error.ts";
-import type { Machine } from "../../machine.ts";
-import type { Edited } from "../../plan/editing/edit.ts";
-import { addPhase, extendPhase } from "../../plan/editing/extend.ts";
-import { phaseFromSpec } from "../../plan/editing/template.ts";
-import { updatePlan } from "../../plan/files/update.ts";
-import { itemsOf, type Phase, type Task, textOf } from "../../plan/model.ts";
-import type { PlanOptions } from "./index.ts";
-import { type PhaseOptions, phasesFrom } from "./phase-options.ts";
-import { reportUpdate } from "./report.ts";
+import { PlankeepError } from "../error.ts";
+import type { Machine } from "../machine.ts";
+import type { Edited } from "../plan/editing/edit.ts";
+import { addPhase, extendPhase } from "../plan/editing/extend.ts";
+import { phaseFromSpec } from "../plan/editing/template.ts";
+import { itemsOf, type Phase, type Task, textOf } from "../plan/model.ts";
+import { changePlan } from "./change.ts";
+import { type PhaseOptions, phasesFrom } from "./phases.ts";
+import type { PlanOptions } from "./report.ts";
+import { type Update, updateOf } from "./report.ts";
+import { targetPlace } from "./target.ts";
 
 const ID = /^\d+(?:\.\d+)?$/;
 
-export async function run(
-  machine: Machine,
-  first: string | undefined,
-  texts: readonly string[],
-  options: PlanOptions & PhaseOptions,
-): Promise<void> {
+export interface AddInput extends PlanOptions, PhaseOptions {
+  /** A phase's id, or a new phase as `Title: task; task`. */
+  readonly to?: string;
+  readonly tasks?: readonly string[];
+}
+
+export async function add(machine: Machine, options: AddInput): Promise<Update> {
+  const { to: first, tasks: texts = [] } = options;
   const id = first !== undefined && ID.test(first) ? first : undefined;
   const named = first === undefined ? [] : [phaseFromSpec(first)];
   const phases = phasesFrom(
@@ -50,8 +52,8 @@ export async function run(
       .filter(Boolean)
       .join(" ");
   };
-  const edited = updatePlan(place, machine.now(), editors, (edit) =>
+  const edited = changePlan(machine, place, editors, (edit) =>
     describe(edit, (item) => `${item.id} "${textOf(item)}"`),
   );
-  reportUpdate(machine, place, edited.after, options, () => describe(edited, (item) => item.id));
+  return updateOf(machine, place, edited.after, () => describe(edited, (item) => item.id));
 }

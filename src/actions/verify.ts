@@ -1,23 +1,31 @@
 import spawn from "cross-spawn";
-import { shownTo } from "../../actions/shown.ts";
-import { targetPlace } from "../../actions/target.ts";
-import { errorCode, PlankeepError } from "../../error.ts";
-import type { Machine } from "../../machine.ts";
-import { commandLineFor, isRunOf, resultOf } from "../../plan/checks/check.ts";
-import { projectFiles } from "../../plan/checks/project-files.ts";
-import { recordResult } from "../../plan/editing/extend.ts";
-import { loadPlan } from "../../plan/files/load.ts";
-import { pause } from "../../plan/files/lock.ts";
-import { updatePlan } from "../../plan/files/update.ts";
-import type { Plan } from "../../plan/model.ts";
-import type { PlanOptions } from "./index.ts";
-import { reportUpdate } from "./report.ts";
+import { errorCode, PlankeepError } from "../error.ts";
+import type { Machine } from "../machine.ts";
+import { commandLineFor, isRunOf, resultOf } from "../plan/checks/check.ts";
+import { projectFiles } from "../plan/checks/project-files.ts";
+import { recordResult } from "../plan/editing/extend.ts";
+import { loadPlan } from "../plan/files/load.ts";
+import { pause } from "../plan/files/lock.ts";
+import type { Plan } from "../plan/model.ts";
+import { changePlan } from "./change.ts";
+import type { PlanOptions } from "./report.ts";
+import { type Update, updateOf } from "./report.ts";
+import { shownTo } from "./shown.ts";
+import { targetPlace } from "./target.ts";
 
 const LISTED = 10;
 const CLOCK_TICK_MS = 16;
 
+export interface VerifyInput extends PlanOptions {
+  /** A program and its arguments. */
+  readonly command: readonly string[];
+  /** Sends the command's output to standard error, which leaves standard output to a report. */
+  readonly toStderr?: boolean;
+}
+
 /** Runs the words on its own command line, never the text in the plan, so a host's permission prompt sees all of it. */
-export async function run(machine: Machine, args: readonly string[], options: PlanOptions): Promise<void> {
+export async function verify(machine: Machine, options: VerifyInput): Promise<Update & { passed: boolean }> {
+  const args = options.command;
   const place = await targetPlace(machine, options.plan, "write");
   const ran = (command: string) => isRunOf(command, args);
   const idsIn = ({ phases }: Plan) =>
@@ -32,7 +40,7 @@ export async function run(machine: Machine, args: readonly string[], options: Pl
   const { status, signal, error } = spawn.sync(program, rest, {
     cwd: machine.cwd,
     env: machine.env,
-    stdio: ["inherit", options.json ? 2 : "inherit", "inherit"],
+    stdio: ["inherit", options.toStderr ? 2 : "inherit", "inherit"],
   });
   const passed = status === 0;
   const result = resultOf(passed, machine.now(), () => projectFiles(place.root, machine.env));
@@ -41,14 +49,13 @@ export async function run(machine: Machine, args: readonly string[], options: Pl
   const failure = error ? `could not start: ${errorCode(error)}` : (signal ?? `exit ${status}`);
   const outcome = passed ? "passed" : `failed (${failure})`;
   const summary = `The check of phase ${idsIn(plan)} ${outcome}.`;
-  const { after } = updatePlan(
+  const { after } = changePlan(
+    machine,
     place,
-    machine.now(),
     [recordResult(ran, result)],
     () => `${summary} ${args.join(" ")}`,
   );
-  reportUpdate(machine, place, after, options, () => summary);
-  if (!passed) process.exitCode = 1;
+  return { ...updateOf(machine, place, after, () => summary), passed };
 }
 
 function noSuchCheck({ phases }: Plan): PlankeepError {

@@ -1,0 +1,49 @@
+import type { Machine } from "../machine.ts";
+import type { Place } from "../plan/files/project.ts";
+import { currentPhase, isFinished, isOpen, isUnverified, type Plan } from "../plan/model.ts";
+import { whatIsNext } from "../recite/digest.ts";
+import { heldIds, type Shown, shownTo } from "./shown.ts";
+
+export interface PlanOptions {
+  /** A plan's id or path. Without it, the plan in use. */
+  readonly plan?: string;
+}
+
+export type PlanReport = ReturnType<typeof planJson>;
+
+/** A plan after a change, with what was done and what is next, in words. */
+export interface Update extends PlanReport {
+  readonly summary: string;
+  readonly next: string;
+}
+
+/** What `--json` says of a plan, for every command. */
+export function planJson({ id, path, plan, view }: Shown) {
+  return {
+    id,
+    path,
+    goal: plan.goal,
+    draft: plan.status === "draft",
+    finished: isFinished(plan),
+    current: Number(currentPhase(plan)?.id) || null,
+    sealed: view.sealed,
+    cause: view.cause,
+    held: view.held.length,
+    heldIds: heldIds(view),
+    phases: plan.phases.map((phase) => ({ ...phase, unverified: isUnverified(phase) })),
+  };
+}
+
+export function closedPhases({ phases }: Pick<Plan, "phases">): number {
+  return phases.filter((phase) => !isOpen(phase)).length;
+}
+
+export function updateOf(
+  machine: Machine,
+  place: Place,
+  plan: Plan,
+  summary: (shown: Shown) => string,
+): Update {
+  const shown = shownTo(machine, place, plan);
+  return { ...planJson(shown), summary: summary(shown), next: whatIsNext(plan, shown.view) };
+}

@@ -1,0 +1,35 @@
+import { bestEffort, errorCode } from "../error.ts";
+import type { Machine } from "../machine.ts";
+import { loadPlan } from "../plan/files/load.ts";
+import { findProject, type Place } from "../plan/files/project.ts";
+import { bindingOf, boundPlace } from "../session/binding.ts";
+import { type PlanOptions, type PlanReport, planJson } from "./report.ts";
+import { shownTo } from "./shown.ts";
+import { targetPlace } from "./target.ts";
+
+export interface StatuslineInput extends PlanOptions {
+  /** The conversation that the line is for, as its host names it. */
+  readonly conversation?: string;
+}
+
+/** With no plan to show, a status line is empty. */
+export async function statusline(machine: Machine, input: StatuslineInput): Promise<PlanReport | undefined> {
+  const place = machine.env.PLANNING_DISABLED === "1" ? undefined : await placeFor(machine, input);
+  return place && planJson(shownTo(machine, place, loadPlan(place)));
+}
+
+/** The conversation's own plan where it has one. */
+async function placeFor(
+  machine: Machine,
+  { plan: id, conversation }: StatuslineInput,
+): Promise<Place | undefined> {
+  const root = findProject(machine.cwd, machine.env);
+  const isFree = id === undefined && !machine.env.PLAN_ID && conversation !== undefined;
+  const binding = isFree ? bestEffort(() => bindingOf(machine, conversation, root)) : undefined;
+  try {
+    return (binding && (await boundPlace(binding, root))) ?? (await targetPlace(machine, id, "read"));
+  } catch (error) {
+    if (errorCode(error) === "no-plan" || errorCode(error) === "ambiguous-plan") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,36 @@
+import { runAction } from "../../actions/run.ts";
+import { output, printJson, printPainted } from "../output.ts";
+import type { Register } from "../register.ts";
+import { planCommand, positiveCount, printResult } from "./command.ts";
+
+export const reporting: Register = (program, machine) => {
+  planCommand(program, "status", "Show progress at a glance", [
+    "status --all",
+    "status --file docs/plan.md --json",
+  ])
+    .option("--all", "show the tasks of every phase")
+    .option("--file <file>", "read this file instead of the project's plan")
+    .action(async (options) => {
+      const status = await runAction(machine, "status", options);
+      if (options.json) printJson(status);
+      else printPainted((await import("./status.ts")).statusLines(output(machine.env), status, options.all));
+    });
+
+  planCommand(program, "resume", "Print a brief from which a fresh context can carry on", ["resume"]).action(
+    async (options) => (await import("./resume.ts")).run(machine, options),
+  );
+
+  planCommand(program, "search", "Search the findings, decisions and errors of every plan", [
+    "search token bucket",
+  ])
+    .argument("<words...>", "words that must all be in one entry, in any letter case")
+    .option("--limit <count>", "how many matches to show", positiveCount, 20)
+    .action(async (words, options) => {
+      const found = await runAction(machine, "search", { ...options, words });
+      printResult(options, found, (await import("./search.ts")).searchText);
+    });
+
+  planCommand(program, "statusline", "Print one line for a host's status bar", ["statusline"]).action(
+    async (options) => (await import("./statusline.ts")).printStatusline(machine, options),
+  );
+};
