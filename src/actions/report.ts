@@ -30,7 +30,11 @@ export function planJson({ id, path, plan, view }: Shown) {
     cause: view.cause,
     held: view.held.length,
     heldIds: heldIds(view),
-    phases: plan.phases.map((phase) => ({ ...phase, unverified: isUnverified(phase) })),
+    phases: plan.phases.map((phase) => ({
+      ...phase,
+      check: phase.checks[0],
+      unverified: isUnverified(phase),
+    })),
   };
 }
 
