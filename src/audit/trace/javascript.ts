@@ -1,288 +1,264 @@
-import type { SyntaxNode } from "@lezer/common";
-import { parser } from "@lezer/javascript";
-
+// Reduces JavaScript and TypeScript. The exports of either module system end up on `exports`.
+import { type ParseError, parse } from "@babel/parser";
+import type * as Babel from "@babel/types";
 import {
   assign,
   block,
-  childrenOf,
+  branch,
   declare,
   EMPTY,
   type Entry,
   type Expr,
-  interpolated,
   lambda,
   member,
   name,
-  type Param,
   type Program,
   perhaps,
-  program,
-  split,
   text,
   UNREAD,
 } from "./syntax.ts";
 
-const typescript = parser.configure({ dialect: "ts" });
-
-/** Reduces JavaScript or TypeScript. Exports of either module system end up on `exports`. */
 export function reduceJavaScript(source: string, path = ""): Program {
-  return program(
-    path.endsWith("ts") ? typescript : parser,
-    source,
-    new Reducer(source).reduce,
-    isMisreadObject,
+  try {
+    // With recovery, only what cannot be parsed is thrown: a `return` at the top level, say, is let be.
+    const { program } = parse(source, {
+      sourceType: "unambiguous",
+      errorRecovery: true,
+      attachComment: false,
+      plugins: /\.[cm]?js$/.test(path) ? ["jsx"] : ["typescript", "decorators"],
+    });
+    return { body: reduce(program), brokenAt: undefined };
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    return { body: EMPTY, brokenAt: (error as ParseError).loc.index };
+  }
+}
+
+type Node = Babel.Node | null | undefined;
+
+function reduce(node: Node): Expr {
+  if (!node) return EMPTY;
+  switch (node.type) {
+    case "Program":
+    case "BlockStatement":
+      return block(node.body.toSorted((a, b) => Number(isHoisted(b)) - Number(isHoisted(a))).map(reduce));
+    case "Identifier":
+      return node.name === "undefined" ? EMPTY : name(node.name);
+    case "ThisExpression":
+      return name("this");
+    case "Super":
+      return name("super");
+    case "MetaProperty":
+      return name("import.meta");
+    case "NullLiteral":
+      return EMPTY;
+    case "StringLiteral":
+    case "NumericLiteral":
+      return text(String(node.value));
+    case "TemplateLiteral": {
+      const holes = node.expressions.map(reduce);
+      const parts = node.quasis.flatMap(({ value }, index) => [text(value.raw), holes[index] ?? text("")]);
+      return { is: "concat", parts };
+    }
+    case "TaggedTemplateExpression":
+      return {
+        is: "call",
+        callee: reduce(node.tag),
+        args: [reduce(node.quasi)],
+        named: [],
+        offset: at(node),
+      };
+    case "AwaitExpression":
+      return reduce(node.argument);
+    case "UnaryExpression":
+      return { is: "effects", parts: [reduce(node.argument)] };
+    case "SequenceExpression":
+      return block(node.expressions.map(reduce));
+    case "SpreadElement":
+    case "RestElement":
+      return { is: "spread", of: reduce(node.argument) };
+    case "ArrayExpression":
+    case "ArrayPattern":
+      return { is: "list", parts: node.elements.map(reduce) };
+    case "ObjectExpression":
+    case "ObjectPattern":
+      return { is: "record", entries: node.properties.map(entry) };
+    case "AssignmentPattern":
+      return reduce(node.left);
+    case "MemberExpression":
+    case "OptionalMemberExpression": {
+      const key = node.computed ? reduce(node.property) : text(keyOf(node.property));
+      return { is: "member", of: reduce(node.object), key };
+    }
+    case "CallExpression":
+    case "OptionalCallExpression":
+    case "NewExpression":
+      return call(node);
+    case "BinaryExpression":
+    case "LogicalExpression":
+      return binary(node);
+    case "IfStatement":
+    case "ConditionalExpression":
+      return branch(reduce(node.test), reduce(node.consequent), reduce(node.alternate));
+    case "AssignmentExpression": {
+      const [target, value] = [reduce(node.left), reduce(node.right)];
+      if (node.operator === "=") return assign(target, value);
+      return assign(target, { is: node.operator === "+=" ? "concat" : "either", parts: [target, value] });
+    }
+    case "VariableDeclaration":
+      return block(node.declarations.map(({ id, init }) => declare(reduce(id), reduce(init))));
+    case "FunctionDeclaration":
+    case "FunctionExpression":
+    case "ArrowFunctionExpression":
+      return named(node, callable(node));
+    case "ClassDeclaration":
+    case "ClassExpression": {
+      const inherited: Entry = [undefined, declare(name("super"), reduce(node.superClass))];
+      return named(node, { is: "class", entries: [inherited, ...node.body.body.map(entry)] });
+    }
+    case "ReturnStatement":
+    case "YieldExpression":
+      return { is: "return", of: reduce(node.argument) };
+    case "SwitchStatement":
+      return cases(node);
+    case "ForOfStatement": {
+      const target = node.left.type === "VariableDeclaration" ? node.left.declarations[0]?.id : node.left;
+      const item = declare(reduce(target), { is: "element", of: reduce(node.right) });
+      return perhaps(block([item, reduce(node.body)]));
+    }
+    case "ForStatement":
+    case "WhileStatement":
+      return branch(block([reduce("init" in node ? node.init : null), reduce(node.test)]), reduce(node.body));
+    case "ForInStatement":
+    case "DoWhileStatement":
+    case "LabeledStatement":
+      return perhaps(reduce(node.body));
+    case "TryStatement":
+      return perhaps(block([node.block, node.handler?.body, node.finalizer].map(reduce)));
+    case "ImportDeclaration":
+      return imports(node);
+    case "ExportDefaultDeclaration":
+      return exported("default", reduce(node.declaration));
+    case "ExportAllDeclaration":
+      return {
+        is: "call",
+        callee: member(name("Object"), "assign"),
+        args: [name("exports"), load(node.source)],
+        named: [],
+        offset: at(node),
+      };
+    case "ExportNamedDeclaration":
+      return node.exportKind === "type" ? EMPTY : exports(node);
+    default:
+      // A statement, or one of TypeScript's assertions, around an expression.
+      return "expression" in node && typeof node.expression === "object" ? reduce(node.expression) : UNREAD;
+  }
+}
+
+const at = (node: Babel.Node) => node.start ?? 0;
+
+const isHoisted = (node: Node): boolean =>
+  node?.type === "ExportNamedDeclaration"
+    ? isHoisted(node.declaration)
+    : node?.type === "FunctionDeclaration" || node?.type === "ImportDeclaration";
+
+function keyOf(node: Node): string {
+  if (node?.type === "PrivateName") return node.id.name;
+  return node?.type === "Identifier" ? node.name : node && "value" in node ? String(node.value) : "*";
+}
+
+const named = (node: Babel.Function | Babel.Class, value: Expr): Expr =>
+  node.type.endsWith("Declaration") && "id" in node && node.id ? declare(reduce(node.id), value) : value;
+
+function callable({ params, body }: Babel.Function): Expr {
+  // TypeScript's `constructor(private path: string)` also sets a field.
+  const fields = params.flatMap((each) =>
+    each.type === "TSParameterProperty" ? reduce(each.parameter) : [],
+  );
+  const setters = fields.map((each) => assign(member(name("this"), "name" in each ? each.name : "*"), each));
+  const plain = params.map((each) => (each.type === "TSParameterProperty" ? each.parameter : each));
+  return lambda(
+    plain.map((each) => ({
+      target: reduce(each),
+      fallback: each.type === "AssignmentPattern" ? reduce(each.right) : undefined,
+    })),
+    () =>
+      block([...setters, body.type === "BlockStatement" ? reduce(body) : { is: "return", of: reduce(body) }]),
   );
 }
 
-/** The parser takes a long `{ a, b, c }` for a pattern, and then reports that its `=` is missing. */
-const isMisreadObject = (node: SyntaxNode) => node.type.isError && node.prevSibling?.name === "ObjectPattern";
+/** A property of an object or of a pattern, or a member of a class. */
+function entry(node: Babel.Node): Entry {
+  if (!("key" in node)) return [undefined, "argument" in node ? reduce(node.argument) : EMPTY];
+  if ("body" in node) return [keyOf(node.key), callable(node)];
+  return [keyOf(node.key), "value" in node ? reduce(node.value) : EMPTY];
+}
 
-type Node = SyntaxNode | null | undefined;
+const load = (specifier: Babel.Node): Expr => ({
+  is: "import",
+  module: reduce(specifier),
+  offset: at(specifier),
+});
 
-class Reducer {
-  constructor(private readonly source: string) {}
+function call(node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpression): Expr {
+  const [first] = node.arguments;
+  if (first && (node.callee.type === "Import" || /^_*require$/.test(keyOf(node.callee)))) return load(first);
+  const [callee, args] = [reduce(node.callee), node.arguments.map(reduce)];
+  // Compilers wrap what they require in a helper, whose name a minifier changes.
+  if (callee.is === "name" && args[0]?.is === "import") return args[0];
+  return { is: "call", callee, args, named: [], offset: at(node) };
+}
 
-  reduce = (node: Node): Expr => {
-    if (!node) return EMPTY;
-    const children = childrenOf(node);
-    const [first, second, third] = children;
-    switch (node.name) {
-      case "Script":
-      case "Block": {
-        const isHoisted = (child: SyntaxNode) =>
-          Number(
-            child.name === "FunctionDeclaration" ||
-              (!!child.getChild("FunctionDeclaration") && child.name === "ExportDeclaration"),
-          );
-        return block(children.sort((a, b) => isHoisted(b) - isHoisted(a)).map(this.reduce));
-      }
-      case "VariableName":
-      case "VariableDefinition":
-      case "this":
-        return this.#text(node) === "undefined" ? EMPTY : name(this.#text(node));
-      case "null":
-        return EMPTY;
-      case "Number":
-        return text(this.#text(node));
-      case "String":
-      case "TemplateString":
-        return interpolated(
-          this.source,
-          [node.from + 1, node.to - 1],
-          node.getChildren("Interpolation"),
-          (hole) => this.reduce(childrenOf(hole)[1]),
-        );
-      case "ImportMeta":
-        return name("import.meta");
-      case "ExpressionStatement":
-        return this.reduce(first);
-      case "ParenthesizedExpression":
-      case "AwaitExpression":
-        return this.reduce(second);
-      case "SequenceExpression":
-        return first?.name === "Number" ? this.reduce(third) : block(children.map(this.reduce));
-      case "ArrayExpression":
-      case "ArrayPattern":
-        return { is: "list", parts: this.#items(node) };
-      case "ObjectExpression":
-      case "ObjectPattern":
-        return { is: "record", entries: split(children).map(([each]) => this.#entry(each)) };
-      case "MemberExpression": {
-        const key = children.findLast((child) => child.name !== "]");
-        const isNamed = key?.name.endsWith("PropertyName");
-        return {
-          is: "member",
-          of: this.reduce(first),
-          key: isNamed ? text(this.#text(key)) : this.reduce(key),
-        };
-      }
-      case "CallExpression":
-      case "NewExpression": {
-        const callee = this.reduce(node.name === "NewExpression" ? second : first);
-        const args = this.#items(node.getChild("ArgList"));
-        if (callee.is === "name" && /^_*require$/.test(callee.name)) return this.#import(node, args[0]);
-        return { is: "call", callee, args, named: [], offset: node.from };
-      }
-      case "DynamicImport":
-        return this.#import(node, this.reduce(third));
-      case "BinaryExpression":
-        return this.#binary(node, first, this.#text(second), third);
-      case "PostfixExpression":
-        return this.#text(second) === "!" ? this.reduce(first) : UNREAD;
-      case "ConditionalExpression":
-        return {
-          is: "branch",
-          test: this.reduce(first),
-          yes: this.reduce(third),
-          no: this.reduce(children[4]),
-        };
-      case "AssignmentExpression": {
-        if (node.lastChild && isMisreadObject(node.lastChild)) return this.reduce(first);
-        const [target, value] = [this.reduce(first), this.reduce(third)];
-        return assign(target, this.#text(second) === "+=" ? { is: "concat", parts: [target, value] } : value);
-      }
-      case "VariableDeclaration":
-        return block(
-          this.#params(children.slice(1)).map(({ target, fallback }) => declare(target, fallback ?? EMPTY)),
-        );
-      case "ArrowFunction":
-      case "FunctionExpression":
-        return this.#function(node);
-      case "FunctionDeclaration":
-        return declare(this.reduce(node.getChild("VariableDefinition")), this.#function(node));
-      case "ClassDeclaration": {
-        const members = childrenOf(node.getChild("ClassBody")).filter((child) =>
-          child.name.endsWith("Declaration"),
-        );
-        const entries = members.map((each) => this.#entry(each));
-        return declare(this.reduce(node.getChild("VariableDefinition")), { is: "class", entries });
-      }
-      case "ReturnStatement":
-        return { is: "return", of: second?.name === ";" ? EMPTY : this.reduce(second) };
-      case "IfStatement":
-        return {
-          is: "branch",
-          test: this.reduce(second),
-          yes: this.reduce(third),
-          no: this.reduce(children[4]),
-        };
-      case "SwitchStatement":
-        return this.#switch(this.reduce(second), childrenOf(third));
-      case "ForOfSpec": {
-        const of = children.findIndex((child) => child.name === "of");
-        return declare(this.reduce(children[of - 1]), { is: "element", of: this.reduce(children[of + 1]) });
-      }
-      case "ForStatement":
-      case "WhileStatement":
-      case "DoStatement":
-      case "TryStatement":
-        return perhaps(block(children.map(this.reduce)));
-      case "ImportDeclaration":
-        return second?.name === "type" ? EMPTY : this.#importDeclaration(node);
-      case "ExportDeclaration":
-        return second?.name === "type" ? EMPTY : this.#exportDeclaration(node, second, third);
-      default:
-        return children.length === 0 || node.name.startsWith("Type")
-          ? UNREAD
-          : { is: "effects", parts: children.map(this.reduce) };
-    }
-  };
-
-  #text(node: Node): string {
-    return node ? this.source.slice(node.from, node.to) : "";
+function binary({ left: leftNode, operator, right: rightNode }: Babel.Binary): Expr {
+  const [left, right] = [reduce(leftNode), reduce(rightNode)];
+  const negated = operator.startsWith("!");
+  if (/^[=!]==?$/.test(operator)) {
+    // `require.main === module` is put in Python's terms.
+    const asksIfMain = left.is === "member" && keyOf(rightNode) === "module";
+    return {
+      is: "equals",
+      negated,
+      ...(asksIfMain ? { left: name("__name__"), right: text("__main__") } : { left, right }),
+    };
   }
+  if (operator === "&&") return branch(left, right);
+  if (operator === "||" || operator === "??") return { is: "either", parts: [left, right] };
+  return { is: operator === "+" ? "concat" : "effects", parts: [left, right] };
+}
 
-  #items(node: Node): Expr[] {
-    const items: Expr[] = [];
-    let position = 0;
-    for (const child of childrenOf(node).slice(1, -1)) {
-      if (child.name === ",") items[position++] ??= EMPTY;
-      else if (child.name !== "Spread")
-        items[position] ??=
-          child.prevSibling?.name === "Spread"
-            ? { is: "spread", of: this.reduce(child) }
-            : this.reduce(child);
-    }
-    return items;
-  }
+function cases({ discriminant, cases }: Babel.SwitchStatement): Expr {
+  const [left, labels] = [reduce(discriminant), [] as Expr[]];
+  return block(
+    cases.flatMap(({ test, consequent }) => {
+      labels.push(test ? reduce(test) : UNREAD);
+      if (consequent.length === 0) return [];
+      const right: Expr = { is: "either", parts: labels.splice(0) };
+      return branch({ is: "equals", left, right, negated: false }, block(consequent.map(reduce)));
+    }),
+  );
+}
 
-  #params(nodes: readonly SyntaxNode[]): Param[] {
-    return split(nodes).map((run) => {
-      const target = this.reduce(run.find((node) => /^VariableDefinition$|Pattern$/.test(node.name)));
-      return {
-        target: run[0]?.name === "Spread" ? { is: "spread", of: target } : target,
-        fallback: run.at(-2)?.name === "Equals" ? this.reduce(run.at(-1)) : undefined,
-      };
-    });
-  }
+function imports({ source, specifiers }: Babel.ImportDeclaration): Expr {
+  const module = load(source);
+  const whole: Expr = { is: "either", parts: [module, member(module, "default")] };
+  const bindings = specifiers.map((each): Expr => {
+    const value = each.type === "ImportSpecifier" ? member(module, keyOf(each.imported)) : whole;
+    return { is: "defer", name: each.local.name, value };
+  });
+  return bindings.length > 0 ? block(bindings) : module;
+}
 
-  #function(node: SyntaxNode): Expr {
-    const body = node.lastChild;
-    return lambda(this.#params(childrenOf(node.getChild("ParamList"))), () =>
-      body?.name === "Block" ? this.reduce(body) : { is: "return", of: this.reduce(body) },
-    );
-  }
+const exported = (key: string, value: Expr) => assign(member(name("exports"), key), value);
 
-  /** A property of an object or of a pattern, or a member of a class. */
-  #entry(node: Node): Entry {
-    const children = childrenOf(node);
-    if (!node || children[0]?.name === "Spread") return [undefined, this.reduce(children[1])];
-    const keyNode = children.find((child) => /Definition$|Name$|^String$/.test(child.name));
-    const key = this.#text(keyNode).replace(/^["']|["']$/g, "");
-    if (node.getChild("ParamList")) return [key, this.#function(node)];
-    const mark = children.findIndex(
-      (child) => child.name === (node.name === "PropertyDeclaration" ? "Equals" : ":"),
-    );
-    return [key, mark < 0 ? name(key) : this.reduce(children[mark + 1])];
-  }
-
-  #binary(node: SyntaxNode, leftNode: Node, operator: string, rightNode: Node): Expr {
-    if (operator === "as" || operator === "satisfies") return this.reduce(leftNode);
-    const negated = operator.startsWith("!");
-    // The test for being the main script is put in Python's terms.
-    if (/^require\.main [=!]==? module$/.test(this.#text(node))) {
-      return { is: "equals", left: name("__name__"), right: text("__main__"), negated };
-    }
-    const [left, right] = [this.reduce(leftNode), this.reduce(rightNode)];
-    if (/^[=!]==?$/.test(operator)) return { is: "equals", left, right, negated };
-    if (operator === "&&") return { is: "branch", test: left, yes: right, no: EMPTY };
-    if (operator === "||" || operator === "??") return { is: "either", parts: [left, right] };
-    return { is: operator === "+" ? "concat" : "effects", parts: [left, right] };
-  }
-
-  #switch(subject: Expr, nodes: readonly SyntaxNode[]): Expr {
-    const cases: { labels: Expr[]; steps: Expr[] }[] = [];
-    for (const node of nodes.slice(1)) {
-      if (!node.name.endsWith("Label")) cases.at(-1)?.steps.push(this.reduce(node));
-      else {
-        if (cases.at(-1)?.steps.length !== 0) cases.push({ labels: [], steps: [] });
-        cases.at(-1)?.labels.push(node.name === "CaseLabel" ? this.reduce(childrenOf(node)[1]) : UNREAD);
-      }
-    }
-    return block(
-      cases.map(({ labels, steps }) => ({
-        is: "branch",
-        test: { is: "equals", left: subject, right: { is: "either", parts: labels }, negated: false },
-        yes: block(steps),
-        no: EMPTY,
-      })),
-    );
-  }
-
-  #import(node: SyntaxNode, module = this.reduce(node.getChild("String"))): Expr {
-    return { is: "import", module, offset: node.from };
-  }
-
-  /** The pairs of names in `{ a, b as c }`. */
-  #aliases(group: Node): [string, string][] {
-    const runs = split(childrenOf(group)).filter(([first]) => first?.name !== "type");
-    return runs.map((run) => [this.#text(run[0]), this.#text(run.at(-1))]);
-  }
-
-  #importDeclaration(node: SyntaxNode): Expr {
-    const module = this.#import(node);
-    return block([
-      module,
-      ...node
-        .getChildren("VariableDefinition")
-        .map((each) =>
-          declare(this.reduce(each), { is: "either", parts: [module, member(module, "default")] }),
-        ),
-      ...this.#aliases(node.getChild("ImportGroup")).map(([from, to]) =>
-        declare(name(to), member(module, from)),
-      ),
-    ]);
-  }
-
-  #exportDeclaration(node: SyntaxNode, second: Node, third: Node): Expr {
-    const exported = (key: string, value: Expr) => assign(member(name("exports"), key), value);
-    if (second?.name === "default") return exported("default", this.reduce(third));
-    if (second?.name === "Star") return assign(member(name("module"), "exports"), this.#import(node));
-    if (second?.name === "ExportGroup") {
-      const find = (key: string) => (node.getChild("String") ? member(this.#import(node), key) : name(key));
-      return block(this.#aliases(second).map(([from, to]) => exported(to, find(from))));
-    }
-    const names = second?.getChildren("VariableDefinition").map((each) => this.#text(each)) ?? [];
-    return block([this.reduce(second), ...names.map((each) => exported(each, name(each)))]);
-  }
+function exports({ declaration, specifiers, source }: Babel.ExportNamedDeclaration): Expr {
+  const declarators = declaration?.type === "VariableDeclaration" ? declaration.declarations : [declaration];
+  const declared = declarators.flatMap((each) => (each && "id" in each ? keyOf(each.id) : []));
+  const find = (key: string) => (source ? member(load(source), key) : name(key));
+  return block([
+    reduce(declaration),
+    ...declared.map((key) => exported(key, name(key))),
+    ...specifiers.map((each) =>
+      exported(keyOf(each.exported), find("local" in each ? keyOf(each.local) : "*")),
+    ),
+  ]);
 }

@@ -1,28 +1,35 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/python";
-
+import { bestEffort } from "../../error.ts";
 import {
   assign,
   block,
-  childrenOf,
+  branch,
   declare,
   EMPTY,
   type Entry,
   type Expr,
-  interpolated,
   lambda,
   member,
   name,
   type Param,
   type Program,
   perhaps,
-  program,
-  split,
   text,
   UNREAD,
 } from "./syntax.ts";
 
-export const reducePython = (source: string): Program => program(parser, source, new Reducer(source).reduce);
+const MAX_RECOVERY = 128 * 1024;
+
+export function reducePython(source: string): Program {
+  // Recovering from errors is far slower than parsing, so a long text has to be correct.
+  const tree = bestEffort(() => parser.configure({ strict: source.length > MAX_RECOVERY }).parse(source));
+  if (!tree) return { body: EMPTY, brokenAt: 0 };
+  const body = new Reducer(source).reduce(tree.topNode);
+  for (const cursor = tree.cursor(); cursor.next(); )
+    if (cursor.type.isError) return { body, brokenAt: cursor.from };
+  return { body, brokenAt: undefined };
+}
 
 type Node = SyntaxNode | null | undefined;
 
@@ -52,12 +59,8 @@ class Reducer {
       case "Number":
         return text(this.#text(node));
       case "String":
-      case "FormatString": {
-        const [opening = "", quote = ""] = /^\w*("""|'''|["'])/.exec(this.#text(node)) ?? [];
-        const inside = [node.from + opening.length, node.to - quote.length] as const;
-        const holes = node.getChildren("FormatReplacement");
-        return interpolated(this.source, inside, holes, (hole) => this.reduce(childrenOf(hole)[1]));
-      }
+      case "FormatString":
+        return this.#string(node);
       case "ContinuedString":
         return { is: "concat", parts: children.map(this.reduce) };
       case "ExpressionStatement":
@@ -90,12 +93,7 @@ class Reducer {
       case "BinaryExpression":
         return this.#binary(this.reduce(first), this.#text(second), this.reduce(node.lastChild));
       case "ConditionalExpression":
-        return {
-          is: "branch",
-          test: this.reduce(third),
-          yes: this.reduce(first),
-          no: this.reduce(children[4]),
-        };
+        return branch(this.reduce(third), this.reduce(first), this.reduce(children[4]));
       case "NamedExpression":
       case "AssignStatement": {
         const sides = split(
@@ -150,6 +148,20 @@ class Reducer {
     return /^(self|cls)$/.test(this.#text(node));
   }
 
+  #string(node: SyntaxNode): Expr {
+    const [opening = "", quote = ""] = /^\w*("""|'''|["'])/.exec(this.#text(node)) ?? [];
+    const holes = node.getChildren("FormatReplacement");
+    const between = (index: number) => {
+      const raw = this.source.slice(
+        holes[index - 1]?.to ?? node.from + opening.length,
+        holes[index]?.from ?? node.to - quote.length,
+      );
+      return text(raw.replace(/\\(["'\\n])/g, (_, char) => (char === "n" ? "\n" : char)));
+    };
+    const rest = holes.flatMap((hole, index) => [this.reduce(childrenOf(hole)[1]), between(index + 1)]);
+    return rest.length > 0 ? { is: "concat", parts: [between(0), ...rest] } : between(0);
+  }
+
   #item = ([first, second]: readonly SyntaxNode[]): Expr =>
     this.#text(first) === "*" ? { is: "spread", of: this.reduce(second) } : this.reduce(first);
 
@@ -179,7 +191,7 @@ class Reducer {
   #binary(left: Expr, operator: string, right: Expr): Expr {
     if (operator === "==" || operator === "!=")
       return { is: "equals", left, right, negated: operator === "!=" };
-    if (operator === "and") return { is: "branch", test: left, yes: right, no: EMPTY };
+    if (operator === "and") return branch(left, right);
     return { is: OPERATORS[operator] ?? "effects", parts: [left, right] };
   }
 
@@ -203,12 +215,7 @@ class Reducer {
 
   #if([keyword, ...rest]: readonly SyntaxNode[]): Expr {
     if (keyword?.name === "else" || !keyword) return this.reduce(rest[0]);
-    return {
-      is: "branch",
-      test: this.reduce(rest[0]),
-      yes: this.reduce(rest[1]),
-      no: this.#if(rest.slice(2)),
-    };
+    return branch(this.reduce(rest[0]), this.reduce(rest[1]), this.#if(rest.slice(2)));
   }
 
   #params(node: SyntaxNode): Param[] {
@@ -230,7 +237,11 @@ class Reducer {
     const members = childrenOf(body).filter((child) =>
       /Definition$|^(Decorated|Assign)Statement$/.test(child.name),
     );
-    return [key, { is: "class", entries: members.map((each) => this.#definition(each)) }];
+    const inherited: Entry = [
+      undefined,
+      declare(name("super"), this.reduce(childrenOf(node.getChild("ArgList"))[1])),
+    ];
+    return [key, { is: "class", entries: [inherited, ...members.map((each) => this.#definition(each))] }];
   }
 
   #import(node: SyntaxNode, children: readonly SyntaxNode[]): Expr {
@@ -248,4 +259,21 @@ class Reducer {
       }),
     );
   }
+}
+
+function childrenOf(node: Node): SyntaxNode[] {
+  const children: SyntaxNode[] = [];
+  for (let child = node?.firstChild; child; child = child.nextSibling)
+    if (!child.type.isSkipped) children.push(child);
+  return children;
+}
+
+/** The runs of nodes between separators, without brackets. */
+function split(nodes: readonly SyntaxNode[], separator = ","): SyntaxNode[][] {
+  const runs: SyntaxNode[][] = [[]];
+  for (const node of nodes) {
+    if (node.name === separator) runs.push([]);
+    else if (!/^[()[\]{};]$/.test(node.name)) runs.at(-1)?.push(node);
+  }
+  return runs.filter((run) => run.length > 0);
 }

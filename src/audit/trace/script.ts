@@ -40,6 +40,7 @@ interface Frame {
   readonly code: Code;
   readonly variables: Map<string, Value>;
   readonly outer?: Frame;
+  readonly deferred?: Map<string, Expr>;
   returned: Value;
   /** How many undecided branches enclose the statement. Inside one, an assignment adds to the old value. */
   doubt: number;
@@ -100,7 +101,7 @@ export class Script implements Runtime {
         code.spot(brokenAt),
         "Some syntax was not understood, so a flow may have been missed.",
       );
-    this.#evaluate(body, { code, variables, returned: NOTHING, doubt: 0 });
+    this.#evaluate(body, { code, variables, deferred: new Map(), returned: NOTHING, doubt: 0 });
     return this.load(code);
   }
 
@@ -110,7 +111,10 @@ export class Script implements Runtime {
       case "text":
         return literal(expr.text);
       case "name":
-        return this.#holder(expr.name, frame)?.variables.get(expr.name) ?? external(expr.name);
+        return this.#lookUp(expr.name, frame);
+      case "defer":
+        frame.deferred?.set(expr.name, expr.value);
+        return NOTHING;
       case "concat": {
         const parts = this.#each(expr.parts, frame);
         const areLists = parts.every(({ texts, things }) => texts.length === 0 && things.length > 0);
@@ -187,6 +191,12 @@ export class Script implements Runtime {
       else values.push(this.#evaluate(expr, frame));
     }
     return values;
+  }
+
+  #lookUp(name: string, frame: Frame): Value {
+    const deferred = frame.deferred?.get(name);
+    if (deferred && frame.deferred?.delete(name)) frame.variables.set(name, this.#evaluate(deferred, frame));
+    return frame.variables.get(name) ?? (frame.outer ? this.#lookUp(name, frame.outer) : external(name));
   }
 
   #holder(name: string, frame: Frame | undefined): Frame | undefined {

@@ -1,7 +1,4 @@
 // JavaScript and Python are both reduced to these few forms, so that one interpreter serves them.
-import type { SyntaxNode } from "@lezer/common";
-import type { parser as javascript } from "@lezer/javascript";
-import { bestEffort } from "../../error.ts";
 
 export type Expr =
   | { readonly is: "text"; readonly text: string }
@@ -17,6 +14,8 @@ export type Expr =
   | { readonly is: "branch"; readonly test: Expr; readonly yes: Expr; readonly no: Expr }
   | { readonly is: "equals"; readonly left: Expr; readonly right: Expr; readonly negated: boolean }
   | { readonly is: "assign"; readonly target: Expr; readonly value: Expr; readonly declares: boolean }
+  /** A name whose value is worked out when it is first used, so that an unused import is never parsed. */
+  | { readonly is: "defer"; readonly name: string; readonly value: Expr }
   | { readonly is: "function"; readonly params: readonly Param[]; readonly body: () => Expr }
   | { readonly is: "import"; readonly module: Expr; readonly offset: number }
   | Call;
@@ -43,24 +42,6 @@ export interface Program {
   readonly brokenAt: number | undefined;
 }
 
-const MAX_RECOVERY = 128 * 1024;
-
-export function program(
-  parser: typeof javascript,
-  source: string,
-  reduce: (node: SyntaxNode) => Expr,
-  isHarmless?: (error: SyntaxNode) => boolean,
-): Program {
-  // Recovering from errors is far slower than parsing, so a long text has to be correct.
-  const tree = bestEffort(() => parser.configure({ strict: source.length > MAX_RECOVERY }).parse(source));
-  if (!tree) return { body: EMPTY, brokenAt: 0 };
-  const body = reduce(tree.topNode);
-  for (const cursor = tree.cursor(); cursor.next(); ) {
-    if (cursor.type.isError && !isHarmless?.(cursor.node)) return { body, brokenAt: cursor.from };
-  }
-  return { body, brokenAt: undefined };
-}
-
 export const UNREAD: Expr = { is: "effects", parts: [] };
 export const EMPTY: Expr = { is: "either", parts: [] };
 
@@ -68,7 +49,8 @@ export const text = (text: string): Expr => ({ is: "text", text });
 export const name = (name: string): Expr => ({ is: "name", name });
 export const block = (parts: readonly Expr[]): Expr => ({ is: "block", parts });
 export const member = (of: Expr, key: string): Expr => ({ is: "member", of, key: text(key) });
-export const perhaps = (yes: Expr): Expr => ({ is: "branch", test: UNREAD, yes, no: EMPTY });
+export const branch = (test: Expr, yes: Expr, no: Expr = EMPTY): Expr => ({ is: "branch", test, yes, no });
+export const perhaps = (yes: Expr): Expr => branch(UNREAD, yes);
 export const declare = (target: Expr, value: Expr): Expr => ({ is: "assign", target, value, declares: true });
 export const assign = (target: Expr, value: Expr): Expr => ({ is: "assign", target, value, declares: false });
 
@@ -77,39 +59,3 @@ export function lambda(params: readonly Param[], reduce: () => Expr): Expr {
   let body: Expr | undefined;
   return { is: "function", params, body: () => (body ??= reduce()) };
 }
-
-export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  const children: SyntaxNode[] = [];
-  for (let child = node?.firstChild; child; child = child.nextSibling) {
-    if (!child.type.isSkipped) children.push(child);
-  }
-  return children;
-}
-
-/** The runs of nodes between separators, without brackets. */
-export function split(nodes: readonly SyntaxNode[], separator = ","): SyntaxNode[][] {
-  const runs: SyntaxNode[][] = [[]];
-  for (const node of nodes) {
-    if (node.name === separator) runs.push([]);
-    else if (!/^[()[\]{};]$/.test(node.name)) runs.at(-1)?.push(node);
-  }
-  return runs.filter((run) => run.length > 0);
-}
-
-/** A string with holes, whose own text lies between `from` and `to`. */
-export function interpolated(
-  source: string,
-  [from, to]: readonly [number, number],
-  holes: readonly SyntaxNode[],
-  reduce: (hole: SyntaxNode) => Expr,
-): Expr {
-  const between = (index: number) =>
-    text(unescaped(source.slice(holes[index - 1]?.to ?? from, holes[index]?.from ?? to)));
-  if (holes.length === 0) return between(0);
-  return {
-    is: "concat",
-    parts: [between(0), ...holes.flatMap((hole, index) => [reduce(hole), between(index + 1)])],
-  };
-}
-
-const unescaped = (raw: string) => raw.replace(/\\(["'`\\n])/g, (_, char) => (char === "n" ? "\n" : char));
