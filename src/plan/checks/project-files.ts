@@ -1,11 +1,12 @@
-/** The project's own files, which a check speaks for and whose changes a resume reports. */
-import { spawnSync } from "node:child_process";
-import { lstatSync, readdirSync, type Stats } from "node:fs";
+/** Which files are the project's own, and which of them changed lately. */
+import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
+import ignore, { type Ignore } from "ignore";
 import { bestEffort } from "../../error.ts";
 import type { Env } from "../../machine.ts";
 import { LOCK_SUFFIX } from "../files/lock.ts";
 import { MODE_FILE, PLAN_FILES, PLANNING_DIR, SEAL_FILE } from "../files/project.ts";
+import { gitIn } from "./git.ts";
 
 export interface ProjectFile {
   /** Relative to the project, with forward slashes. */
@@ -14,102 +15,82 @@ export interface ProjectFile {
   readonly stats?: Stats;
 }
 
-export interface Listing {
-  readonly files: ProjectFile[];
+export interface Listing<File = ProjectFile> {
+  readonly files: File[];
   /** False when the walk stopped at its limit. */
   readonly complete: boolean;
 }
 
-export const MOST_WALKED = 20_000;
-const UNWALKED = new Set(["node_modules", "__pycache__", "venv", "target"]);
-const OURS = new Set<string>([...PLAN_FILES, SEAL_FILE, MODE_FILE, PLANNING_DIR]);
-const UNTRACKED = ["--others", "--exclude-standard"];
+export const MOST_WALKED = 100_000;
 
-/** What git tracks or would track. Without git, a bounded walk that leaves out hidden folders and dependencies. */
-export function projectFiles(root: string, env: Env): Listing {
-  const paths = git(root, env, ["ls-files", "--cached", ...UNTRACKED]);
-  // A project that an outer repository ignores, such as one for a home folder, lists nothing.
-  return paths?.length ? { files: statted(root, env, paths), complete: true } : walk(root);
+
+const OURS = new Set<string>([...PLAN_FILES, SEAL_FILE, MODE_FILE]);
+const EXACT = { ignorecase: false, allowRelativePaths: true };
+const IGNORED_WITHOUT_GIT = [".git", ".hg", ".jj", ".svn", ".idea", ".DS_Store", "node_modules", ".*cache/"];
+/** By these a build folder and a virtual environment say what they are, whatever their names. */
+const GENERATED_SIGNS = new Set(["CACHEDIR.TAG", "pyvenv.cfg"]);
+
+/** The plans' own files do not count. Nor does Python's bytecode, which any run writes and many projects never ignore. */
+export function counts(path: string): boolean {
+  const isOurs = OURS.has(path) || path.startsWith(`${PLANNING_DIR}/`) || path.includes(LOCK_SUFFIX);
+  return !isOurs && !path.includes("__pycache__/");
 }
 
-/** Files changed after a time, the latest first. */
-export function filesChangedSince(root: string, env: Env, since: number): Listing {
-  const { files, complete } = changedInGit(root, env, since) ?? projectFiles(root, env);
-  // A deletion leaves its time on the folder.
-  const timeOf = ({ path, stats }: ProjectFile) =>
-    (stats ?? statOf(join(root, path, "..")))?.mtimeMs ?? Number.MAX_VALUE;
-  const timed = files.map((file) => ({ file, time: timeOf(file) })).filter(({ time }) => time >= since);
-  return { files: timed.sort((a, b) => b.time - a.time).map(({ file }) => file), complete };
-}
-
-/** Times alone would not do: a fresh clone or worktree gives every file a new one. */
-function changedInGit(root: string, env: Env, since: number): Listing | undefined {
-  const names = ["--name-only", "--relative", "--no-renames"];
-  const committed = git(root, env, [
-    "log",
-    `--since=${new Date(since).toISOString()}`,
-    "--max-count=200",
-    "--format=",
-    "--no-show-signature",
-    ...names,
-  ]);
-  const edited = committed && git(root, env, ["diff-index", ...names, "HEAD"]);
-  const added = edited && git(root, env, ["ls-files", ...UNTRACKED]);
-  return added && { files: statted(root, env, [...committed, ...edited, ...added]), complete: true };
-}
-
-function git(root: string, env: Env, [command = "", ...args]: readonly string[]): string[] | undefined {
-  // A repository's config can name a monitor program, and plankeep runs nothing that a file names.
-  const { status, stdout } = spawnSync(
-    "git",
-    ["-c", "core.fsmonitor=false", "--no-optional-locks", command, "-z", ...args],
-    {
-      cwd: root,
-      // Windows would otherwise look for git in the project first.
-      env: { ...env, NoDefaultCurrentDirectoryInExePath: "1" },
-      encoding: "utf8",
-      maxBuffer: 256 * 1024 * 1024,
-      timeout: 8000,
-      windowsHide: true,
-    },
-  );
-  return status === 0 ? stdout.split("\0").filter(Boolean) : undefined;
-}
-
-function statted(root: string, env: Env, paths: readonly string[]): ProjectFile[] {
-  return [...new Set(paths)]
-    .filter((path) => !isOurs(path))
-    .flatMap((path) => {
-      const stats = statOf(join(root, path));
-      if (!stats?.isDirectory()) return { path, stats };
-      // Git lists a submodule or a nested repository as one entry.
-      const inner = statOf(join(root, path, ".git")) ? projectFiles(join(root, path), env).files : [];
-      return inner.map((file) => ({ ...file, path: `${path.replace(/\/$/, "")}/${file.path}` }));
-    });
-}
-
-/** Breadth first, so that a limit cuts off the deepest files. */
-function walk(root: string): Listing {
-  const files: ProjectFile[] = [];
-  const folders = [""];
+/** What git would list in a project that has no repository. Breadth first, so that the limit cuts off the deepest. */
+export function walk(root: string): Listing<string> {
+  const files: string[] = [];
+  const usual = { base: "", patterns: ignore(EXACT).add(IGNORED_WITHOUT_GIT) };
+  const folders: { path: string; rules: { base: string; patterns: Ignore }[] }[] = [{ path: "", rules: [usual] }];
   for (const folder of folders) {
     // A folder that we may not read holds nothing that the agent changed.
-    for (const entry of bestEffort(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
-      const path = folder + entry.name;
-      if (isOurs(path)) continue;
+    const entries = bestEffort(() => readdirSync(join(root, folder.path), { withFileTypes: true })) ?? [];
+    if (folder.path && entries.some(({ name }) => GENERATED_SIGNS.has(name))) continue;
+    const own = entries.some((entry) => entry.name === ".gitignore" && entry.isFile());
+    const rules = own ? [...folder.rules, { base: folder.path, patterns: patternsIn(join(root, folder.path)) }] : folder.rules;
+    for (const entry of entries) {
+      const path = folder.path + entry.name + (entry.isDirectory() ? "/" : "");
+      const ruling = rules.map(({ base, patterns }) => patterns.test(path.slice(base.length)));
+      if (!counts(path) || ruling.findLast((each) => each.ignored || each.unignored)?.ignored) continue;
       if (files.length + folders.length > MOST_WALKED) return { files, complete: false };
-      if (!entry.isDirectory()) files.push({ path, stats: statOf(join(root, path)) });
-      else if (!entry.name.startsWith(".") && !UNWALKED.has(entry.name)) folders.push(`${path}/`);
+      if (entry.isDirectory()) folders.push({ path, rules });
+      else files.push(path);
     }
   }
   return { files, complete: true };
 }
 
-function isOurs(path: string): boolean {
-  return OURS.has(path.split("/", 1)[0] as string) || path.includes(LOCK_SUFFIX);
+/** Files changed after a time, the latest first. */
+export function filesChangedSince(root: string, env: Env, since: number): Listing {
+  const { files, complete } = changedInGit(root, env, since) ?? walk(root);
+  const timed = files
+    .map((path) => {
+      const stats = statOf(join(root, path));
+      // A deletion leaves its time on the folder.
+      const time = (stats ?? statOf(join(root, path, "..")))?.mtimeMs ?? Number.MAX_VALUE;
+      return { file: { path, stats }, time };
+    })
+    .filter(({ time }) => time >= since);
+  return { files: timed.sort((a, b) => b.time - a.time).map(({ file }) => file), complete };
 }
 
-function statOf(path: string): Stats | undefined {
+/** Times alone would not do: a fresh clone or worktree gives every file a new one. */
+function changedInGit(root: string, env: Env, since: number): Listing<string> | undefined {
+  const git = gitIn(root, env);
+  const list = (command: string, ...args: string[]) =>
+    git.run([command, "-z", ...args])?.toString().split("\0").filter(Boolean);
+  const names = ["--name-only", "--relative", "--no-renames"];
+  const added = list("ls-files", "--others", "--exclude-standard");
+  const edited = added && list("diff-index", "--ignore-submodules=dirty", ...names, "HEAD");
+  const recent = [`--since=${new Date(since).toISOString()}`, "--max-count=200"];
+  const committed = edited && list("log", ...recent, "--format=", "--no-show-signature", ...names);
+  return committed && { files: [...new Set([...committed, ...edited, ...added])].filter(counts), complete: true };
+}
+
+function patternsIn(folder: string): Ignore {
+  return ignore(EXACT).add(bestEffort(() => readFileSync(join(folder, ".gitignore"), "utf8")) ?? "");
+}
+
+export function statOf(path: string | Buffer): Stats | undefined {
   // A file can go, or be closed to us, between the listing and this look.
   return bestEffort(() => lstatSync(path, { throwIfNoEntry: false }));
 }
