@@ -1,5 +1,7 @@
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
+import { settleChecks } from "../plan/checks/record.ts";
+import { verdictsIn } from "../plan/checks/verdict.ts";
 import { applyEdits, type Edited, type Editor } from "../plan/editing/edit.ts";
 import { type Place, PROGRESS_FILE } from "../plan/files/project.ts";
 import { journalLine, refuseUnlessAppendable } from "../plan/journal/write.ts";
@@ -25,7 +27,7 @@ export function changePlan(
   describe: (edited: Edited) => string,
 ): Edited {
   refuseUnlessAppendable(pathToWrite(place, PROGRESS_FILE));
-  const edited = editPlanFile(machine, place, editors);
+  const edited = editPlanFile(machine, place, [...editors, settleChecks(verdictsIn(place, machine.env))]);
   try {
     appendToJournal(machine, place, PROGRESS_FILE, journalLine(machine.now(), describe(edited)));
   } catch (error) {

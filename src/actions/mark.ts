@@ -3,8 +3,8 @@
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { oneLine } from "../markdown/inline.ts";
-import { commandLineFor, type Verdict, verdictOf } from "../plan/checks/check.ts";
-import { type Listing, projectFiles } from "../plan/checks/project-files.ts";
+import { commandLineFor } from "../plan/checks/command-line.ts";
+import { type Verdict, verdictsIn } from "../plan/checks/verdict.ts";
 import { agreeToDraft, changeStatus, type Edited, type Editor, itemAt } from "../plan/editing/edit.ts";
 import type { Place } from "../plan/files/project.ts";
 import { currentPhase, isOpen, type Phase, type Plan, type Task, textOf } from "../plan/model.ts";
@@ -25,7 +25,7 @@ const VERBS = {
 const OBJECTIONS: Record<Exclude<Verdict, "passed">, string> = {
   "not run": "its check has not been run",
   failed: "its check failed",
-  outdated: "the project's files have changed since its check passed",
+  stale: "the project's files have changed since its check passed",
 };
 
 export interface MarkInput extends PlanOptions {
@@ -56,9 +56,8 @@ async function mark(
       'Say what it waits on: `plankeep block 2.3 "needs a key"`.',
     );
   const place = await targetPlace(machine, request.plan, "write");
-  let listing: Listing | undefined;
-  const verdict = ({ checks: [check] }: Phase) =>
-    check ? verdictOf(check, () => (listing ??= projectFiles(place.root, machine.env))) : "passed";
+  const verdictOf = verdictsIn(place, machine.env);
+  const verdict = ({ checks }: Phase) => checks.map(verdictOf).find((each) => each !== "passed") ?? "passed";
 
   const isBare = request.ids.length === 0;
   /** With no id, `start` means the first phase that can be worked on. */

@@ -1,20 +1,18 @@
-import spawn from "cross-spawn";
-import { errorCode, PlankeepError } from "../error.ts";
+import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { commandLineFor, isRunOf, resultOf } from "../plan/checks/check.ts";
-import { projectFiles } from "../plan/checks/project-files.ts";
-import { recordResult } from "../plan/editing/extend.ts";
+import { commandLineFor } from "../plan/checks/command-line.ts";
+import { recordResults } from "../plan/checks/record.ts";
+import { isRunOf, type Run, runCheck } from "../plan/checks/run.ts";
 import { loadPlan } from "../plan/files/load.ts";
-import { pause } from "../plan/files/lock.ts";
-import type { Plan } from "../plan/model.ts";
+import { realPath } from "../plan/files/project.ts";
+import type { Check, Plan } from "../plan/model.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { changePlan } from "./change.ts";
-import type { PlanOptions } from "./report.ts";
-import { type Update, updateOf } from "./report.ts";
+import { type PlanOptions, type Update, updateOf } from "./report.ts";
 import { shownTo } from "./shown.ts";
 import { targetPlace } from "./target.ts";
 
 const LISTED = 10;
-const CLOCK_TICK_MS = 16;
 
 export interface VerifyInput extends PlanOptions {
   /** A program and its arguments. */
@@ -23,48 +21,49 @@ export interface VerifyInput extends PlanOptions {
   readonly toStderr?: boolean;
 }
 
-/** Runs the words on its own command line, never the text in the plan, so a host's permission prompt sees all of it. */
-export async function verify(machine: Machine, options: VerifyInput): Promise<Update & { passed: boolean }> {
-  const args = options.command;
-  const place = await targetPlace(machine, options.plan, "write");
-  const ran = (command: string) => isRunOf(command, args);
-  const idsIn = ({ phases }: Plan) =>
-    phases
-      .filter(({ checks: [check] }) => check && ran(check.command))
-      .map(({ id }) => id)
-      .join(", ");
-  const plan = loadPlan(place);
-  if (!idsIn(plan)) throw noSuchCheck(shownTo(machine, place, plan).plan);
+export interface Verified extends Update, Pick<Run, "verdict" | "changed"> {
+  readonly passed: boolean;
+}
 
-  const [program = "", ...rest] = args;
-  const { status, signal, error } = spawn.sync(program, rest, {
-    cwd: machine.cwd,
-    env: machine.env,
-    stdio: ["inherit", options.toStderr ? 2 : "inherit", "inherit"],
-  });
-  const passed = status === 0;
-  const result = resultOf(passed, machine.now(), () => projectFiles(place.root, machine.env));
-  // File times trail the clock by a tick, and an edit straight after this must count as later.
-  pause(CLOCK_TICK_MS);
-  const failure = error ? `could not start: ${errorCode(error)}` : (signal ?? `exit ${status}`);
-  const outcome = passed ? "passed" : `failed (${failure})`;
-  const summary = `The check of phase ${idsIn(plan)} ${outcome}.`;
-  const { after } = changePlan(
-    machine,
-    place,
-    [recordResult(ran, result)],
-    () => `${summary} ${args.join(" ")}`,
-  );
-  return { ...updateOf(machine, place, after, () => summary), passed };
+/** Runs the words on its own command line, never the text in the plan, so a host's permission prompt sees all of it. */
+export async function verify(machine: Machine, input: VerifyInput): Promise<Verified> {
+  const place = await targetPlace(machine, input.plan, "write");
+  const isRun = ({ command }: Check) => isRunOf(command, input.command);
+  const plan = loadPlan(place);
+  const phases = plan.phases.filter(({ checks }) => checks.some(isRun));
+  const check = phases[0]?.checks.find(isRun);
+  if (!check) throw noSuchCheck(shownTo(machine, place, plan).plan);
+
+  const run = runCheck(machine, place, input.command, input.toStderr ? 2 : 1);
+  const { verdict, changed } = run;
+  const where = realPath(machine.cwd) === place.root ? "" : ", run in the project's root,";
+  const summary = `The check of phase ${phases.map(({ id }) => id).join(", ")}${where} ${outcomeOf(run)}.`;
+  const record = recordResults((each) => (isRun(each) ? run.resultFor(each.command) : undefined));
+  const logged = `${summary} ${withoutSecrets(check.command)}`;
+  const { after } = changePlan(machine, place, [record], () => logged);
+  const update = updateOf(machine, place, after, () => summary);
+  const next = verdict === "stale" ? adviceOn(changed) : update.next;
+  return { ...update, next, verdict, changed, passed: verdict === "passed" };
+}
+
+function adviceOn(changed: readonly string[]): string {
+  const more = changed.length > LISTED ? ` and ${changed.length - LISTED} more` : "";
+  const names = changed.slice(0, LISTED).join(", ") + more;
+  return `Changed: ${names}. Run the check again. If it rewrites them each time, have git ignore them in .gitignore.`;
+}
+
+function outcomeOf({ verdict, failure }: Run): string {
+  if (verdict === "stale") return "is stale: files changed while it ran";
+  return failure ? `failed (${failure})` : "passed";
 }
 
 function noSuchCheck({ phases }: Plan): PlankeepError {
-  const checks = phases.flatMap(({ id, checks: [check] }) =>
-    check ? `\n  ${id}: plankeep verify -- ${commandLineFor(check.command)}` : [],
+  const lines = phases.flatMap(({ id, checks }) =>
+    checks.map(({ command }) => `\n  ${id}: plankeep verify -- ${commandLineFor(withoutSecrets(command))}`),
   );
   const fix =
-    checks.length > 0
-      ? `The plan's checks are:${checks.slice(0, LISTED).join("")}`
+    lines.length > 0
+      ? `The plan's checks are:${lines.slice(0, LISTED).join("")}`
       : 'Give a phase a check with `plankeep add 2 --check "<command>"`.';
   return new PlankeepError(
     "unknown-check",

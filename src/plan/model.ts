@@ -22,10 +22,12 @@ export interface CheckResult {
   readonly passed: boolean;
   /** When the run ended, in ISO 8601. */
   readonly at: string;
-  /** How many files the project had then. A deleted file leaves no time behind to compare. */
+  /** How many files the project had then. Only 0.1.0 recorded this. */
   readonly files?: number;
   /** What the run belongs to, in letters, digits, `_` and `-`. */
   readonly fingerprint?: string;
+  /** The pass was fresh when its phase closed, so later work takes nothing from that phase. */
+  readonly closed?: boolean;
 }
 
 export interface Phase {

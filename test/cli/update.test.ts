@@ -124,7 +124,7 @@ test("verify runs its own words, and only if a phase names them", () => {
   const { ok, refused, json, run } = project({ "mark.js": "console.log('ran', process.argv[2])" });
   ok([...TWO_PHASES, "--check", 'node mark.js "a b"', "--phase", "C", "--check", "no-such-program"]);
   expect(run(["verify", "--", "node", "mark.js"])).toMatchObject({ status: 1, stdout: "" });
-  expect(ok(["verify", "--", "node", "mark.js", "a b"])).toContain("ran a b\nThe check of phase 2 passed.");
+  expect(ok(["verify", "--", "node", "mark.js", "a b"])).toContain("ran a b\n");
   refused(["verify", "--", "no-such-program"]);
   expect(json().phases[2].checks[0].result.passed).toBe(false);
 });

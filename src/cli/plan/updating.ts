@@ -70,7 +70,8 @@ export const updating: Register = (program, machine) => {
     .argument("<command...>", "the command that a phase names as its check")
     .action(async (command, options) => {
       const update = await runAction(machine, "verify", { ...options, command, toStderr: options.json });
-      printUpdate(options, update);
+      // The verdict comes last, where `| tail -1` finds it.
+      printResult(options, update, ({ next, summary }) => `${next}\n${summary}`);
       if (!update.passed) process.exitCode = 1;
     });
 };

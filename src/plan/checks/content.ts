@@ -45,12 +45,15 @@ function contentIn(folder: string, env: Env, isWanted: (path: string) => boolean
   const git = gitIn(folder, env);
   const ask = (...args: string[]) => git.run(args)?.toString("latin1");
   const prefix = ask("rev-parse", "--show-prefix")?.slice(0, -1);
-  const [changes, index] = prefix === undefined ? [] : [ask(...STATUS), ask("ls-files", "-z", "-v", "--stage")];
+  const [changes, index] =
+    prefix === undefined ? [] : [ask(...STATUS), ask("ls-files", "-z", "-v", "--stage")];
   // A project that an outer repository ignores, such as one for a home folder, lists nothing.
   if (prefix === undefined || changes === undefined || index === undefined || changes + index === "")
     return read(folder, env, walked(folder).filter(isWanted));
 
-  const unsure = new Set(changes.split("\0").flatMap((line) => line.slice("XY ".length + prefix.length) || []));
+  const unsure = new Set(
+    changes.split("\0").flatMap((line) => line.slice("XY ".length + prefix.length) || []),
+  );
   const content: Content = [];
   for (const line of index.split("\0")) {
     const tab = line.indexOf("\t");
@@ -58,7 +61,8 @@ function contentIn(folder: string, env: Env, isWanted: (path: string) => boolean
     if (!path || unsure.has(path) || !isWanted(path)) continue;
     // Links and submodules have other modes, and a file that git was told not to look at has another tag.
     if (!line.startsWith("H 100")) unsure.add(path);
-    else content.push(`${path}\0${git.tracksModes ? line.slice(2, tab - 2) : PLAIN + line.slice(8, tab - 2)}`);
+    else
+      content.push(`${path}\0${git.tracksModes ? line.slice(2, tab - 2) : PLAIN + line.slice(8, tab - 2)}`);
   }
   return content.concat(read(folder, env, [...unsure].filter(isWanted), { git, prefix }));
 }
@@ -84,7 +88,8 @@ function read(folder: string, env: Env, paths: readonly string[], repository?: R
       content.push(`${path}\0link ${readlinkSync(file, "latin1")}`);
     } else if (stats?.isDirectory() && statOf(join(String(file), ".git"))) {
       // Git lists a submodule or a nested repository as one entry.
-      for (const inner of contentIn(String(file), env, counts)) content.push(`${path.replace(/\/$/, "")}/${inner}`);
+      for (const inner of contentIn(String(file), env, counts))
+        content.push(`${path.replace(/\/$/, "")}/${inner}`);
     } else if (stats?.isFile() && stats.size <= MOST_HASHED_BYTES && isReadable(file)) {
       const isExecutable = repository?.git.tracksModes !== false && stats.mode & constants.S_IXUSR;
       regular.push({ path, file, mode: isExecutable ? EXECUTABLE : PLAIN });
@@ -92,7 +97,13 @@ function read(folder: string, env: Env, paths: readonly string[], repository?: R
       content.push(`${path}\0unread ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);
     }
   }
-  const ids = repository && regular.length > 0 ? idsFrom(repository, regular.map(({ path }) => path)) : undefined;
+  const ids =
+    repository && regular.length > 0
+      ? idsFrom(
+          repository,
+          regular.map(({ path }) => path),
+        )
+      : undefined;
   for (const [index, { path, file, mode }] of regular.entries())
     content.push(`${path}\0${mode} ${ids?.[index] ?? blobId(file)}`);
   return content;
@@ -100,8 +111,13 @@ function read(folder: string, env: Env, paths: readonly string[], repository?: R
 
 /** Git converts line endings as a commit would. It takes these paths from the top of the repository. */
 function idsFrom({ git, prefix }: Repository, paths: readonly string[]): string[] | undefined {
-  const quoted = paths.map((path) => `"${(prefix + path).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`);
-  return git.run(["hash-object", "--stdin-paths"], Buffer.from(quoted.join(""), "latin1"))?.toString().split("\n");
+  const quoted = paths.map(
+    (path) => `"${(prefix + path).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`,
+  );
+  return git
+    .run(["hash-object", "--stdin-paths"], Buffer.from(quoted.join(""), "latin1"))
+    ?.toString()
+    .split("\n");
 }
 
 function blobId(file: Buffer): string | undefined {

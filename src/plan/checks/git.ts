@@ -9,42 +9,37 @@ export interface Git {
   run(args: readonly string[], input?: Buffer): Buffer | undefined;
 }
 
+const PATIENCE_MS = 60_000;
+const CONFIG = ["config", "-z", "--get-regexp", "^(filter\\..*|core\\.filemode)$"];
 /** The last two undo settings under which git could overlook an edit. */
 const SETTINGS = [
-  ["core.fsmonitor", "false"],
-  ["core.safecrlf", "false"],
-  ["core.trustctime", "true"],
-  ["core.checkStat", "default"],
+  "core.fsmonitor=false",
+  "core.safecrlf=false",
+  "core.trustctime=true",
+  "core.checkStat=default",
 ];
 
 export function gitIn(folder: string, env: Env): Git {
-  const runWith = (settings: readonly string[][], args: readonly string[], input?: Buffer) => {
-    const { status, stdout } = spawnSync("git", ["--no-optional-locks", ...args], {
+  const runWith = (settings: readonly string[], args: readonly string[], input?: Buffer) => {
+    const options = ["--no-optional-locks", ...settings.flatMap((setting) => ["-c", setting])];
+    const { status, stdout } = spawnSync("git", [...options, ...args], {
       cwd: folder,
       // Windows would otherwise look for git in the project first.
-      env: { ...withSettings(env, settings), NoDefaultCurrentDirectoryInExePath: "1" },
+      env: { ...env, NoDefaultCurrentDirectoryInExePath: "1" },
       input,
       maxBuffer: Number.POSITIVE_INFINITY,
+      timeout: PATIENCE_MS,
       windowsHide: true,
     });
     return status === 0 ? stdout : undefined;
   };
-  const config = String(runWith([], ["config", "-z", "--get-regexp", "^(filter\\..*|core\\.filemode)$"]) ?? "")
-    .split("\0")
-    .map((line) => line.split("\n"));
-  const filtersOff = config.flatMap(([key = ""]) => (key.startsWith("filter.") ? [[key, ""]] : []));
+  const config = (runWith([], CONFIG)?.toString() ?? "").split("\0").map((line) => line.split("\n"));
+  const filters = config.flatMap(([key = ""]) => (key.startsWith("filter.") ? key : []));
+  // `-c` cannot name a key that holds `=` or is not UTF-8, so such a filter cannot be turned off.
+  const isSafe = filters.every((key) => !/[=\ufffd]/.test(key));
   return {
     tracksModes: config.findLast(([key]) => key === "core.filemode")?.[1] !== "false",
-    run: (args, input) => runWith([...SETTINGS, ...filtersOff], args, input),
+    run: (args, input) =>
+      isSafe ? runWith([...SETTINGS, ...filters.map((key) => `${key}=`)], args, input) : undefined,
   };
-}
-
-/** Unlike `-c`, the environment can name a key that holds `=`. */
-function withSettings(env: Env, settings: readonly string[][]): Env {
-  const first = Number(env.GIT_CONFIG_COUNT) || 0;
-  const pairs = settings.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${first + index}`, key],
-    [`GIT_CONFIG_VALUE_${first + index}`, value],
-  ]);
-  return { ...env, ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + settings.length) };
 }

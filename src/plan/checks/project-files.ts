@@ -23,7 +23,6 @@ export interface Listing<File = ProjectFile> {
 
 export const MOST_WALKED = 100_000;
 
-
 const OURS = new Set<string>([...PLAN_FILES, SEAL_FILE, MODE_FILE]);
 const EXACT = { ignorecase: false, allowRelativePaths: true };
 const IGNORED_WITHOUT_GIT = [".git", ".hg", ".jj", ".svn", ".idea", ".DS_Store", "node_modules", ".*cache/"];
@@ -40,13 +39,17 @@ export function counts(path: string): boolean {
 export function walk(root: string): Listing<string> {
   const files: string[] = [];
   const usual = { base: "", patterns: ignore(EXACT).add(IGNORED_WITHOUT_GIT) };
-  const folders: { path: string; rules: { base: string; patterns: Ignore }[] }[] = [{ path: "", rules: [usual] }];
+  const folders: { path: string; rules: { base: string; patterns: Ignore }[] }[] = [
+    { path: "", rules: [usual] },
+  ];
   for (const folder of folders) {
     // A folder that we may not read holds nothing that the agent changed.
     const entries = bestEffort(() => readdirSync(join(root, folder.path), { withFileTypes: true })) ?? [];
     if (folder.path && entries.some(({ name }) => GENERATED_SIGNS.has(name))) continue;
     const own = entries.some((entry) => entry.name === ".gitignore" && entry.isFile());
-    const rules = own ? [...folder.rules, { base: folder.path, patterns: patternsIn(join(root, folder.path)) }] : folder.rules;
+    const rules = own
+      ? [...folder.rules, { base: folder.path, patterns: patternsIn(join(root, folder.path)) }]
+      : folder.rules;
     for (const entry of entries) {
       const path = folder.path + entry.name + (entry.isDirectory() ? "/" : "");
       const ruling = rules.map(({ base, patterns }) => patterns.test(path.slice(base.length)));
@@ -77,13 +80,19 @@ export function filesChangedSince(root: string, env: Env, since: number): Listin
 function changedInGit(root: string, env: Env, since: number): Listing<string> | undefined {
   const git = gitIn(root, env);
   const list = (command: string, ...args: string[]) =>
-    git.run([command, "-z", ...args])?.toString().split("\0").filter(Boolean);
+    git
+      .run([command, "-z", ...args])
+      ?.toString()
+      .split("\0")
+      .filter(Boolean);
   const names = ["--name-only", "--relative", "--no-renames"];
   const added = list("ls-files", "--others", "--exclude-standard");
   const edited = added && list("diff-index", "--ignore-submodules=dirty", ...names, "HEAD");
   const recent = [`--since=${new Date(since).toISOString()}`, "--max-count=200"];
   const committed = edited && list("log", ...recent, "--format=", "--no-show-signature", ...names);
-  return committed && { files: [...new Set([...committed, ...edited, ...added])].filter(counts), complete: true };
+  return (
+    committed && { files: [...new Set([...committed, ...edited, ...added])].filter(counts), complete: true }
+  );
 }
 
 function patternsIn(folder: string): Ignore {

@@ -3,7 +3,7 @@ import { PlankeepError } from "../../error.ts";
 import { type Block, cellsOf, type Span, spanEnd } from "../../markdown/blocks.ts";
 import { asCode, asMarkdown, oneLine, plainText } from "../../markdown/inline.ts";
 import { insert, replace, type Splice } from "../../markdown/splice.ts";
-import { type CheckResult, isOpen, type NoteKind, type Phase, type Plan } from "../model.ts";
+import { isOpen, type NoteKind, type Phase, type Plan } from "../model.ts";
 import { bulletsIn, type CheckLine, type Item } from "../reading/items.ts";
 import { noteText } from "../reading/notes.ts";
 import type { Outline } from "../reading/outline.ts";
@@ -55,20 +55,6 @@ export function addPhase(phase: NewPhase): Editor {
         added.tasks.length === phase.tasks.length
       );
     },
-  });
-}
-
-/** Stores a result beside every check that `ran`. */
-export function recordResult(
-  ran: (command: string) => boolean,
-  { passed, at, files, fingerprint }: CheckResult,
-): Editor {
-  const stored = ` (${passed ? "passed" : "failed"} ${at}${files === undefined ? "" : `, ${files} ${files === 1 ? "file" : "files"}`}${fingerprint ? `, #${fingerprint}` : ""})`;
-  return (plan, outline) => ({
-    splices: outline.phases
-      .flatMap(({ checks }) => checks)
-      .flatMap(({ command, resultSpan }) => (ran(command) ? replace(resultSpan, stored) : [])),
-    took: (after) => sameText(plan, after),
   });
 }
 

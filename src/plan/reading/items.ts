@@ -38,7 +38,7 @@ export interface CheckLine extends Check {
 const NONE: readonly never[] = [];
 const QUALIFIER = /^(?:phase|current|overall) |^(?:当前|當前|阶段|階段)/i;
 const CODE = /^(`{1,9})(?!`)(.+?)(?<!`)\1(?!`)/;
-const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) files?)?(?:, #([\w-]+))?\)/;
+const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) files?)?(?:, #([\w-]+))?(, closed)?\)/;
 
 export function sectionItem(section: Section): Item {
   const content = contentOf(section);
@@ -258,6 +258,7 @@ function checkOf(block: Block): CheckLine | undefined {
         at: stored[2] as string,
         files: stored[3] ? Number(stored[3]) : undefined,
         fingerprint: stored[4],
+        closed: stored[5] ? true : undefined,
       }
     : undefined;
   return { commandSpan: { at: field.value.at, text: code }, command: command.trim(), result, resultSpan };
