@@ -2,7 +2,8 @@ import { encodingOf } from "../../markdown/splice.ts";
 import { loadPlan } from "../files/load.ts";
 import { FINDINGS_FILE, type Place } from "../files/project.ts";
 import { readAt } from "../files/read.ts";
-import { entryOf, type JournalEntry, withJournal } from "./read.ts";
+import { entryOf, type JournalEntry } from "./entries.ts";
+import { withJournal } from "./read.ts";
 
 export interface Match extends JournalEntry {
   readonly kind: "finding" | "decision" | "error";
