@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
+import { bestEffort } from "./error.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -16,9 +17,13 @@ export interface Machine {
 
 export function thisMachine(): Machine {
   const { env } = process;
+  // The working folder may have been removed. A hook has its folder from the host, and a command says so.
+  return { env, home: homeIn(env), cwd: bestEffort(() => process.cwd()) ?? "", now: Date.now };
+}
+
+export function homeIn(env: Env): string {
   // `homedir` gives the same, once its module is loaded.
-  const home = (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
-  return { env, home, cwd: process.cwd(), now: Date.now };
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 
 const XDG_DEFAULTS = { CONFIG: ".config", DATA: ".local/share", STATE: ".local/state" };

@@ -4,8 +4,9 @@ import { settleChecks } from "../plan/checks/record.ts";
 import { verdictsIn } from "../plan/checks/verdict.ts";
 import { applyEdits, type Edited, type Editor } from "../plan/editing/edit.ts";
 import { type Place, PROGRESS_FILE } from "../plan/files/project.ts";
-import { journalLine, refuseUnlessAppendable } from "../plan/journal/write.ts";
-import { appendToJournal, pathToWrite, writePlanFile } from "./write.ts";
+import { pathToWrite } from "../plan/files/save.ts";
+import { refuseUnlessAppendable } from "../plan/journal/write.ts";
+import { appendToLog, writePlanFile } from "./write.ts";
 
 /** Edits a plan's file. Writers take turns, and a reader sees the old text or the new, never a mixture. */
 export function editPlanFile(machine: Machine, place: Place, editors: readonly Editor[]): Edited {
@@ -29,7 +30,7 @@ export function changePlan(
   refuseUnlessAppendable(pathToWrite(place, PROGRESS_FILE));
   const edited = editPlanFile(machine, place, [...editors, settleChecks(verdictsIn(place, machine.env))]);
   try {
-    appendToJournal(machine, place, PROGRESS_FILE, journalLine(machine.now(), describe(edited)));
+    appendToLog(machine, place, describe(edited));
   } catch (error) {
     if (!(error instanceof PlankeepError)) throw error;
     const message = `The plan was updated, but not its log. ${error.message}`;

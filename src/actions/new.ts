@@ -1,26 +1,20 @@
 import { resolve } from "node:path";
 import { PlankeepError } from "../error.ts";
+import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
 import { oneLine } from "../markdown/inline.ts";
 import { importPlan } from "../plan/editing/import.ts";
 import { type NewPlan, renderPlan } from "../plan/editing/template.ts";
 import { claimFolder, datedName, isRootFree } from "../plan/files/create.ts";
 import { loadPlan } from "../plan/files/load.ts";
-import {
-  FINDINGS_FILE,
-  findProject,
-  type Place,
-  PROGRESS_FILE,
-  placeOf,
-  ROOT_ID,
-} from "../plan/files/project.ts";
+import { FINDINGS_FILE, findProject, type Place, placeOf, ROOT_ID } from "../plan/files/project.ts";
 import { decodeText, readNamedFile } from "../plan/files/read.ts";
+import { headOf, isOffTrunk, repositoryAround } from "../plan/files/repository.ts";
 import { refuseIfTooLarge } from "../plan/files/save.ts";
 import { setActivePlan, setGate } from "../plan/files/settings.ts";
-import { journalLine } from "../plan/journal/write.ts";
 import { type PhaseOptions, phasesFrom } from "./phases.ts";
 import { type Update, updateOf } from "./report.ts";
-import { appendToJournal, writePlanFile } from "./write.ts";
+import { appendToJournal, appendToLog, writePlanFile } from "./write.ts";
 
 export interface NewInput extends PhaseOptions {
   readonly goal?: string;
@@ -50,7 +44,7 @@ export async function create(machine: Machine, input: NewInput): Promise<Update>
   });
 }
 
-/** Creates a plan's three files: at the root for a project's first plan, else in a new folder. Nothing is overwritten. */
+/** Creates a plan's three files: at the root for a project's first plan on its trunk, else in a new folder. Nothing is overwritten. */
 export function createIn(machine: Machine, root: string, plan: NewPlan, name?: string): Place {
   if (!oneLine(plan.goal))
     throw new PlankeepError("usage", "A plan needs a goal.", 'Give it first: `plankeep new "<goal>"`.');
@@ -60,16 +54,22 @@ export function createIn(machine: Machine, root: string, plan: NewPlan, name?: s
   const writeAt = (place: Place) =>
     writePlanFile(machine, place, place.file, (found) => ({ bytes: found ?? bytes, isNew: !found })).isNew;
 
-  const atRoot = name === undefined && isRootFree(root) && writeAt(placeOf(root, ROOT_ID));
-  const place = atRoot
-    ? placeOf(root, ROOT_ID)
-    : claimFolder(root, datedName(name ?? plan.goal, machine.now()));
+  const branch = branchTag(root);
+  const atRoot = name === undefined && !branch && isRootFree(root) && writeAt(placeOf(root, ROOT_ID));
+  const folder = datedName(name ?? plan.goal, machine.now()) + (name === undefined ? branch : "");
+  const place = atRoot ? placeOf(root, ROOT_ID) : claimFolder(root, folder);
   if (!atRoot) writeAt(place);
   appendToJournal(machine, place, FINDINGS_FILE, "");
-  const made = plan.draft ? "Drafted the plan" : "Made the plan";
-  appendToJournal(machine, place, PROGRESS_FILE, journalLine(machine.now(), made));
+  appendToLog(machine, place, plan.draft ? "Drafted the plan" : "Made the plan");
   if (!atRoot) setActivePlan(place);
   return place;
+}
+
+/** Off the trunk a plan needs a path that no other branch will choose, even for the same goal on the same day. */
+function branchTag(root: string): string {
+  const repository = repositoryAround(root);
+  if (!repository || !isOffTrunk(repository)) return "";
+  return `-${keyOf(headOf(repository).branch ?? repository.top).slice(-4)}`;
 }
 
 function importFrom({ cwd }: Machine, from: string | Uint8Array): NewPlan {

@@ -20,7 +20,7 @@ export async function targetPlace(
 ): Promise<Place> {
   const root = findProject(machine.cwd, machine.env);
   const named = id ?? (machine.env.PLAN_ID || undefined);
-  if (named !== undefined) return placeById(root, named);
+  if (named !== undefined) return placeById(root, named, machine.cwd);
 
   const shell = agentShell(machine.env);
   // A sandbox may hide private state, and the commands must work without it.

@@ -1,22 +1,24 @@
-/** Every byte that a command or the library puts into a plan's files passes through one of these two functions. */
-import { mkdirSync } from "node:fs";
+/** Every byte that a command or the library puts into a plan's files passes through one of the first two functions. */
 import type { Machine } from "../machine.ts";
-import { isOurs, type Place } from "../plan/files/project.ts";
-import { rewriteFile, writableFile, writing } from "../plan/files/save.ts";
+import { teachGitToMerge } from "../plan/files/merging.ts";
+import { type Place, PROGRESS_FILE } from "../plan/files/project.ts";
+import { headOf, repositoryAround } from "../plan/files/repository.ts";
+import { pathToWrite, rewriteFile } from "../plan/files/save.ts";
 import type { JournalFile } from "../plan/journal/read.ts";
-import { appendLines } from "../plan/journal/write.ts";
+import { appendLines, journalLine } from "../plan/journal/write.ts";
+import { withoutSecrets } from "../secrets.ts";
 
 /**
  * Replaces or creates `place.file` or `place.sideFile`, all or nothing. `change` is given the file's bytes, or
  * `undefined` if it is absent, and may run more than once. The result has the bytes that were saved.
  */
 export function writePlanFile<T extends { readonly bytes: Buffer }>(
-  _machine: Machine,
+  machine: Machine,
   place: Place,
   file: string,
   change: (found: Buffer | undefined) => T,
 ): T {
-  return rewriteFile(pathToWrite(place, file), (found) => {
+  return rewriteFile(prepared(machine, place, file), (found) => {
     const changed = change(found);
     // The lock is held: this is the last say on what is saved.
     return { ...changed, bytes: changed.bytes };
@@ -24,17 +26,22 @@ export function writePlanFile<T extends { readonly bytes: Buffer }>(
 }
 
 /** Adds whole lines to the findings or the log. With none, it only makes sure that the file is there. */
-export function appendToJournal(_machine: Machine, place: Place, name: JournalFile, lines: string): void {
-  appendLines(pathToWrite(place, name), name, () => {
+export function appendToJournal(machine: Machine, place: Place, name: JournalFile, lines: string): void {
+  appendLines(prepared(machine, place, name), name, () => {
     // The lock is held: this is the last say on what is added.
     return lines;
   });
 }
 
-/** The folder for our notes on another tool's plan is made when it is first needed. */
-export function pathToWrite(place: Place, name: string): string {
-  const path = writableFile(place, name);
-  if (!isOurs(place) && name !== place.file)
-    writing(place.dir, () => mkdirSync(place.dir, { recursive: true }));
-  return path;
+/** Logs what happened, with the time, the branch and the commit. */
+export function appendToLog(machine: Machine, place: Place, text: string): void {
+  const repository = repositoryAround(place.root);
+  const line = journalLine(machine.now(), withoutSecrets(text), undefined, repository && headOf(repository));
+  appendToJournal(machine, place, PROGRESS_FILE, line);
+}
+
+function prepared(machine: Machine, place: Place, name: string): string {
+  const repository = repositoryAround(place.root);
+  if (repository) teachGitToMerge(place, repository, machine.env);
+  return pathToWrite(place, name);
 }

@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
+import { isCommand } from "../actions/table.ts";
 import { errorMessage, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { approveCommand } from "./approve.ts";
+import { refuseRepeatedOptions, withTextSetApart } from "./arguments.ts";
 import { auditCommand } from "./audit.ts";
 import { boardCommand } from "./board.ts";
 import { evalCommand } from "./eval/index.ts";
@@ -29,11 +31,21 @@ export async function runProgram(args: readonly string[], machine: Machine): Pro
     .showHelpAfterError("Run with --help for usage.")
     .exitOverride();
   for (const register of COMMANDS) register(program, machine);
+  refuseRepeatedOptions(program);
   try {
-    await program.parseAsync(args, { from: "user" });
+    if (!machine.cwd && isCommand(args[0])) throw folderIsGone();
+    await program.parseAsync(withTextSetApart(args), { from: "user" });
   } catch (error) {
     process.exitCode = report(error);
   }
+}
+
+function folderIsGone(): PlankeepError {
+  return new PlankeepError(
+    "no-folder",
+    "The working folder has been removed.",
+    "Change to the project's folder.",
+  );
 }
 
 /** Prints a failure and gives the exit code for it. */

@@ -77,7 +77,7 @@ test("a project that another planning tool set up works as it is", () => {
   ok(["gate", "off"]);
   expect(read(".planning/2026-05-01-b/.mode")).toBe("autonomous\n");
   ok(["note", "finding", "fact"]);
-  expect(json(["resume"]).findings).toMatchObject([{ text: "fact" }]);
+  expect(json(["resume"]).findings.at(-1).text).toBe("fact");
   ok(["archive"]);
   expect(json().id).toBe("2026-05-01-a");
 });

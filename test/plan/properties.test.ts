@@ -8,7 +8,7 @@ import { addNote, addPhase, extendPhase } from "../../src/plan/editing/extend.ts
 import { importPlan } from "../../src/plan/editing/import.ts";
 import { renderPlan } from "../../src/plan/editing/template.ts";
 import { decodeText } from "../../src/plan/files/read.ts";
-import { entryOf } from "../../src/plan/journal/read.ts";
+import { entryOf } from "../../src/plan/journal/entries.ts";
 import { journalLine } from "../../src/plan/journal/write.ts";
 import { itemsOf, textOf } from "../../src/plan/model.ts";
 import { parsePlan } from "../../src/plan/reading/parse.ts";

@@ -16,6 +16,7 @@ export function planCommand(
   return program
     .command(name)
     .description(description)
+    .showHelpAfterError("Run with --help for usage. Text that looks like an option goes after `--`.")
     .option("--plan <id>", "the plan to use: an id that `list` shows, or a path")
     .option("--json", "print JSON")
     .addHelpText("after", `\nExamples:${examples.map((example) => `\n  plankeep ${example}`).join("")}`);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent } from "../../error.ts";
 import { findPlace } from "./choose.ts";
-import { ACTIVE_FILE, isArchived, type Place } from "./project.ts";
+import { ACTIVE_FILE, isArchived, isOurs, type Place } from "./project.ts";
 import { decodeText } from "./read.ts";
 
 /** The id in `.planning/.active_plan`, which may name a plan that is gone. */
@@ -14,5 +14,5 @@ export function activeId(root: string): string | undefined {
 export function activePlace(root: string): Place | undefined {
   const id = activeId(root);
   const place = id === undefined ? undefined : findPlace(root, id);
-  return place && !isArchived(place) ? place : undefined;
+  return place?.root === root && !(isOurs(place) && isArchived(place)) ? place : undefined;
 }

@@ -3,12 +3,18 @@ import { join } from "node:path";
 import { ifPresent, PlankeepError } from "../../error.ts";
 import { activeId } from "./active.ts";
 import { claimFolder } from "./create.ts";
-import { isArchived, MODE_FILE, PLAN_FILES, type Place, ROOT_ID, SEAL_FILE } from "./project.ts";
+import { isArchived, isOurs, MODE_FILE, PLAN_FILES, type Place, ROOT_ID, SEAL_FILE } from "./project.ts";
 import { writing } from "./save.ts";
 import { clearActivePlan } from "./settings.ts";
 
 /** Moves a plan to `.planning/archive/`, with its seal and its mode. A root plan is given `rootName` there. */
 export function archivePlan(place: Place, rootName: string): Place {
+  if (!isOurs(place))
+    throw new PlankeepError(
+      "not-ours",
+      "That plan is another tool's, so it stays where it is.",
+      "Archive it with that tool.",
+    );
   if (isArchived(place))
     throw new PlankeepError(
       "archived",
@@ -26,6 +32,14 @@ export function archivePlan(place: Place, rootName: string): Place {
   const target = claimFolder(place.root, `archive/${place.id === ROOT_ID ? rootName : place.id}`);
   writing(target.dir, () => (place.id === ROOT_ID ? moveFiles(place, target) : moveFolder(place, target)));
   if (activeId(place.root) === place.id) clearActivePlan(place.root);
+  return target;
+}
+
+/** Moves a plan from the archive to a folder under `.planning/`. */
+export function restorePlan(place: Place): Place {
+  const name = place.id.slice("archive/".length);
+  const target = claimFolder(place.root, name, place);
+  writing(target.dir, () => moveFolder(place, target));
   return target;
 }
 

@@ -16,9 +16,13 @@ import { writing } from "./save.ts";
 
 const SLUG_LENGTH = 32;
 
-/** `2027-01-03-add-rate-limiting`, by the local date. Letters of any script are kept. */
+/** `2027-01-03`, by the local clock. */
+export function dateOf(now: number): string {
+  return new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** `2027-01-03-add-rate-limiting`. Letters of any script are kept. */
 export function datedName(goal: string, now: number): string {
-  const date = new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
   const words = goal
     .slice(0, 200)
     .normalize("NFC")
@@ -26,11 +30,11 @@ export function datedName(goal: string, now: number): string {
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["plan"];
   const slug = [...words.join("-")];
   const cut = slug.slice(0, SLUG_LENGTH + 1).join("");
-  return `${date}-${slug.length > SLUG_LENGTH ? cut.replace(/-[^-]*$/, "") : cut}`;
+  return `${dateOf(now)}-${slug.length > SLUG_LENGTH ? cut.replace(/-[^-]*$/, "") : cut}`;
 }
 
-/** Makes a folder for a plan. A name that is taken, even by an archived plan, gets a number. */
-export function claimFolder(root: string, id: string): Place {
+/** Makes a folder for a plan. A name that is taken, even in the archive by a plan other than `owner`, gets a number. */
+export function claimFolder(root: string, id: string, owner?: Place): Place {
   const parent = dirname(placeOf(root, id).dir);
   if (![join(root, PLANNING_DIR), parent].every((folder) => isInProject(root, folder))) {
     throw new PlankeepError(
@@ -42,7 +46,8 @@ export function claimFolder(root: string, id: string): Place {
   writing(parent, () => mkdirSync(parent, { recursive: true }));
   for (let count = 1; ; count++) {
     const place = placeOf(root, count > 1 ? `${id}-${count}` : id);
-    if (hasPlan(placeOf(root, `archive/${place.id}`))) continue;
+    const archived = placeOf(root, `archive/${place.id}`);
+    if (archived.id !== owner?.id && hasPlan(archived)) continue;
     if (unlessTaken(place.dir, () => mkdirSync(place.dir))) return place;
   }
 }

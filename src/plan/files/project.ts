@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { ifPresent } from "../../error.ts";
-import type { Env } from "../../machine.ts";
+import { type Env, homeIn } from "../../machine.ts";
 import { type Format, locate } from "./formats.ts";
+import { isSubmodule } from "./repository.ts";
 
 export const PLAN_FILE = "task_plan.md";
 export const FINDINGS_FILE = "findings.md";
@@ -41,23 +42,29 @@ export interface Place {
 }
 
 /**
- * The nearest folder that holds plans, looking upward no further than the git root.
+ * The nearest folder that holds plans, looking upward no further than the git root. A submodule is no such root.
  * With no plans yet it is the git root, or failing that the folder itself.
  */
 export function findProject(folder: string, env: Env): string {
   if (env.PWF_PLAN_ROOT) return realpathSync.native(resolve(folder, env.PWF_PLAN_ROOT));
   // A plan's own folder holds a plan file too, yet belongs to the project above `.planning`.
   const outsidePlanning = realPath(folder).replace(IN_PLANNING, "");
-  for (let dir = outsidePlanning; ; dir = dirname(dir)) {
-    const isProject = [PLAN_FILE, PLANNING_DIR, ".git"].some((name) => existsSync(join(dir, name)));
-    if (isProject) return dir !== outsidePlanning && isShared(dir) ? outsidePlanning : dir;
-    if (dir === dirname(dir)) return outsidePlanning;
+  return projectAround(outsidePlanning, env) ?? outsidePlanning;
+}
+
+/** The project at or above a real path. Given the folder above a nested repository, it finds the project around that. */
+export function projectAround(folder: string, env: Env, start = folder): string | undefined {
+  for (let dir = folder; ; dir = dirname(dir)) {
+    const has = (name: string) => existsSync(join(dir, name));
+    if (has(PLAN_FILE) || has(PLANNING_DIR) || (has(".git") && !isSubmodule(dir)))
+      return dir !== start && holdsUnrelatedWork(dir, env) ? undefined : dir;
+    if (dir === dirname(dir)) return undefined;
   }
 }
 
-/** Anyone can leave a plan in a folder such as /tmp, so it is no project to the folders below it. */
-function isShared(dir: string): boolean {
-  return (statSync(dir).mode & STICKY_AND_OPEN) === STICKY_AND_OPEN;
+/** The home folder is no project to the folders below it. Nor is one such as /tmp, where anyone can leave a plan. */
+function holdsUnrelatedWork(dir: string, env: Env): boolean {
+  return (statSync(dir).mode & STICKY_AND_OPEN) === STICKY_AND_OPEN || dir === realPath(homeIn(env));
 }
 
 /** Where the plan with this id is or would be. The id must come from this project, not from a user. */
@@ -114,7 +121,7 @@ export function isArchived(place: Place): boolean {
  * The plan that a file belongs to, going by its path alone: one of our files, a file where another tool keeps its
  * plans, or any Markdown file that has been used as a plan. The file need not exist yet.
  */
-export function placeOfFile(file: string): Place | undefined {
+export function placeOfFile(file: string, project?: string): Place | undefined {
   const path = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? realPath(file) : file;
   const name = basename(path).toLowerCase();
   if (!name.endsWith(".md")) return undefined;
@@ -123,14 +130,18 @@ export function placeOfFile(file: string): Place | undefined {
   const id = folder?.replaceAll("\\", "/");
   const root = dir.slice(0, dir.length - inPlanning.length);
   if (id?.startsWith(`${LINKED}/`)) return linkedPlace(root, `${id.slice(LINKED.length + 1)}.md`);
-  if (PLAN_FILES.some((ours) => ours === name)) return id ? placeOf(root, id) : placeOf(dir, ROOT_ID);
-  const place = placeOfMarkdown(join(dir, basename(path)));
+  const ours = id ? placeOf(root, id) : placeOf(dir, ROOT_ID);
+  // Many projects have a progress.md that has nothing to do with us.
+  if (name === PLAN_FILE || ((name === FINDINGS_FILE || name === PROGRESS_FILE) && hasPlan(ours)))
+    return ours;
+  const place = placeOfMarkdown(join(dir, basename(path)), project);
   return locate(`/${place.path}`) || existsSync(join(place.dir, PROGRESS_FILE)) ? place : undefined;
 }
 
-/** Any Markdown file as a plan of the project that it lies in. */
-export function placeOfMarkdown(file: string): Place {
-  const root = findProject(locate(file.replaceAll(sep, "/"))?.base || dirname(file), {});
+/** Any Markdown file as a plan. `project` serves where nothing around the file marks one. */
+export function placeOfMarkdown(file: string, project?: string): Place {
+  const folder = resolve(locate(file.replaceAll(sep, "/"))?.base || dirname(file));
+  const root = projectAround(folder, {}) ?? project ?? folder;
   return linkedPlace(root, relative(root, file).replaceAll(sep, "/"));
 }
 

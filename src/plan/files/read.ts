@@ -45,8 +45,8 @@ export function readNamedFile(file: string): Buffer {
   );
 }
 
-export function readPlanText(place: Place): string {
-  return decodeText(readPlanBytes(fileInProject(place, place.file)));
+export function readPlanText(place: Place, file = place.file): string {
+  return decodeText(readPlanBytes(fileInProject(place, file)));
 }
 
 export function readAt(fd: number, position: number, length: number): Buffer {

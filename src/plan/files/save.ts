@@ -6,6 +6,7 @@ import {
   constants,
   existsSync,
   fstatSync,
+  mkdirSync,
   openSync,
   renameSync,
   statSync,
@@ -14,7 +15,7 @@ import {
 import { dirname, resolve } from "node:path";
 import { bestEffort, errorCode, ifPresent, PlankeepError } from "../../error.ts";
 import { pause, takeLock } from "./lock.ts";
-import { isInProject, type Place } from "./project.ts";
+import { isInProject, isOurs, type Place } from "./project.ts";
 import { fileInProject, MAX_PLAN_BYTES, readAt, readPlanBytes } from "./read.ts";
 
 const ATTEMPTS = 200;
@@ -58,6 +59,14 @@ export function writableFile(place: Place, name: string): string {
     `${dirname(path)} is a link that leads outside the project.`,
     "Replace the link with a folder.",
   );
+}
+
+/** The folder for our notes on another tool's plan is made when it is first needed. */
+export function pathToWrite(place: Place, name: string): string {
+  const path = writableFile(place, name);
+  if (!isOurs(place) && name !== place.file)
+    writing(place.dir, () => mkdirSync(place.dir, { recursive: true }));
+  return path;
 }
 
 /**

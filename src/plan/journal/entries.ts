@@ -12,6 +12,9 @@ export interface JournalEntry {
   /** When it was written, in ISO 8601. Only entries that plankeep wrote say. */
   readonly at?: string;
   readonly source?: string;
+  /** Where git stood when it was logged. */
+  readonly branch?: string;
+  readonly commit?: string;
   /** The heading that it stands under, other than the file's title. */
   readonly heading?: string;
 }
@@ -21,6 +24,7 @@ type Piece = { readonly at: number } & ({ readonly heading: string } | { readonl
 
 const ENTRY_BYTES = 16 * 1024;
 const SOURCE = / \(source: (.{1,2000})\)$/;
+const HEAD = / \(git: (?:(\S{1,2000}?) ?)??(?:@([\da-f]{7}))?\)$/;
 const TIME = /^(\d{4}-\d\d-\d\dT[\d:.]{5,12}Z) /;
 const OUR_LINE = /^(?=- \d{4}-\d\d-\d\dT[\d:.]{5,12}Z )/m;
 const FENCE = /^[ \t>]*(?:[-*+] )?(?:`{3,}[^`\n]*|~{3,}.*)$/gm;
@@ -45,9 +49,16 @@ export function entriesIn(text: string, isCut: boolean): JournalEntry[] {
 /** Reads one entry from its Markdown, without its bullet. */
 export function entryOf(markdown: string): JournalEntry {
   const [time = "", at] = TIME.exec(markdown) ?? [];
-  const [cited = "", source] = SOURCE.exec(markdown.slice(time.length).slice(-2100)) ?? [];
-  const text = shorten(plainText(markdown.slice(time.length, markdown.length - cited.length)), ENTRY_BYTES);
-  return { text, ...(at && { at }), ...(source && { source: plainText(source) }) };
+  const [head = "", branch, commit] = (at && HEAD.exec(markdown.slice(-2100))) || [];
+  const said = markdown.slice(time.length, markdown.length - head.length);
+  const [cited = "", source] = SOURCE.exec(said.slice(-2100)) ?? [];
+  return {
+    text: shorten(plainText(said.slice(0, said.length - cited.length)), ENTRY_BYTES),
+    ...(at && { at }),
+    ...(source && { source: plainText(source) }),
+    ...(branch && { branch: plainText(branch) }),
+    ...(commit && { commit }),
+  };
 }
 
 /** The odd fence out was cut off from its start, or else was never closed. */

@@ -5,6 +5,7 @@ import { encodeText, lineEndOf } from "../../markdown/splice.ts";
 import { FINDINGS_HEAD, PROGRESS_HEAD } from "../editing/template.ts";
 import { takeLock } from "../files/lock.ts";
 import { FINDINGS_FILE } from "../files/project.ts";
+import type { Head } from "../files/repository.ts";
 import { writing } from "../files/save.ts";
 import { type JournalFile, readEnds } from "./read.ts";
 
@@ -50,12 +51,15 @@ function append(fd: number, name: JournalFile, lines: string): void {
   }
 }
 
-export function journalLine(now: number, text: string, source?: string): string {
+export function journalLine(now: number, text: string, source?: string, head: Head = {}): string {
   const time = new Date(now).toISOString().replace(/\.\d+/, "");
-  const said = asMarkdown(text, (markdown) =>
-    markdown.includes("(source: ") ? undefined : plainText(markdown),
+  const said = asMarkdown(`${time} ${text}`, (markdown) =>
+    /\((?:source|git): /.test(markdown) ? undefined : plainText(markdown),
   );
-  return `- ${time} ${said}${source ? ` (source: ${asMarkdown(source)})` : ""}\n`;
+  const where = [head.branch && asMarkdown(head.branch), head.commit && `@${head.commit}`]
+    .filter(Boolean)
+    .join(" ");
+  return `- ${said}${source ? ` (source: ${asMarkdown(source)})` : ""}${where && ` (git: ${where})`}\n`;
 }
 
 /** Ends the last line, and sets a list apart from a paragraph or a table above it. */
