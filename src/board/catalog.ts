@@ -2,52 +2,50 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
+import { isUnverified, type VerdictOf } from "../plan/checks/verdict.ts";
+import { everyPlace } from "../plan/files/discover.ts";
 import { loadPlan } from "../plan/files/load.ts";
-import { FINDINGS_FILE, hasPlan, PLAN_FILE, type Place, possiblePlaces } from "../plan/files/project.ts";
+import { FINDINGS_FILE, type Place } from "../plan/files/project.ts";
 import { type JournalFile, type Latest, latestFindings, latestProgress } from "../plan/journal/read.ts";
-import { isFinished, isOpen, isUnverified, type Phase, type Plan, type Task } from "../plan/model.ts";
+import type { Plan } from "../plan/model.ts";
 import { planFile } from "../state/store.ts";
 import { type SealView, viewSeal } from "../trust/view.ts";
 import { type Attempt, attempt } from "./attempt.ts";
 import { Recent } from "./recent.ts";
-
-const GOAL_CHARS = 200;
+import { type Summary, summarize } from "./summary.ts";
+import { liveVerdicts } from "./verdicts.ts";
 
 export interface Reading {
   readonly plan: Plan;
   readonly seal: SealView;
-}
-
-/** What the list of plans shows. One is kept for every plan, so it stays small. */
-export interface Summary {
-  readonly goal: string;
-  readonly finished: boolean;
-  readonly phases: Tally;
-  readonly blocked: number;
-  readonly unverified: number;
-  readonly held: number;
-}
-
-export interface Tally {
-  readonly closed: number;
-  readonly total: number;
+  readonly verdictOf: VerdictOf;
 }
 
 export interface Listing {
   readonly place: Place;
   readonly summary: Attempt<Summary>;
+  countUnverified(): number;
+}
+
+/** A plan that was listed once and is not now. */
+export interface Departure {
+  readonly goal: string;
+  /** The plan that came, with the same goal, as it went. */
+  readonly movedTo?: string;
 }
 
 /** A project's plans as they are on disk now. A plan is parsed again only when its file or its seal moved. */
 export interface Catalog {
   readonly root: string;
   list(): Listing[];
+  departure(id: string): Departure | undefined;
   read(place: Place): Attempt<Reading>;
   latest(place: Place, file: JournalFile, count: number): Attempt<Latest>;
 }
 
 export function catalogOf(machine: Machine, root: string): Catalog {
   let listed = new Map<string, Listing & { stamp: string }>();
+  const departures = new Map<string, Departure>();
   const readings = new Recent<Attempt<Reading>>();
   const findings = new Recent<Attempt<Latest>>();
   const progress = new Recent<Attempt<Latest>>();
@@ -55,7 +53,7 @@ export function catalogOf(machine: Machine, root: string): Catalog {
   function read(place: Place): Attempt<Reading> {
     return attempt(() => {
       const plan = loadPlan(place);
-      return { plan, seal: viewSeal(machine, place, plan) };
+      return { plan, seal: viewSeal(machine, place, plan), verdictOf: liveVerdicts(place, machine.env) };
     });
   }
 
@@ -64,16 +62,28 @@ export function catalogOf(machine: Machine, root: string): Catalog {
     const known = listed.get(place.id);
     if (known?.stamp === stamp) return known;
     const reading = readings.peek(place.id, stamp) ?? read(place);
-    return { place, stamp, summary: reading.ok ? { ok: true, value: summarize(reading.value) } : reading };
+    if (!reading.ok) return { place, stamp, summary: reading, countUnverified: () => 0 };
+    const value = summarize(reading.value.plan, reading.value.seal.held.length);
+    const { verdictOf } = reading.value;
+    const countUnverified = () => value.checked.filter((phase) => isUnverified(phase, verdictOf)).length;
+    return { place, stamp, summary: { ok: true, value }, countUnverified };
   }
 
   return {
     root,
     list() {
-      const listings = possiblePlaces(root).filter(hasPlan).map(listingOf);
+      const before = listed;
+      const listings = everyPlace(root).map(listingOf);
       listed = new Map(listings.map((listing) => [listing.place.id, listing]));
+      for (const [id, listing] of before) {
+        if (listed.has(id)) continue;
+        const goal = goalOf(listing);
+        const arrival = listings.find((each) => !before.has(each.place.id) && goalOf(each) === goal);
+        departures.set(id, { goal, movedTo: arrival?.place.id });
+      }
       return listings;
     },
+    departure: (id) => departures.get(id),
     read: (place) => readings.keep(place.id, planStamp(machine, place), () => read(place)),
     latest(place, file, count) {
       const [recent, latest] =
@@ -85,33 +95,15 @@ export function catalogOf(machine: Machine, root: string): Catalog {
   };
 }
 
-export function tallyOf(items: readonly (Phase | Task)[]): Tally {
-  return { closed: items.filter((item) => !isOpen(item)).length, total: items.length };
-}
-
-/** Blocked tasks, and blocked phases that no such task accounts for. */
-export function blockersOf({ phases }: Plan): (Phase | Task)[] {
-  return phases.flatMap((phase) => {
-    const tasks = phase.tasks.filter(({ status }) => status === "blocked");
-    return phase.status === "blocked" && (phase.reason || tasks.length === 0) ? [phase, ...tasks] : tasks;
-  });
-}
-
-function summarize({ plan, seal }: Reading): Summary {
-  return {
-    // A slice alone would keep the whole file's text in memory.
-    goal: structuredClone(plan.goal.slice(0, GOAL_CHARS)),
-    finished: isFinished(plan),
-    phases: tallyOf(plan.phases),
-    blocked: blockersOf(plan).length,
-    unverified: plan.phases.filter(isUnverified).length,
-    held: seal.held.length,
-  };
+export function goalOf({ summary }: Listing): string {
+  return summary.ok ? summary.value.goal : "";
 }
 
 /** Sealing and approving create or replace files, which shows on the plan's folder or its private one. */
 function planStamp(machine: Machine, place: Place): string {
-  return [join(place.dir, PLAN_FILE), place.dir, planFile(machine, place, ".")].map(stampOf).join();
+  return [place.file, place.sideFile ?? place.dir, place.dir, planFile(machine, place, ".")]
+    .map(stampOf)
+    .join();
 }
 
 function stampOf(path: string): string {

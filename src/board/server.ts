@@ -4,12 +4,13 @@ import { createServer, type IncomingMessage, type OutgoingHttpHeaders } from "no
 import type { AddressInfo } from "node:net";
 import { errorCode, errorMessage, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { hashOf } from "../trust/fields.ts";
 import icon from "./assets/icon.svg?raw";
 import script from "./assets/live.js?raw";
 import style from "./assets/page.css?raw";
+import patch from "./assets/patch.js?raw";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { drawPage } from "./page/document.ts";
+import { textKey } from "./page/parts.ts";
 
 export interface BoardOptions {
   readonly root: string;
@@ -39,6 +40,7 @@ const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 const ASSETS = new Map([
   ["icon.svg", { type: "image/svg+xml", body: icon }],
   ["live.js", { type: "text/javascript", body: script }],
+  ["patch.js", { type: "text/javascript", body: patch }],
   ["page.css", { type: "text/css", body: style }],
 ]);
 
@@ -103,7 +105,7 @@ function answer({ headers, url = "" }: IncomingMessage, home: string, catalog: C
   }
   try {
     const body = drawPage(catalog, new URLSearchParams(query.join("?")));
-    const etag = `"${hashOf(body)}"`;
+    const etag = `"${textKey(body)}"`;
     return {
       status: headers["if-none-match"] === etag ? 304 : 200,
       type: "text/html",

@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { approveAll, numbered, planText, sealPlan, simplePlan, spawnBoard } from "../board/project.ts";
 import { openPage } from "../browser.ts";
@@ -51,7 +53,7 @@ test("an update keeps the chosen plan, the reader's place, the focus and the fol
 
 test("a page that followed a whole task equals one that was loaded at its end", async () => {
   const project = scratch({ ".git/HEAD": "" });
-  const { page, stop } = await visit(project);
+  const { page } = await visit(project);
   const main = page.locator("main");
   expect(await main.textContent()).toContain("No plan yet");
   const steps = [
@@ -59,7 +61,7 @@ test("a page that followed a whole task equals one that was loaded at its end", 
     [["note", "finding", "The limit is 60", "--source", "https://docs.test/limits"], "docs.test/limits"],
     [["block", "1.2", "nobody answers"], "nobody answers"],
     [["note", "decision", "Go without an answer"], "Go without an answer"],
-    [["skip", "1.2"], "1 of 3 tasks"],
+    [["skip", "1.2", "--note", "not needed"], "0 of 3 tasks, 1 skipped"],
     [["done", "1", "--note", "Studied enough"], "On phase 2"],
   ];
   for (const [args, shown] of steps) {
@@ -70,10 +72,109 @@ test("a page that followed a whole task equals one that was loaded at its end", 
   const followed = await page.locator("body").textContent();
   await page.reload();
   expect(await page.locator("body").textContent()).toBe(followed);
+});
 
+test("folds and the reader's place outlast block, start and a reworded title", async () => {
+  const steps = (phase) => numbered(30, (n) => `[ ] Step ${n} of ${phase}.`);
+  const project = scratch({
+    "task_plan.md": planText(
+      "Ship it",
+      ["Study", "complete", "[x] Read the grammar"],
+      ["Build", "pending", ...steps("building")],
+      ["Test", "pending", ...steps("testing")],
+      ["Release", "pending", ...steps("releasing")],
+    ),
+  });
+  const { page } = await visit(project);
+  for (const phase of [1, 2]) await page.locator(`#phase-${phase} summary`).click();
+  const reading = page.getByText("Step 20 of testing.");
+  await reading.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  const { y } = await reading.boundingBox();
+  const reword = (from, to) =>
+    project.write({ "task_plan.md": project.read("task_plan.md").replace(from, to) });
+  const changes = [
+    [() => project.run(["start", "2.1"]), "Started 2.1"],
+    [() => project.run(["block", "2", "no key"]), "no key"],
+    [() => reword(/: (Study|Build|Test)$/gm, ": $1 with care"), "Test with care"],
+    [() => reword("Ship it", `Ship it ${"soon ".repeat(60)}`), "soon soon"],
+  ];
+  for (const [change, shown] of changes) {
+    change();
+    await expect.poll(() => page.locator("main").textContent(), SOON).toContain(shown);
+    expect(await page.$$eval(".phase", (all) => all.map(({ open }) => open))).toEqual([
+      true,
+      false,
+      true,
+      true,
+    ]);
+    expect(Math.abs((await reading.boundingBox()).y - y)).toBeLessThan(1);
+  }
+});
+
+test("a stopped board says so, with the age of the page and what to do", async () => {
+  const { page, stop } = await visit(scratch({ "task_plan.md": simplePlan("Ship it") }));
   await stop();
-  await page.getByText("Not connected").waitFor();
-  expect(await page.locator("body").textContent()).toBe(followed);
+  const banner = page.locator(".outdated");
+  await expect
+    .poll(() => banner.textContent(), SOON)
+    .toMatch(/^Out of date.* seconds? ago.*Run “plankeep board”/);
+  expect(await page.title()).toMatch(/^Out of date · Ship it/);
+  await page.clock.setFixedTime(Date.now() + 2.5 * 3600_000);
+  await expect.poll(() => banner.textContent(), SOON).toContain("2 hours ago");
+});
+
+test("the page follows a plan into the archive, and leads on from one that was deleted", async () => {
+  const project = scratch({
+    "task_plan.md": simplePlan("First"),
+    ".planning/b/task_plan.md": simplePlan("Second"),
+    ".planning/.active_plan": "root",
+  });
+  const { page } = await visit(project);
+  expect(project.run(["archive", "--plan", "root"]).stderr).toBe("");
+  await page.getByText("This plan was archived").waitFor();
+  expect(await page.locator("h1").textContent()).toBe("First");
+
+  await page.getByRole("link", { name: "Second" }).click();
+  await page.waitForURL(/plan=b$/);
+  rmSync(join(project.root, ".planning/b"), { recursive: true });
+  await page.getByText("The plan “Second” is gone").waitFor();
+  expect(await page.locator("h1").textContent()).toBe("First");
+  project.write({ ".planning/b/task_plan.md": simplePlan("Second") });
+  await page.locator("#gone").waitFor({ state: "detached" });
+  expect(await page.locator("h1").textContent()).toBe("Second");
+});
+
+test("a pass turns stale when a file changes, and fresh when the change is undone", async () => {
+  const project = scratch({
+    "task_plan.md": planText("Ship it", ["Build", "in_progress", "[ ] Write it", "**Check:** `node -v`"]),
+    "code.js": "one",
+  });
+  project.run(["verify", "--", "node", "-v"]);
+  const { page } = await visit(project);
+  for (const [code, verdict] of [
+    ["one", "passed"],
+    ["two", "stale"],
+    ["one", "passed"],
+  ]) {
+    project.write({ "code.js": code });
+    await expect.poll(() => page.locator(".check .chip").textContent(), SOON).toBe(verdict);
+  }
+});
+
+test("findings written by hand show, plans with one goal differ, and an empty plan is open", async () => {
+  const { page } = await visit(
+    scratch({
+      "task_plan.md": simplePlan("Ship it"),
+      "findings.md":
+        "A first remark.\n\n## Cost\nPer call:\n\n| A |\n|-|\n| a cent |\n\n```\nmake\n  all\n```\n",
+      ".planning/again/task_plan.md": simplePlan("Ship it"),
+      ".planning/empty/task_plan.md": "",
+    }),
+  );
+  const findings = await page.locator("#findings li > :first-child").allInnerTexts();
+  expect(findings).toEqual(["make\n  all", "a cent", "Per call:", "A first remark."]);
+  expect(await page.locator("nav .where").allInnerTexts()).toEqual(["root", "again"]);
+  expect(await page.locator("nav h2").allInnerTexts()).toEqual(["Open 3"]);
 });
 
 test("text stays text, on load and in an update, and nothing is asked of another origin", async () => {

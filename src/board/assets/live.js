@@ -1,21 +1,31 @@
-// Runs in the browser. The server draws every page; this asks for it again and patches in what changed.
+// Runs in the browser. The server draws every page; this asks for it again, and says plainly when it cannot.
+import { patchPage } from "./patch.js";
+
 const POLL_MS = 1000;
 const PATIENCE_MS = 10_000;
+const UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
+const ADVICE = {
+  stopped: "The board has stopped. Run “plankeep board” in the project, and this page will carry on.",
+  replaced: "The board was started anew. Open the address that it printed.",
+};
 
+const banner = document.createElement("div");
 let etag = "";
+let currentAt = new Date();
 
+/** Gives what is wrong, or nothing if the page is now current. */
 async function refresh() {
   const response = await fetch(location.href, {
     headers: { "If-None-Match": etag },
     signal: AbortSignal.timeout(PATIENCE_MS),
   });
-  if (response.status === 304) return;
-  if (!response.ok) throw new Error(`The board answered ${response.status}.`);
-  const next = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (response.status === 304) return undefined;
+  if (response.status === 403) return ADVICE.replaced;
+  if (!response.ok) return response.text();
+  patchPage(new DOMParser().parseFromString(await response.text(), "text/html"));
   etag = response.headers.get("ETag");
-  document.title = next.title;
-  patch(document.body, next.body);
   pinAddress();
+  return undefined;
 }
 
 /** The address names the plan on show, so that a new or newly active plan does not replace it. */
@@ -24,50 +34,33 @@ function pinAddress() {
   if (address !== location.search) history.replaceState(null, "", address + location.hash);
 }
 
-/** Nodes that stay are kept, and with them the reader's focus, selection and place on the page. */
-function patch(node, next) {
-  if (node.isEqualNode(next)) return;
-  if (node instanceof Element) {
-    patchAttributes(node, next);
-    patchChildren(node, next);
-  } else {
-    node.nodeValue = next.nodeValue;
+function showLink(trouble) {
+  const page = document.documentElement;
+  page.dataset.link = trouble ? "lost" : "live";
+  document.title = document.title.replace(/^(?:Out of date · )?/, trouble ? "Out of date · " : "");
+  if (!trouble) {
+    currentAt = new Date();
+    banner.remove();
+    return;
   }
+  const headline = document.createElement("strong");
+  headline.append(`Out of date: this is how things stood ${ageOf(currentAt)}.`);
+  banner.className = "outdated";
+  banner.replaceChildren(headline, trouble);
+  // Outside the body, which holds only what the server drew.
+  if (!banner.isConnected) page.append(banner);
+  page.style.setProperty("--banner", `${banner.offsetHeight}px`);
 }
 
-function patchAttributes(node, next) {
-  // Folding is the reader's choice, except that a phase unfolds when work reaches it.
-  if (node instanceof HTMLDetailsElement)
-    next.open = node.open || (next.open && next.className !== node.className);
-  for (const name of node.getAttributeNames()) if (!next.hasAttribute(name)) node.removeAttribute(name);
-  for (const { name, value } of next.attributes)
-    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
-}
-
-function patchChildren(parent, next) {
-  const spare = Map.groupBy(parent.childNodes, keyOf);
-  const pairs = [...next.childNodes].map((child) => [spare.get(keyOf(child))?.shift(), child]);
-  for (const gone of [...spare.values()].flat()) gone.remove();
-  let cursor = parent.firstChild;
-  for (const [kept, child] of pairs) {
-    if (kept === cursor) cursor = cursor.nextSibling;
-    else parent.insertBefore(kept ?? child, cursor);
-    if (kept) patch(kept, child);
-  }
-}
-
-/** A task's id is its position, so its key comes from its text and holds when another is put before it. */
-function keyOf(node) {
-  return `${node.nodeName} ${node.dataset?.key ?? node.id}`;
+function ageOf(moment) {
+  const seconds = Math.max(1, (Date.now() - moment) / 1000);
+  const [unit, length] = Object.entries(UNITS).find(([, each]) => seconds >= each);
+  const ago = new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / length), unit);
+  return `${ago}, at ${moment.toLocaleTimeString("en", { timeStyle: "short", hourCycle: "h23" })}`;
 }
 
 async function poll() {
-  if (!document.hidden) {
-    document.documentElement.dataset.link = await refresh().then(
-      () => "live",
-      () => "lost",
-    );
-  }
+  if (!document.hidden) showLink(await refresh().catch(() => ADVICE.stopped));
   setTimeout(poll, POLL_MS);
 }
 

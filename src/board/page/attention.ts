@@ -1,15 +1,25 @@
 import { type Content, html, type Markup } from "../../html.ts";
+import { isUnverified, unprovenChecks, type Verdict, type VerdictOf } from "../../plan/checks/verdict.ts";
 import { handleOf } from "../../plan/files/choose.ts";
 import type { Place } from "../../plan/files/project.ts";
-import { isUnverified, type Phase, type Task, textOf } from "../../plan/model.ts";
+import { describeDoubt, type Phase, type Task, textOf } from "../../plan/model.ts";
+import { withoutSecrets } from "../../secrets.ts";
 import { showField } from "../../trust/approval.ts";
 import type { Field, SealView } from "../../trust/view.ts";
-import { blockersOf, type Reading } from "../catalog.ts";
+import type { Reading } from "../catalog.ts";
+import { blockersOf } from "../summary.ts";
 import { type Query, rows } from "./paging.ts";
 import { clipped, section, type Tone, words, wrapMatches } from "./parts.ts";
 
-/** What waits for a person: blockers, ticks that no check backs, and held text. */
-export function attention(query: Query, place: Place, { plan, seal }: Reading): Content {
+const OWED: Record<Verdict, string> = {
+  passed: "passed",
+  "not run": "has no pass on record",
+  failed: "failed on its last run",
+  stale: "last passed on files that have since changed",
+};
+
+/** What waits for a person: blockers, ticks that no check backs, lines in doubt, and held text. */
+export function attention(query: Query, place: Place, { plan, seal, verdictOf }: Reading): Content {
   const notice = <T>(
     id: string,
     tone: Tone,
@@ -27,7 +37,20 @@ export function attention(query: Query, place: Place, { plan, seal }: Reading): 
     );
   return [
     notice("blocked", "bad", "Blocked", blockersOf(plan), blocker),
-    notice("unverified", "warn", "Unverified", plan.phases.filter(isUnverified), unverified),
+    notice(
+      "unverified",
+      "warn",
+      "Unverified",
+      plan.phases.filter((phase) => isUnverified(phase, verdictOf)),
+      (phase) => unverified(phase, verdictOf),
+    ),
+    notice(
+      "doubts",
+      "warn",
+      "Unclear, so the plan stays open",
+      plan.doubts,
+      (doubt) => html`In ${place.path}, ${describeDoubt(doubt)}.`,
+    ),
     notice("held", "held", "Held text", seal.held, heldField, howToApprove(place, seal)),
   ];
 }
@@ -36,12 +59,12 @@ function blocker(item: Phase | Task): Markup {
   return row(item, item.reason ? words(item.reason) : "No reason given.");
 }
 
-function unverified(phase: Phase): Markup {
-  const why = phase.checks[0]?.result ? "failed on its last run" : "has no pass on record";
-  return row(
-    phase,
-    html`Marked complete, but <code>${clipped(phase.checks[0]?.command ?? "")}</code> ${why}.`,
+function unverified(phase: Phase, verdictOf: VerdictOf): Markup {
+  const owed = unprovenChecks(phase, verdictOf).map(
+    (check, index) =>
+      html`${index > 0 && ", and "}<code>${clipped(withoutSecrets(check.command))}</code> ${OWED[verdictOf(check)]}`,
   );
+  return row(phase, html`Marked complete, but ${owed}.`);
 }
 
 function row(item: Phase | Task, detail: Content): Markup {

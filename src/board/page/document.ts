@@ -1,11 +1,12 @@
 import { basename } from "node:path";
 import { bestEffort } from "../../error.ts";
-import { html, type Markup } from "../../html.ts";
+import { type Content, html, type Markup } from "../../html.ts";
 import { activePlace } from "../../plan/files/active.ts";
 import { findPlace } from "../../plan/files/choose.ts";
 import { isArchived, type Place } from "../../plan/files/project.ts";
+import type { NoteKind } from "../../plan/model.ts";
 import type { Attempt } from "../attempt.ts";
-import type { Catalog, Listing, Reading } from "../catalog.ts";
+import type { Catalog, Departure, Listing, Reading } from "../catalog.ts";
 import { attention } from "./attention.ts";
 import { heading } from "./heading.ts";
 import { logs } from "./logs.ts";
@@ -19,8 +20,17 @@ export function drawPage(catalog: Catalog, asked: Query): string {
   const { root } = catalog;
   const query = new URLSearchParams(asked);
   const id = query.get("plan");
-  const place = id === null ? firstToShow(catalog) : findPlace(root, id);
-  if (place) query.set("plan", place.id);
+  const listings = catalog.list();
+  const find = (wanted?: string | null) =>
+    wanted
+      ? (listings.find(({ place }) => place.id === wanted)?.place ?? findPlace(root, wanted))
+      : undefined;
+  const named = find(id);
+  const departure = id ? catalog.departure(id) : undefined;
+  const place = named ?? find(departure?.movedTo) ?? firstToShow(root, listings);
+  // The address goes on naming a plan that is gone, since a switch of branch may bring it back.
+  const isGone = !!id && !named;
+  if (place && !isGone) query.set("plan", place.id);
   const reading = place && catalog.read(place);
   if (reading?.ok) pinPhasePage(query, reading.value.plan);
   const subject = (reading?.ok && reading.value.plan.goal.slice(0, 80)) || basename(root);
@@ -43,27 +53,37 @@ export function drawPage(catalog: Catalog, asked: Query): string {
             <strong>${basename(root)}</strong>
             <span class="link" role="status"><span class="live">Live</span><span class="lost">Not connected</span></span>
           </header>
-          ${planList(catalog.list(), place)}
+          ${planList(listings, place)}
         </div>
-        <main id="plan" tabindex="-1">${place && reading ? planView(catalog, query, place, reading) : noPlan(id)}</main>
+        <main id="plan" tabindex="-1">
+          ${isGone && goneNotice(id, departure, place)}
+          ${place && reading ? planView(catalog, query, place, reading) : noPlan(isGone)}
+        </main>
       </body>
     </html>`.source;
 }
 
-function firstToShow(catalog: Catalog): Place | undefined {
+function firstToShow(root: string, listings: readonly Listing[]): Place | undefined {
   // A broken pointer is no reason to show nothing.
-  const active = bestEffort(() => activePlace(catalog.root));
+  const active = bestEffort(() => activePlace(root));
   if (active) return active;
-  const listings = catalog.list();
   const isUnderWay = ({ place, summary }: Listing) =>
     !isArchived(place) && summary.ok && !summary.value.finished;
   return (listings.find(isUnderWay) ?? listings[0])?.place;
 }
 
 function planView(catalog: Catalog, query: Query, place: Place, reading: Attempt<Reading>): Markup {
-  const notes = (list: "decisions" | "errors", title: string) => {
-    const texts = reading.ok ? reading.value.plan[list].map(({ text }) => text).toReversed() : [];
-    return texts.length > 0 && section(list, title, rows(query, list, texts, words));
+  const notes = (list: NoteKind, title: string) => {
+    const all = reading.ok ? reading.value.plan[list] : [];
+    const ordered = list === "rules" ? all : all.toReversed();
+    return (
+      all.length > 0 &&
+      section(
+        list,
+        title,
+        rows(query, list, ordered, ({ text }) => words(text)),
+      )
+    );
   };
   return html`
     ${heading(place, reading.ok ? reading.value : undefined)}
@@ -71,7 +91,7 @@ function planView(catalog: Catalog, query: Query, place: Place, reading: Attempt
       <div class="column">
         ${
           reading.ok
-            ? [attention(query, place, reading.value), phases(query, reading.value)]
+            ? [attention(query, place, reading.value), notes("rules", "Rules"), phases(query, reading.value)]
             : section("unreadable", "This plan cannot be read", failure(reading), "notice bad")
         }
         ${notes("decisions", "Decisions")}${notes("errors", "Errors")}
@@ -80,10 +100,24 @@ function planView(catalog: Catalog, query: Query, place: Place, reading: Attempt
     </div>`;
 }
 
-function noPlan(id: string | null): Markup {
+function goneNotice(id: string, departure: Departure | undefined, shown: Place | undefined): Content {
+  const name = `“${departure?.goal || id}”`;
   const [title, advice] =
-    id === null
-      ? ["No plan yet", 'Start one with `plankeep new "<goal>"`, and it will appear here.']
-      : [`There is no plan “${id}”`, "It may have been moved or archived. Choose another from the list."];
-  return html`<div class="blank"><h1>${words(title)}</h1><p class="faint">${words(advice)}</p></div>`;
+    shown && shown.id === departure?.movedTo
+      ? [`This plan was ${isArchived(shown) ? "archived" : "moved"}`, `It is now at \`${shown.path}\`.`]
+      : [
+          departure ? `The plan ${name} is gone` : `There is no plan ${name}`,
+          `It was deleted or moved, or is on another branch. It will show here if it comes back.${shown ? " Below is another plan." : ""}`,
+        ];
+  const link =
+    shown &&
+    html` <a href="?${new URLSearchParams({ plan: shown.id }).toString()}">Stay on the plan below</a>`;
+  return section("gone", words(title), html`<p>${words(advice)}${link}</p>`, "notice warn");
+}
+
+function noPlan(isGone: boolean): Markup {
+  return html`<div class="blank">
+    <h1>${isGone ? "No other plan" : "No plan yet"}</h1>
+    <p class="faint">${words('Start one with `plankeep new "<goal>"`, and it will appear here.')}</p>
+  </div>`;
 }

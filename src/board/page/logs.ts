@@ -1,10 +1,9 @@
 import { type Content, html, type Markup } from "../../html.ts";
 import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "../../plan/files/project.ts";
 import type { JournalEntry, JournalFile } from "../../plan/journal/read.ts";
-import { hashOf } from "../../trust/fields.ts";
 import type { Catalog } from "../catalog.ts";
 import { linkTo, numberIn, type Query } from "./paging.ts";
-import { clipped, failure, section, timeOf, words } from "./parts.ts";
+import { clipped, failure, section, textKey, timeOf, words } from "./parts.ts";
 
 interface Log {
   readonly id: string;
@@ -53,7 +52,7 @@ function logView(
   if (entries.length === 0 && !more) return html`<p class="empty">Nothing in ${file} yet.</p>`;
   const items = entries
     .toReversed()
-    .map((entry) => html`<li data-key="${hashOf(`${entry.at} ${entry.text}`)}">${draw(entry)}</li>`);
+    .map((entry) => html`<li data-key="${textKey(`${entry.at} ${entry.text}`)}">${draw(entry)}</li>`);
   const older =
     entries.length === count && count < MOST_ENTRIES
       ? linkTo(query, id, Math.min(count * 5, MOST_ENTRIES), "Show older")
@@ -61,8 +60,9 @@ function logView(
   return html`<ol class="${look}">${items}</ol>${more && html`<p class="pager">${older}</p>`}`;
 }
 
-function textOf({ text }: JournalEntry): Markup {
-  return html`<p class="entry-text">${words(text)}</p>`;
+function textOf({ text, code }: JournalEntry): Markup {
+  if (code) return html`<pre>${clipped(code)}</pre>`;
+  return html`<p>${words(text)}</p>`;
 }
 
 function byline({ at, heading, source }: JournalEntry): Content {

@@ -1,4 +1,5 @@
 import { type Content, html, type Markup } from "../../html.ts";
+import { textKey } from "./parts.ts";
 
 /** The address says which plan is on show, and which part of each of its long lists. */
 export type Query = URLSearchParams;
@@ -53,6 +54,10 @@ export function rows<T>(
     list,
     items,
     ROWS_A_PAGE,
-    (page) => html`<ul class="rows">${page.map((item) => html`<li>${draw(item)}</li>`)}</ul>`,
+    (page) => html`<ul class="rows">${page.map((item) => row(html`${draw(item)}`))}</ul>`,
   );
+}
+
+function row(content: Markup): Markup {
+  return html`<li data-key="${textKey(content.source)}">${content}</li>`;
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { type Content, html, type Markup } from "../../html.ts";
 import type { Status } from "../../plan/model.ts";
 import type { Failure } from "../attempt.ts";
@@ -51,6 +52,11 @@ export function wrapMatches(text: string, pattern: RegExp, wrap: (match: string)
 export function timeOf(at: string): Markup {
   const moment = /^\d{4}-\d\d-\d\d[T ]\d/.test(at) ? Date.parse(at) : Number.NaN;
   return html`<time>${Number.isNaN(moment) ? clipped(at) : TIME.format(moment)}</time>`;
+}
+
+/** By this the browser knows an element again when others are put before it. */
+export function textKey(text: string): string {
+  return createHash("sha256").update(text).digest("base64url").slice(0, 12);
 }
 
 export function count(amount: number, noun: string): string {

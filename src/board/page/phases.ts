@@ -1,21 +1,16 @@
-import { type Content, html, type Markup } from "../../html.ts";
-import {
-  type Check,
-  currentPhase,
-  isOpen,
-  isUnverified,
-  type Phase,
-  type Plan,
-  type Task,
-} from "../../plan/model.ts";
-import { hashOf } from "../../trust/fields.ts";
+import { html, type Markup } from "../../html.ts";
+import { isUnverified, type Verdict } from "../../plan/checks/verdict.ts";
+import { type Check, currentPhase, isOpen, type Phase, type Plan, type Task } from "../../plan/model.ts";
+import { withoutSecrets } from "../../secrets.ts";
 import type { SealView } from "../../trust/view.ts";
-import { type Reading, tallyOf } from "../catalog.ts";
+import type { Reading } from "../catalog.ts";
+import { tallyOf } from "../summary.ts";
 import { paged, type Query } from "./paging.ts";
-import { chip, clipped, section, statusMark, timeOf, words } from "./parts.ts";
+import { chip, clipped, section, statusMark, type Tone, textKey, timeOf, words } from "./parts.ts";
 
 const LIST = "phases";
 const LINES_A_PAGE = 300;
+const TONES: Record<Verdict, Tone> = { passed: "good", "not run": "plain", failed: "bad", stale: "warn" };
 
 /** Pages are cut by tasks, since one phase may hold them all. A phase with none takes one line. */
 interface Line {
@@ -34,14 +29,15 @@ export function pinPhasePage(query: Query, plan: Plan): void {
   query.set(LIST, String(Math.floor(Math.max(index, 0) / LINES_A_PAGE) + 1));
 }
 
-export function phases(query: Query, { plan, seal }: Reading): Markup {
+export function phases(query: Query, reading: Reading): Markup {
+  const { plan } = reading;
   if (plan.phases.length === 0)
     return section(LIST, "Phases", html`<p class="empty">This plan has no phases yet.</p>`);
   const current = currentPhase(plan);
   const draw = (lines: readonly Line[]) =>
     [...new Set(lines.map(({ phase }) => phase))].map((phase) => {
       const tasks = lines.flatMap((line) => (line.phase === phase && line.task) || []);
-      return phaseView(phase, tasks, phase === current, seal);
+      return phaseView(phase, tasks, phase === current, reading);
     });
   return section(LIST, "Phases", paged(query, LIST, linesOf(plan), LINES_A_PAGE, draw));
 }
@@ -52,41 +48,46 @@ function linesOf(plan: Plan): Line[] {
   );
 }
 
-function phaseView(phase: Phase, tasks: readonly Task[], isCurrent: boolean, seal: SealView): Markup {
-  const {
-    id,
-    number,
-    title,
-    status,
-    checks: [check],
-  } = phase;
-  const { closed, total } = tallyOf(phase.tasks);
+function phaseView(
+  phase: Phase,
+  tasks: readonly Task[],
+  isCurrent: boolean,
+  { seal, verdictOf }: Reading,
+): Markup {
+  const { id, number, title, status, checks } = phase;
+  const { done, skipped, total } = tallyOf(phase.tasks);
   const chips = [
     number !== undefined && chip("plain", `numbered ${number} in the file`),
     seal.holds("phase", title) && chip("held", "held"),
-    isUnverified(phase) && chip("warn", "unverified"),
+    isUnverified(phase, verdictOf) && chip("warn", "unverified"),
   ];
-  return html`<details id="phase-${id}" data-key="${hashOf(title)}" class="phase ${status}${isCurrent && " current"}"${isOpen(phase) && html` open`}>
+  return html`<details id="phase-${id}" data-key="${textKey(title)}" class="phase ${status}${isCurrent && " current"}"${isOpen(phase) && html` open`}>
     <summary>
       ${statusMark(status)}<span class="id">${id}</span>
       <h3>${words(title)}${chips}</h3>
-      ${total > 0 && html`<span class="tally">${closed}/${total}</span>`}
+      ${total > 0 && html`<span class="tally">${done}/${total}${skipped > 0 && `, ${skipped} skipped`}</span>`}
     </summary>
     ${total > 0 ? html`<ul>${tasks.map((task) => taskView(task, seal))}</ul>` : html`<p class="faint">No tasks listed.</p>`}
-    ${check && checkView(check)}
+    ${checks.map((check) => checkView(check, verdictOf(check), status === "complete"))}
   </details>`;
 }
 
 function taskView({ id, text, status }: Task, seal: SealView): Markup {
-  return html`<li id="task-${id}" data-key="${hashOf(text)}" class="${status}">
+  return html`<li id="task-${id}" data-key="${textKey(text)}" class="${status}">
     ${statusMark(status)}<span class="id">${id}</span>
     <span>${words(text)}${seal.holds("task", text) && chip("held", "held")}</span>
   </li>`;
 }
 
-function checkView({ command, result }: Check): Content {
-  const outcome = result
-    ? [result.passed ? chip("good", "passed") : chip("bad", "failed"), timeOf(result.at)]
-    : chip("plain", "not run");
-  return html`<p class="check"><span class="faint">Check</span><code>${clipped(command)}</code>${outcome}</p>`;
+function checkView({ command, result }: Check, verdict: Verdict, isComplete: boolean): Markup {
+  const wasProven = isComplete && result?.closed;
+  const why = wasProven
+    ? "It passed when the phase closed, and work has gone on since."
+    : "Files have changed since it passed.";
+  return html`<p class="check">
+    <span class="faint">Check</span><code>${clipped(withoutSecrets(command))}</code>
+    ${chip(wasProven && verdict === "stale" ? "plain" : TONES[verdict], verdict)}
+    ${result && verdict !== "not run" && timeOf(result.at)}
+    ${verdict === "stale" && html`<span class="faint">${why}</span>`}
+  </p>`;
 }
