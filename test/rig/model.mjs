@@ -26,6 +26,13 @@ export const together = (...steps) => ({ calls: steps.flatMap((step) => step.cal
 /** A step that makes one call. `more` is for what only some wire formats have. */
 export const call = (name, input, more) => ({ calls: [{ name, input, ...more }] });
 
+/** A question with options to pick from, in the shape that most hosts share. */
+export const questionOf = (question, labels) => ({
+  question,
+  header: "Choice",
+  options: labels.map((label) => ({ label, description: "An option" })),
+});
+
 export async function startModel() {
   const requests = [];
   const faults = [];

@@ -16,6 +16,7 @@ export const claudeCode = {
     const flags = [
       ...STREAM_FLAGS,
       ...(context.timed ? [] : ["--include-hook-events"]),
+      ...(context.person ? ["--permission-prompt-tool", "stdio"] : []),
       ...sessionFlags(context),
     ];
     const child = context.start("claude", flags, {
@@ -24,7 +25,7 @@ export const claudeCode = {
       ANTHROPIC_API_KEY: "dummy",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     });
-    const session = streamSession(child, context.show);
+    const session = streamSession(child, context);
     return { ...session, clear: () => session.prompt("/clear") };
   },
 };

@@ -40,7 +40,7 @@ export const codebuddy = {
 
   open(context) {
     const { env, flags } = prepare(context);
-    return streamSession(context.start("codebuddy", [...STREAM_FLAGS, ...flags], env), context.show);
+    return streamSession(context.start("codebuddy", [...STREAM_FLAGS, ...flags], env), context);
   },
 };
 

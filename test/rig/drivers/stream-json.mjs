@@ -1,7 +1,7 @@
 // What Claude Code and CodeBuddy share: the stream-json protocol, its flags and most tool names.
 import { randomUUID } from "node:crypto";
 import { SUBAGENT_TASK } from "../markers.mjs";
-import { call } from "../model.mjs";
+import { call, questionOf } from "../model.mjs";
 
 const TOOLS = [
   "Bash",
@@ -26,6 +26,8 @@ export function sharedTools({ path }) {
     edit: (file, old_string, new_string) => call("Edit", { file_path: path(file), old_string, new_string }),
     mcp: () => call("mcp__rig__lookup", {}),
     skill: (skill) => call("Skill", { skill }),
+    ask: (question, labels) =>
+      call("AskUserQuestion", { questions: [{ ...questionOf(question, labels), multiSelect: false }] }),
     subagent: () =>
       call("Agent", {
         description: "An errand",
@@ -43,10 +45,10 @@ export const STREAM_FLAGS = [
   "--output-format=stream-json",
 ];
 
-export function sessionFlags({ approved, resume, fork, mcp, args }) {
+export function sessionFlags({ approved, mode = "default", resume, fork, mcp, args }) {
   const allowed = approved === true ? TOOLS : approved || [];
   return [
-    ...["--permission-mode", "default"],
+    ...["--permission-mode", mode],
     ...(allowed.length > 0 ? ["--allowedTools", ...allowed] : []),
     ...(resume ? ["--resume", resume] : []),
     ...(fork ? ["--resume", fork, "--fork-session"] : []),
@@ -55,7 +57,14 @@ export function sessionFlags({ approved, resume, fork, mcp, args }) {
   ];
 }
 
-export function streamSession(child, show) {
+/** The call as it stands once the person has agreed to it, if they do. */
+function replyOf(person, { tool_name, input }) {
+  if (tool_name === "ExitPlanMode" && person?.acceptsPlans) return input;
+  if (tool_name !== "AskUserQuestion" || !person?.answers) return undefined;
+  return { ...input, answers: { [input.questions[0].question]: person.answers.shift() } };
+}
+
+export function streamSession(child, { show, person }) {
   let id;
   child.onMessage((message) => {
     if (message.type === "result") {
@@ -63,8 +72,11 @@ export function streamSession(child, show) {
       show(message.result, ...(message.errors ?? []));
       for (const denial of message.permission_denials ?? []) show(`Permission denied: ${denial.tool_name}`);
     } else if (message.type === "control_request") {
-      show(`Permission denied: ${message.request.tool_name}`);
-      const response = { behavior: "deny", allowed: false, message: "The user said no." };
+      const updatedInput = replyOf(person, message.request);
+      show(`${updatedInput ? "Asked" : "Permission denied"}: ${message.request.tool_name}`);
+      const response = updatedInput
+        ? { behavior: "allow", allowed: true, updatedInput }
+        : { behavior: "deny", allowed: false, message: "The user said no." };
       child.send({
         type: "control_response",
         response: { subtype: "success", request_id: message.request_id, response },
