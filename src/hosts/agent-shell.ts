@@ -17,3 +17,13 @@ export function agentShell(env: Env): AgentShell | undefined {
   );
   return { conversation: conversations.size === 1 ? [...conversations][0] : undefined };
 }
+
+/** Every variable that gives away an agent's shell. */
+export const AGENT_SIGNS = [
+  ...new Set(HOSTS.flatMap(({ shell }) => [shell.conversation ?? [], shell.signs].flat())),
+];
+
+/** Whether an agent's shell started the host in whose environment this runs. `ownSigns` it sets by itself. */
+export function isNested(env: Env, ownSigns: readonly string[]): boolean {
+  return AGENT_SIGNS.some((name) => env[name] && !ownSigns.includes(name));
+}

@@ -1,4 +1,5 @@
 import type { Machine } from "../machine.ts";
+import type { HookEvent, HookReply } from "../session/event.ts";
 import { handleEvent } from "../session/handle.ts";
 import { recover } from "../session/recover.ts";
 import { fields, type Payload } from "./payload.ts";
@@ -11,9 +12,25 @@ export async function answer(
   payload: Payload,
   listeningSince?: number,
 ): Promise<Output> {
-  const event = decode(protocol, payload, machine);
-  const reply = event ? await handleEvent(machine, { listeningSince, ...event }) : {};
+  let reply: HookReply = {};
+  for (const event of decode(protocol, payload, machine)) {
+    reply = await report(machine, { listeningSince, ...event }, protocol.ownSigns);
+  }
   return protocol.encode(reply, payload, machine);
+}
+
+/** Passes an event on. Where it claims to come from a person, looks first at who started the host. */
+export async function report(
+  machine: Machine,
+  event: HookEvent,
+  ownSigns: readonly string[] = [],
+): Promise<HookReply> {
+  if (!["prompt", "answer", "plan-accepted", "approve"].includes(event.kind))
+    return handleEvent(machine, event);
+  const { isNested } = await import("./agent-shell.ts");
+  if (!event.isNested && !isNested(machine.env, ownSigns)) return handleEvent(machine, event);
+  const kind = event.kind === "prompt" || event.kind === "approve" ? "prompt" : "working";
+  return handleEvent(machine, { ...event, kind, words: undefined, isNested: true } as HookEvent);
 }
 
 export async function answerJson(protocol: Protocol, machine: Machine, json: string): Promise<Output> {
@@ -24,7 +41,7 @@ export async function answerJson(protocol: Protocol, machine: Machine, json: str
     // Even a cut-off payload may name its conversation, which is then no longer clean.
     const { parse } = await import("jsonc-parser");
     payload = fields(parse(json));
-    const event = decode(protocol, payload, machine);
+    const event = decode(protocol, payload, machine).at(-1);
     return protocol.encode(
       event ? await recover(machine, event, { code: "broken-payload" }) : {},
       payload,

@@ -13,3 +13,8 @@ export function fields(value: unknown): Payload {
   const parsed: unknown = typeof value === "string" ? bestEffort(() => JSON.parse(value)) : value;
   return typeof parsed === "object" && parsed !== null ? (parsed as Payload) : {};
 }
+
+/** A field's list of objects. */
+export function items(value: unknown): Payload[] {
+  return Object.values(fields(value)).map(fields);
+}

@@ -14,8 +14,8 @@ export interface HostEvent {
   readonly fields?: readonly string[];
   /** It can fire while no resident server is running, so it needs the command entry. */
   readonly needsCommand?: boolean;
-  /** `undefined` where it is none of our business after all. */
-  read(payload: Payload, machine: Machine): Occurrence | undefined;
+  /** What happened. In a list, the last is the event itself, and the rest came before it with no hook of their own. */
+  read(payload: Payload, machine: Machine): Occurrence | Occurrence[];
 }
 
 /** How a host's hooks talk: a payload in, and some text out. */
@@ -24,21 +24,27 @@ export interface Protocol {
   readonly events: readonly HostEvent[];
   /** What `sourceOf` needs of every payload, for a host with resident hooks. */
   readonly fields?: readonly string[];
+  /** Signs of an agent's shell that the host gives its hooks too. Any other shows that an agent started it. */
+  readonly ownSigns?: readonly string[];
   sourceOf(payload: Payload, machine: Machine): Omit<Source, "reaches"> | undefined;
   encode(reply: HookReply, payload: Payload, machine: Machine): Output;
   /** A fresh start in this folder, as the host would report it. `doctor` fires the installed entry with it. */
   sample(conversation: string, cwd: string): Payload;
 }
 
-export function decode(protocol: Protocol, payload: Payload, machine: Machine): HookEvent | undefined {
+/** The events in a payload, in order. There are none where it is none of our business. */
+export function decode(protocol: Protocol, payload: Payload, machine: Machine): HookEvent[] {
   const event = protocol.events.find(({ name }) => name === payload.hook_event_name);
-  const occurrence = event?.read(payload, machine);
-  const source = occurrence && protocol.sourceOf(payload, machine);
-  if (!source) return undefined;
-  const { heardBy = [] } = event ?? {};
-  // No host shows the user what a subagent's hook says.
-  const reaches = { model: heardBy.includes("model"), user: heardBy.includes("user") && !source.agent };
-  return { ...source, ...occurrence, reaches };
+  if (!event) return [];
+  const occurrences = [event.read(payload, machine)].flat();
+  const source = protocol.sourceOf(payload, machine);
+  if (!source) return [];
+  return occurrences.map((occurrence, index) => {
+    const heardBy = (index === occurrences.length - 1 && event.heardBy) || [];
+    // No host shows the user what a subagent's hook says.
+    const reaches = { model: heardBy.includes("model"), user: heardBy.includes("user") && !source.agent };
+    return { ...source, ...occurrence, reaches };
+  });
 }
 
 export interface Output {

@@ -27,6 +27,8 @@ export interface Source {
   readonly isNested?: boolean;
   /** A scheduled prompt looks like a typed one here. */
   readonly hidesSchedules?: boolean;
+  /** The host keeps the user's prompts through compaction by itself. */
+  readonly keepsPrompts?: boolean;
   /** The agent's shell cannot tell its conversation, so its commands may mean another plan. */
   readonly hasAnonymousShell?: boolean;
   /** The host cannot put `plankeep` on its agent's PATH. */

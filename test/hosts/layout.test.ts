@@ -18,6 +18,9 @@ test.each(HOSTS.filter(({ protocol }) => protocol))("$id's protocol is found by 
 
 test("no code outside src/hosts names a host or reaches into its folder", () => {
   const named = new RegExp(`["'\`](${IDS.join("|")})["'\`]|hosts/(${IDS.join("|")})/`);
-  const files = globSync(["src/**/*.ts", "scripts/build.mjs"], { ignore: ["src/hosts/**", "src/audit/**"] });
+  // A plan format can bear the name of the tool that writes it.
+  const files = globSync(["src/**/*.ts", "scripts/build.mjs"], {
+    ignore: ["src/hosts/**", "src/plan/**", "src/audit/**"],
+  });
   expect(files.filter((file) => named.test(readFileSync(file, "utf8")))).toEqual([]);
 });

@@ -86,7 +86,7 @@ function opencode(project, sessionID) {
     start: async () => "",
     async compact() {
       const summary = { text: "" };
-      await hooks["experimental.session.compacting"]({ sessionID });
+      await hooks["experimental.session.compacting"]({ sessionID }, { context: [] });
       await hooks["experimental.text.complete"]({ sessionID, messageID: "msg_summary" }, summary);
       return summary.text;
     },

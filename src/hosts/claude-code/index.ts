@@ -10,7 +10,10 @@ export const claudeCode: Host = {
   name: "Claude Code",
   program: "claude",
   conventions,
-  shell: { conversation: "CLAUDE_CODE_SESSION_ID", signs: ["CLAUDECODE"] },
+  shell: {
+    conversation: "CLAUDE_CODE_SESSION_ID",
+    signs: ["CLAUDECODE", "CLAUDE_CODE_EXECPATH", "AI_AGENT"],
+  },
   headless,
   extendsPath: true,
   userDir: ({ env, home }) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),

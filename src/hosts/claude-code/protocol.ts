@@ -1,33 +1,17 @@
-import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
 import { say } from "../../trust/door.ts";
-import { beforeTool, encode, end, interruption, sample, start, stop } from "../claude-style.ts";
+import { beforeTool, encode, end, interruption, resultOf, sample, start, stop } from "../claude-style.ts";
 import { type Payload, text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";
-import { PATH_ARGUMENTS, type Tools } from "../tools.ts";
+import { openingPlan, prompt, reply } from "./person.ts";
+import { tools } from "./tools.ts";
 
 const APPROVE_COMMAND = "plankeep:approve";
-
-export const tools: Tools = {
-  shell: ["Bash"],
-  read: ["Read", "Grep", "NotebookRead"],
-  write: ["Write", "Edit", "MultiEdit", "NotebookEdit"],
-  local: [
-    ...["Glob", "LS", "LSP", "AskUserQuestion", "Skill", "ToolSearch", "EnterPlanMode", "ExitPlanMode"],
-    ...["TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "EnterWorktree", "ExitWorktree"],
-    ...["Agent", "Task", "SendMessage", "TaskOutput", "TaskStop", "BashOutput", "KillShell"],
-  ],
-};
-
-/** Only these arguments travel, so that writing a large file costs a hook nothing. */
-const ARGUMENTS = ["command", "run_in_background", "glob", ...PATH_ARGUMENTS].map(
-  (name) => `tool_input.${name}`,
-);
 
 const events: HostEvent[] = [
   { name: "SessionStart", heardBy: ["model"], fields: ["source"], needsCommand: true, read: start },
   { name: "SessionEnd", fields: ["reason"], needsCommand: true, read: end },
-  { name: "UserPromptSubmit", heardBy: ["model", "user"], read: () => ({ kind: "prompt" }) },
+  { name: "UserPromptSubmit", heardBy: ["model", "user"], fields: ["prompt", "source"], read: prompt },
   {
     name: "UserPromptExpansion",
     matcher: APPROVE_COMMAND,
@@ -37,17 +21,40 @@ const events: HostEvent[] = [
   {
     name: "PreToolUse",
     heardBy: ["model", "user"],
-    fields: ["tool_name", "tool_use_id", ...ARGUMENTS],
-    read: beforeTool(tools),
+    fields: ["tool_name", "tool_use_id", "tool_input"],
+    read: (payload, machine) => [...openingPlan(payload, machine), beforeTool(tools)(payload, machine)],
+  },
+  // These two are narrow, so that a call which passes costs one hook.
+  {
+    name: "PostToolUse",
+    matcher: "AskUserQuestion|ExitPlanMode",
+    heardBy: ["model"],
+    fields: ["tool_name", "tool_response"],
+    read: reply,
+  },
+  {
+    name: "PostToolUseFailure",
+    matcher: "Bash|PowerShell",
+    heardBy: ["model"],
+    fields: ["tool_input.command", "error", "is_interrupt"],
+    read: (payload) =>
+      String(payload.is_interrupt) === "true" ? [] : resultOf(payload, true, payload.error),
   },
   { name: "SubagentStart", heardBy: ["model"], read: () => ({ kind: "subagent" }) },
-  { name: "Stop", heardBy: ["user"], fields: ["background_tasks"], read: stop },
+  { name: "PreCompact", heardBy: ["model"], read: () => ({ kind: "compacting" }) },
+  {
+    name: "Stop",
+    heardBy: ["user"],
+    fields: ["background_tasks"],
+    read: (payload, machine) => [...openingPlan(payload, machine), stop(payload)],
+  },
   { name: "StopFailure", read: interruption },
 ];
 
 export const protocol: Protocol = {
   events,
   fields: ["session_id", "agent_id", "cwd", "transcript_path"],
+  ownSigns: ["CLAUDE_CODE_SESSION_ID", "CLAUDECODE", "AI_AGENT"],
   sourceOf(payload, machine) {
     const conversation = text(payload.session_id);
     // Cursor runs Claude Code's hooks too, and has its own.
@@ -58,18 +65,15 @@ export const protocol: Protocol = {
       cwd: text(payload.cwd) ?? machine.cwd,
       transcript: { path: text(payload.transcript_path), toolCall: '"type":"tool_use"' },
       approveCommand: say`/plankeep:approve`,
+      hidesSchedules: true,
     };
   },
   encode,
   sample,
 };
 
-/**
- * The model can submit prompts, but only a typed command with `disable-model-invocation` is expanded (2.1.358).
- * CLAUDE_CODE_EXECPATH is set in the agent's shell and not for hooks, so it shows who started this process.
- */
-function approval(payload: Payload, { env }: Machine): Occurrence | undefined {
-  if (payload.command_name !== APPROVE_COMMAND || text(payload.agent_id) || env.CLAUDE_CODE_EXECPATH)
-    return undefined;
-  return { kind: "approve", code: text(payload.command_args)?.trim() ?? "" };
+/** The model can submit prompts, but only a typed command with `disable-model-invocation` is expanded (2.1.358). */
+function approval({ command_name, command_args, agent_id }: Payload): Occurrence | [] {
+  if (command_name !== APPROVE_COMMAND || text(agent_id)) return [];
+  return { kind: "approve", code: text(command_args)?.trim() ?? "" };
 }

@@ -10,7 +10,7 @@ export const codebuddy: Host = {
   name: "CodeBuddy",
   program: "codebuddy",
   conventions,
-  shell: { conversation: "CODEBUDDY_SESSION_ID", signs: [] },
+  shell: { conversation: "CODEBUDDY_SESSION_ID", signs: ["CODEBUDDY_CONVERSATION_MESSAGE_ID"] },
   headless,
   extendsPath: false,
   userDir: ({ env, home }) => env.CODEBUDDY_CONFIG_DIR || join(home, ".codebuddy"),

@@ -2,22 +2,31 @@ import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
 import { say } from "../../trust/door.ts";
 import { beforeTool, encode, end, interruption, sample, start, stop } from "../claude-style.ts";
-import { fields, type Payload, text } from "../payload.ts";
+import { fields, items, type Payload, text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";
-import type { Tools } from "../tools.ts";
+import { each, local, patch, read, type Tools, todoList, usersShell } from "../tools.ts";
+import { answerOf, promptOf, unpicked } from "../words.ts";
+import { newResults } from "./results.ts";
 
 const AGENT_TOOLS =
   "spawn_agent wait_agent send_input send_message followup_task list_agents resume_agent close_agent interrupt_agent";
 
+/** A hook gets some tools' namespace and name run together (0.177.4). */
+const within = (namespace: string, names: string) => names.replace(/\w+/g, `$& ${namespace}$&`);
+
 const tools: Tools = {
-  shell: ["Bash"],
-  read: ["view_image"],
-  write: ["apply_patch"],
-  local: [
-    ...["update_plan", "request_user_input", "tool_search", "write_stdin"],
-    // A hook gets a tool's namespace and name run together (0.177.4).
-    ...AGENT_TOOLS.split(" ").flatMap((name) => [name, `collaboration${name}`, `multi_agent_v1${name}`]),
-  ],
+  Bash: usersShell,
+  view_image: read,
+  apply_patch: patch,
+  update_plan: todoList("plan", "step"),
+  ...each(
+    local,
+    "tool_search write_stdin wait list_agent_models create_goal get_goal update_goal",
+    within("message_user", "request_user_input request_user_input_async send_message_to_user_async"),
+    within("clock", "curr_time sleep"),
+    within("collaboration", AGENT_TOOLS),
+    within("multi_agent_v1", AGENT_TOOLS),
+  ),
 };
 
 /** Hosted web search fires no hook, and nor does a command that outlives its wait. The transcript has both. */
@@ -28,17 +37,23 @@ const SIGNS = {
 
 /** A placeholder for an absent field fails the hook, so each event asks only for what it always has (0.177.4). */
 const events: HostEvent[] = [
-  { name: "SessionStart", heardBy: ["model", "user"], fields: ["source"], read: start },
+  { name: "SessionStart", heardBy: ["model", "user"], fields: ["source"], read: afterResults(start) },
   { name: "UserPromptSubmit", heardBy: ["model", "user"], fields: ["prompt"], read: prompt },
   {
     name: "PreToolUse",
     heardBy: ["model", "user"],
     fields: ["tool_name", "tool_input"],
-    read: beforeTool(tools),
+    read: afterResults(beforeTool(tools)),
+  },
+  {
+    name: "PostToolUse",
+    matcher: "request_user_input$",
+    fields: ["tool_input", "tool_response"],
+    read: answer,
   },
   { name: "SubagentStart", heardBy: ["model"], fields: ["agent_id"], read: () => ({ kind: "subagent" }) },
   { name: "SubagentStop", fields: ["agent_id", "agent_transcript_path"], read: () => ({ kind: "working" }) },
-  { name: "Stop", heardBy: ["user"], read: stop },
+  { name: "Stop", heardBy: ["user"], read: afterResults(stop) },
   { name: "Interrupt", read: interruption },
   { name: "SessionEnd", needsCommand: true, read: end },
 ];
@@ -57,6 +72,7 @@ export const protocol: Protocol = {
       cwd: text(payload.cwd) ?? machine.cwd,
       transcript: { path: text(payload.agent_transcript_path) ?? text(payload.transcript_path), ...SIGNS },
       approveCommand: say`plankeep approve`,
+      keepsPrompts: true,
       needsLauncher: true,
     };
   },
@@ -70,9 +86,21 @@ function agentOf({ agent_id, session_id, _meta }: Payload): string | undefined {
   return thread === session_id ? undefined : thread;
 }
 
-/** A subagent's prompt is the model's writing. CODEX_THREAD_ID is set in the agent's shell and not for hooks. */
-function prompt(payload: Payload, { env }: Machine): Occurrence {
+function afterResults(read: (payload: Payload, machine: Machine) => Occurrence): HostEvent["read"] {
+  return (payload, machine) => [...newResults(payload), read(payload, machine)];
+}
+
+function prompt(payload: Payload): Occurrence {
+  // A subagent's prompt is the model's writing.
   if (agentOf(payload)) return { kind: "working" };
   const [command, code = ""] = /^\s*plankeep approve(?: +(\w+))?\s*$/.exec(text(payload.prompt) ?? "") ?? [];
-  return command && !env.CODEX_THREAD_ID ? { kind: "approve", code } : { kind: "prompt" };
+  return command ? { kind: "approve", code } : promptOf(payload.prompt);
+}
+
+function answer({ tool_input, tool_response }: Payload): Occurrence {
+  const answers = fields(fields(tool_response).answers);
+  const typed = items(fields(tool_input).questions).flatMap((question) =>
+    unpicked(question, Object.values(fields(fields(answers[String(question.id)]).answers))),
+  );
+  return answerOf(typed.map((reply) => reply.replace(/^user_note: /, "")));
 }

@@ -9,7 +9,7 @@ export const cursor: Host = {
   name: "Cursor",
   program: "cursor-agent",
   conventions,
-  shell: { signs: ["CURSOR_AGENT"] },
+  shell: { conversation: "CURSOR_CONVERSATION_ID", signs: ["CURSOR_AGENT"] },
   extendsPath: false,
   userDir: ({ home }) => join(home, ".cursor"),
   protocol,

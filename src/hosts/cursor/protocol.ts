@@ -1,23 +1,21 @@
-/** Written from Cursor's documentation. It has not been run against Cursor itself. */
+/** Written from Cursor's documentation and from others' captures of 3.18.25. It has not been run against Cursor. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Machine } from "../../machine.ts";
+import type { Occurrence } from "../../session/event.ts";
+import { beforeTool, resultOf } from "../claude-style.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import { type HostEvent, jsonOutput, type Protocol } from "../protocol.ts";
-import { sortCall, type Tools } from "../tools.ts";
+import { each, local, read, search, type Tools, usersShell, write } from "../tools.ts";
+import { promptOf } from "../words.ts";
+import { beginWaiting, endWaiting, isMixedUp, meetRoot, rootOf } from "./lineage.ts";
 
 const tools: Tools = {
-  shell: ["Shell"],
-  read: ["Read", "Grep"],
-  write: ["Write", "StrReplace", "Edit", "EditNotebook", "Delete"],
-  local: [
-    "Glob",
-    "LS",
-    "SemanticSearch",
-    "ReadLints",
-    "Task",
-    "TodoWrite",
-    "AskQuestion",
-    "CreatePlan",
-    "SwitchMode",
-  ],
+  Shell: usersShell,
+  Read: read,
+  ...each(search, "Grep SemanticSearch"),
+  ...each(write, "Write StrReplace Edit EditNotebook Delete"),
+  ...each(local, "Glob LS ReadLints Task TodoWrite AskQuestion CreatePlan SwitchMode"),
 };
 
 /** Whether every web call fires a hook is not known, so the transcript is searched for them too. */
@@ -25,22 +23,22 @@ const WEB_CALLS = ["WebSearch", "WebFetch"].flatMap((name) => [`"name":"${name}"
 
 /** One name that the host does not know voids its whole file of hooks. */
 const events: HostEvent[] = [
-  { name: "sessionStart", heardBy: ["model"], read: () => ({ kind: "start", source: "fresh" }) },
+  // Its text can lose a race with the first prompt, but with `-p` there is no prompt hook.
+  { name: "sessionStart", heardBy: ["model"], read: (payload, machine) => opening(payload, machine, true) },
   {
     name: "beforeSubmitPrompt",
     heardBy: ["model"],
-    read: ({ prompt }) => ({ kind: text(prompt)?.startsWith("plankeep's gate") ? "working" : "prompt" }),
+    read: (payload, machine) => [
+      ...opening(payload, machine, !transcriptOf(payload, machine)),
+      promptOf(payload.prompt),
+    ],
   },
-  {
-    name: "preToolUse",
-    read: ({ tool_name, tool_input }) => ({
-      kind: "before-tool",
-      call: sortCall(tools, tool_name, tool_input),
-    }),
-  },
-  { name: "postToolUse", heardBy: ["model"], read: () => ({ kind: "working" }) },
-  { name: "postToolUseFailure", heardBy: ["model"], read: () => ({ kind: "working" }) },
-  // Nothing fires after compaction. Starting over here makes the next event recite.
+  { name: "preToolUse", read: beforeTool(tools) },
+  { name: "postToolUse", heardBy: ["model"], read: afterTool },
+  { name: "postToolUseFailure", heardBy: ["model"], read: afterFailure },
+  { name: "subagentStart", read: delegation },
+  { name: "subagentStop", read: delegation },
+  // Nothing fires after compaction, so the brief waits for the next event that the model hears.
   { name: "preCompact", read: () => ({ kind: "start", source: "compact" }) },
   {
     name: "stop",
@@ -51,23 +49,26 @@ const events: HostEvent[] = [
 
 export const protocol: Protocol = {
   events,
+  ownSigns: ["CURSOR_AGENT"],
   sourceOf(payload, machine) {
-    const own = text(payload.conversation_id) ?? text(payload.session_id);
+    const [own, workspace] = [idOf(payload), workspaceOf(payload, machine)];
     if (!own) return undefined;
-    const parent = text(payload.parent_conversation_id);
+    const conversation = rootOf(machine, own, workspace);
+    const path = transcriptOf(payload, machine, conversation);
     return {
-      conversation: parent ?? own,
-      agent: parent && (text(payload.subagent_id) ?? own),
-      // `cwd` can be empty, and a user's hooks start in ~/.cursor.
-      cwd: text(payload.cwd) ?? workspaceOf(payload) ?? machine.env.CURSOR_PROJECT_DIR ?? machine.cwd,
-      transcript: { path: text(payload.transcript_path), outside: WEB_CALLS },
-      hasAnonymousShell: true,
+      conversation,
+      agent: own === conversation ? undefined : own,
+      // `cwd` can be empty.
+      cwd: text(payload.cwd) ?? workspace,
+      transcript: path ? { path, outside: WEB_CALLS } : undefined,
+      doubt: isMixedUp(machine, conversation) ? { kind: "unobserved" } : undefined,
       needsLauncher: true,
     };
   },
 
   encode({ context, keepGoing }, payload) {
     // Invalid JSON blocks a tool call, and "allow" would override the user's own rules, so we abstain with `{}`.
+    // The host's validator takes `permission` to be optional.
     const proceed = payload.hook_event_name === "beforeSubmitPrompt" || undefined;
     const { text } = jsonOutput({
       continue: proceed,
@@ -84,7 +85,48 @@ export const protocol: Protocol = {
   }),
 };
 
-/** On Windows a root arrives as `/c:/project`. */
-function workspaceOf(payload: Payload): string | undefined {
-  return text(fields(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, "");
+/** The desktop may send no `sessionStart`. A first prompt with no transcript behind it is a fresh start too. */
+function opening(payload: Payload, machine: Machine, isFresh: boolean): Occurrence[] {
+  const id = idOf(payload);
+  return id && meetRoot(machine, id) ? [{ kind: "start", source: isFresh ? "fresh" : "unknown" }] : [];
+}
+
+function afterTool(payload: Payload): Occurrence {
+  const { exitCode, output } = fields(payload.tool_output);
+  const hasEnded = payload.tool_name === "Shell" && typeof exitCode === "number";
+  return hasEnded ? resultOf(payload, exitCode !== 0, output) : { kind: "working" };
+}
+
+function afterFailure(payload: Payload): Occurrence {
+  const hasRun =
+    payload.tool_name === "Shell" && !payload.is_interrupt && payload.failure_type !== "permission_denied";
+  return hasRun ? resultOf(payload, true, payload.error_message) : { kind: "working" };
+}
+
+/** Both events come from the parent, and name the call rather than the subagent's conversation. */
+function delegation(payload: Payload, machine: Machine): Occurrence {
+  const [workspace, call] = [workspaceOf(payload, machine), String(payload.subagent_id)];
+  if (payload.hook_event_name === "subagentStop") endWaiting(machine, workspace, call);
+  else beginWaiting(machine, workspace, call, rootOf(machine, idOf(payload) ?? call, workspace));
+  return { kind: "working" };
+}
+
+function idOf({ conversation_id, session_id }: Payload): string | undefined {
+  return text(conversation_id) ?? text(session_id);
+}
+
+/** On Windows a root arrives as `/c:/project`. A user's hooks start in ~/.cursor. */
+function workspaceOf({ workspace_roots }: Payload, { env, cwd }: Machine): string {
+  return text(fields(workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, "") ?? env.CURSOR_PROJECT_DIR ?? cwd;
+}
+
+/** Most events have a null `transcript_path`, so the file is also looked for where the host keeps it. */
+function transcriptOf(payload: Payload, machine: Machine, root = idOf(payload)): string | undefined {
+  const own = idOf(payload);
+  const project = workspaceOf(payload, machine)
+    .replace(/[^a-z\d]+/gi, "-")
+    .replace(/^-|-$/g, "");
+  const folder = join(machine.home, ".cursor/projects", project, "agent-transcripts", String(root));
+  const usual = join(folder, own === root ? "" : "subagents", `${own}.jsonl`);
+  return [text(payload.transcript_path), usual].find((path) => path && existsSync(path));
 }

@@ -26,6 +26,8 @@ export default {
       conversation,
       cwd,
       doubt: providerMaySearch(machine, args) ? { kind: "hidden-search" } : undefined,
+      // Nothing signals compaction, and prompts in the system prompt would void its cache at every turn.
+      keepsPrompts: true,
       reaches: { model: true, user: false },
     });
     return context;
@@ -37,6 +39,8 @@ function begin(cwd: string, pluginDir: string): string {
   const machine = thisMachine();
   const id = randomUUID();
   Object.assign(process.env, {
+    // What named the conversation of an agent that started this host is about to be replaced.
+    ...(machine.env.PLANKEEP_CONVERSATION && { PLANKEEP_NESTED: "1" }),
     PLANKEEP_CONVERSATION: id,
     PLANKEEP_PLUGIN: join(pluginDir, "index.ts"),
     PATH: `${dirname(launcherPath(machine))}${delimiter}${process.env.PATH}`,

@@ -4,26 +4,22 @@ import { claimRecord, conversationFile, readRecord } from "../../state/store.ts"
 import { beforeTool, end, interruption } from "../claude-style.ts";
 import { text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";
-import type { Tools } from "../tools.ts";
+import { each, local, read, search, shell, type Tools, write } from "../tools.ts";
+import { promptOf } from "../words.ts";
 import { providerMaySearch } from "./search.ts";
 
 const tools: Tools = {
-  shell: ["execute_command"],
-  read: ["view", "search_content"],
-  write: ["write_file", "string_replace_lsp", "ast_smart_edit", "delete_file"],
-  local: [
-    ...[
-      "find_files",
-      "file_stat",
-      "mkdir",
-      "lsp_inspect",
-      "get_process_output",
-      "kill_process",
-      "request_access",
-    ],
-    ...["skill", "skill_read", "skill_search", "ask_user", "submit_plan"],
-    ...["task_write", "task_update", "task_complete", "task_check"],
-  ],
+  execute_command: shell,
+  view: read,
+  search_content: search,
+  ...each(write, "write_file string_replace_lsp ast_smart_edit delete_file"),
+  ...each(
+    local,
+    "find_files file_stat mkdir lsp_inspect get_process_output kill_process request_access",
+    "skill skill_read skill_search ask_user submit_plan",
+    // The host itself keeps its todos before the model.
+    "task_write task_update task_complete task_check",
+  ),
 };
 
 /** The id that hooks get until the host creates or opens a thread (0.32.1). */
@@ -32,7 +28,11 @@ const NO_THREAD = "session-init";
 const RELOAD_MS = 700;
 
 const events: HostEvent[] = [
-  { name: "UserPromptSubmit", heardBy: ["model", "user"], read: () => ({ kind: "prompt" }) },
+  {
+    name: "UserPromptSubmit",
+    heardBy: ["model", "user"],
+    read: ({ user_message }) => promptOf(user_message),
+  },
   { name: "PreToolUse", read: beforeTool(tools) },
   // No hook can keep this host going, so the gate sees every stop as final.
   { name: "Stop", heardBy: ["user"], read: interruption },
@@ -43,6 +43,7 @@ const events: HostEvent[] = [
 /** Hooks here only guard. The plugin recites, and names the conversation in the environment that hooks inherit. */
 export const protocol: Protocol = {
   events,
+  ownSigns: ["PLANKEEP_CONVERSATION"],
   sourceOf(payload, machine) {
     const thread = text(payload.session_id) ?? NO_THREAD;
     const conversation = machine.env.PLANKEEP_CONVERSATION ?? thread;
@@ -51,6 +52,7 @@ export const protocol: Protocol = {
     return {
       conversation,
       cwd: text(payload.cwd) ?? machine.cwd,
+      isNested: Boolean(machine.env.PLANKEEP_NESTED),
       // The model can be changed between turns.
       doubt: isContinued
         ? { kind: "unobserved" }

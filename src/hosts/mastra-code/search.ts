@@ -12,15 +12,17 @@ const SEARCHES_ITSELF = /(^|["=])(anthropic|openai)\//;
  */
 export function providerMaySearch(machine: Machine, args: readonly string[]): boolean {
   if (machine.env.TAVILY_API_KEY) return false;
-  const settings = bestEffort(() =>
-    readFileSync(join(appDataDir(machine), "mastracode/settings.json"), "utf8"),
-  );
+  const settings = bestEffort(() => readFileSync(join(appDataDir(machine), "settings.json"), "utf8"));
   const models = fields(fields(settings).models);
   if (text(models.activeModelPackId) || !text(fields(models.modeDefaults).build)) return true;
   return [JSON.stringify(models.modeDefaults), ...args].some((value) => SEARCHES_ITSELF.test(value));
 }
 
 function appDataDir(machine: Machine): string {
+  return machine.env.MASTRA_APP_DATA_DIR || join(dataHome(machine), "mastracode");
+}
+
+function dataHome(machine: Machine): string {
   if (process.platform === "darwin") return join(machine.home, "Library/Application Support");
   return (process.platform === "win32" && machine.env.APPDATA) || xdgDir(machine, "DATA");
 }

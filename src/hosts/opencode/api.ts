@@ -40,9 +40,21 @@ export interface Message {
   readonly parts: Part[];
 }
 
+export interface Command extends InSession {
+  readonly command: string;
+  readonly arguments: string;
+}
+
+export interface ToolUse extends InSession {
+  readonly tool: string;
+  /** Given only after the call. */
+  readonly args?: unknown;
+}
+
 /** A built-in tool has `output`, and an MCP tool has `content`. */
 export interface ToolResult {
   output?: string;
+  readonly metadata?: unknown;
   readonly content?: object[];
 }
 

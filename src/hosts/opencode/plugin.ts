@@ -5,30 +5,25 @@
 import { delimiter, dirname } from "node:path";
 import { launcherPath, type Machine, thisMachine } from "../../machine.ts";
 import type { HookReply, Occurrence } from "../../session/event.ts";
-import { handleEvent } from "../../session/handle.ts";
-import { sortCall, type Tools } from "../tools.ts";
-import type { BusEvent, Config, InSession, Message, PluginContext, ToolResult } from "./api.ts";
+import { report } from "../answer.ts";
+import { sortCall } from "../tools.ts";
+import type {
+  BusEvent,
+  Command,
+  Config,
+  InSession,
+  Message,
+  PluginContext,
+  ToolResult,
+  ToolUse,
+} from "./api.ts";
+import { messageOf, outcomeOf } from "./occurrences.ts";
 import { allowingBookkeeping } from "./permission.ts";
 import { Sessions } from "./sessions.ts";
+import { tools } from "./tools.ts";
 
-const tools: Tools = {
-  shell: ["bash"],
-  read: ["read", "grep"],
-  write: ["write", "edit", "multiedit", "apply_patch"],
-  local: [
-    "glob",
-    "list",
-    "lsp",
-    "skill",
-    "task",
-    "todowrite",
-    "todoread",
-    "question",
-    "suggest",
-    "plan_enter",
-    "plan_exit",
-  ],
-};
+/** The host sets these for itself. Only an agent's shell has PLANKEEP_CONVERSATION. */
+const OWN_SIGNS = ["OPENCODE", "KILO"];
 
 /** A running turn, with the agent and model that a nudge must keep, and the nudge that its last words earned. */
 type Turn = Message["message"] & { nudge?: string; isQueued?: boolean };
@@ -38,12 +33,13 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
   const compacting = new Set<string>();
   const summaries = new Set<string>();
   const nudged = new Set<string>();
+  const commands = new Map<string, Command>();
   const turns = new Map<string, Turn>();
 
   async function send(id: string, occurrence: Occurrence, reachesModel: boolean): Promise<HookReply> {
     const source = await sessions.identify(id).catch(() => ({ conversation: id, agent: undefined }));
     const reaches = { model: reachesModel, user: occurrence.kind !== "start" };
-    const reply = await handleEvent(machine, { ...source, ...occurrence, cwd: directory, reaches });
+    const reply = await report(machine, { ...source, ...occurrence, cwd: directory, reaches }, OWN_SIGNS);
     const toast = { title: "plankeep", message: reply.notice, variant: "info", duration: 15_000 };
     if (reply.notice) client.tui.showToast({ body: toast }).catch(ignore);
     return reply;
@@ -70,8 +66,14 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       config.permission = allowingBookkeeping(config.permission);
     },
 
+    async "command.execute.before"(command: Command) {
+      commands.set(command.sessionID, command);
+    },
+
     async "chat.message"({ sessionID }: InSession, { message, parts }: Message) {
       const turn = { agent: message.agent, model: message.model };
+      const command = commands.get(sessionID);
+      commands.delete(sessionID);
       // Our own nudge is in the same hurry, and has nothing to be told.
       if (nudged.delete(sessionID)) return void turns.set(sessionID, { ...turn, isQueued: true });
       // A throw here would fail the user's prompt. Left unmet, the session is merely not clean.
@@ -79,10 +81,9 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       const { agent } = await sessions.identify(sessionID).catch(() => ({ agent: undefined }));
       if (source && !agent) await send(sessionID, { kind: "start", source }, false);
       if (!agent) turns.set(sessionID, turn);
-      const isTyped = parts.some((part) => !part.synthetic);
       const { context } = await send(
         sessionID,
-        { kind: agent ? "subagent" : isTyped ? "prompt" : "working" },
+        agent ? { kind: "subagent" } : messageOf(parts, command),
         true,
       );
       const last = parts.at(-1);
@@ -91,23 +92,22 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       parts.push({ id: `${id}p`, sessionID, messageID, type: "text", text: context, synthetic: true });
     },
 
-    async "tool.execute.before"(
-      { sessionID, tool }: InSession & { tool: string },
-      { args }: { args: unknown },
-    ) {
+    async "tool.execute.before"({ sessionID, tool }: ToolUse, { args }: { args: unknown }) {
       delete turns.get(sessionID)?.nudge;
-      await send(sessionID, { kind: "before-tool", call: sortCall(tools, tool, args) }, false);
+      await send(sessionID, { kind: "before-tool", call: sortCall(tools, tool, args, machine.env) }, false);
     },
 
-    async "tool.execute.after"({ sessionID }: InSession, result: ToolResult | undefined) {
-      const { context } = await send(sessionID, { kind: "working" }, result !== undefined);
+    async "tool.execute.after"(use: ToolUse, result: ToolResult | undefined) {
+      const { context } = await send(use.sessionID, outcomeOf(use, result), result !== undefined);
       if (!context || !result) return;
       if (Array.isArray(result.content)) result.content.push({ type: "text", text: context });
       else result.output = `${result.output ?? ""}\n\n${context}`;
     },
 
-    async "experimental.session.compacting"({ sessionID }: InSession) {
+    async "experimental.session.compacting"({ sessionID }: InSession, summariser: { context: string[] }) {
       compacting.add(sessionID);
+      const { context } = await send(sessionID, { kind: "compacting" }, true);
+      if (context) summariser.context.push(context);
     },
 
     async "experimental.text.complete"(
