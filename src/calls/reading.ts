@@ -35,8 +35,9 @@ export interface Reading {
   readonly searches: readonly string[];
   /** The arguments of each plankeep command in it. */
   readonly bookkeeping: readonly (readonly string[])[];
-  /** The folders that those may run in, and whether something before them may pick another plan. */
+  /** Every folder that a shell command starts in, enters or points a program at. */
   readonly folders: readonly string[];
+  /** Whether something in it may make our commands pick another plan. */
   readonly selectsPlan: boolean;
   readonly background: boolean;
   readonly commits: boolean;
@@ -68,16 +69,18 @@ export async function readCall(call: ToolCall, cwd: string, allowances: Allowanc
       return plain;
     case "read":
       return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)) };
-    case "search":
-      return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)), searches: [cwd] };
+    case "search": {
+      const { readSearch } = await import("./searches.ts");
+      return { ...plain, ...readSearch(call.paths, cwd) };
+    }
     case "write": {
       // Editing tools echo the lines around a change.
       const paths = call.paths.map((path) => resolve(cwd, path));
       return { ...plain, reads: paths, writes: paths };
     }
     case "shell": {
-      const { readShell } = await import("./shell-reading.ts");
-      return { ...plain, ...(readShell(call, cwd, allowances) ?? { outside }) };
+      const { readShell } = await import("./shell.ts");
+      return readShell(call, cwd, allowances);
     }
     default:
       return allowances.localTools.some((name) => namesTool(name, call.tool)) ? plain : { ...plain, outside };

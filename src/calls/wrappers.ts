@@ -1,77 +1,62 @@
-import { steersPrograms } from "./programs.ts";
+import { Command } from "./command.ts";
+import { SUBCOMMANDS } from "./tables/programs.ts";
+import { lists } from "./tables/table.ts";
+import { COMMAND_OPTIONS, EXEC_OPTIONS, LINE_RUNNERS, WRAPPERS } from "./tables/wrappers.ts";
 
-type Words = readonly string[];
+/** Stands for the names that `xargs` or `find` hand to a command. */
+const FOUND = "$found";
 
-/** Folders in which a program is taken to be what its name says. */
-const TRUSTED_FOLDER =
-  /^(\/usr(\/local)?|\/opt\/homebrew)?\/bin\/|^.*(node_modules\/\.bin|venv\/bin|vendor\/bin|\/plankeep\/bin)\/|^\.\/(?=(gradle|mvn)w$)/;
-
-/** Programs that only run another, each with the options that take a value. */
-const WRAPPERS = new Map(
-  Object.entries({
-    "bundle exec": "",
-    bunx: "",
-    command: "",
-    env: "-u -C",
-    nice: "-n",
-    nohup: "",
-    "npm exec": "",
-    npx: "",
-    "pnpm exec": "",
-    "poetry run": "",
-    "python -m": "",
-    time: "",
-    timeout: "-k -s",
-    "uv run": "",
-    xargs: "-I -L -n -P -d -s",
-    "yarn exec": "",
-  }),
-);
-
-const MAX_DEPTH = 8;
-
-/** The commands that really run: what `xargs`, `env`, `find -exec`, `plankeep verify` and the like are given. */
-export function unwrap([path = "", ...args]: Words, depth = 0): Words[] {
-  const program = path.replace(TRUSTED_FOLDER, "").replace(/^python[\d.]+$/, "python");
-  const itself = [program, ...args];
-  if (depth > MAX_DEPTH) return [[""]];
-  const inner = (words: Words) => (words.length > 0 ? unwrap(words, depth + 1) : []);
-
-  if (program === "command" && /^-[vV]$/.test(args[0] ?? "")) return [];
-  if (program === "plankeep" && args[0] === "verify") {
-    const end = args.indexOf("--");
-    const check = end < 0 ? afterOptions(args.slice(1), "--plan") : args.slice(end + 1);
-    return [[program, ...args.slice(0, end < 0 ? 1 : end)], ...inner(check)];
-  }
-  if (program === "find") {
-    const start = args.findIndex((arg) => /^-exec(dir)?$/.test(arg));
-    const end = args.findIndex((arg, index) => index > start && (arg === ";" || arg === "+"));
-    if (start < 0 || end < 0) return [itself];
-    // The files that it finds go to the inner command, so that gets the search's words too.
-    const [search, command] = [args.slice(0, start), args.slice(start + 1, end)];
-    return [...inner([...command, ...search]), ...inner([program, ...search, ...args.slice(end + 1)])];
-  }
-
-  const name = [program, `${program} ${args[0]}`].find((candidate) => WRAPPERS.has(candidate));
-  if (name === undefined) return [itself];
-  const rest = afterOptions(args.slice(name === program ? 0 : 1), WRAPPERS.get(name) ?? "");
-  if (name === "timeout") return inner(rest.slice(1));
-  return inner(name === "env" ? afterPlainSettings(rest) : rest);
+export interface Wrapping {
+  /** The wrapper with its own arguments. */
+  readonly outer: Command;
+  readonly inner: readonly (readonly string[])[];
 }
 
-function afterOptions(args: Words, takingValues: string): Words {
-  const valued = takingValues.split(" ");
-  const start = args.findIndex(
-    (arg, index) => !arg.startsWith("-") && !valued.includes(args[index - 1] ?? "-"),
-  );
-  return start < 0 ? [] : args.slice(start);
+/** What `env`, `xargs`, `uv run`, `find -exec`, `plankeep verify` and the like are given to run. */
+export function unwrap(command: Command): Wrapping | undefined {
+  const { program, words, args, operands } = command;
+  const before = (inner: readonly string[]) => new Command(words.slice(0, words.length - inner.length));
+  const afterDashes = args.includes("--") ? args.slice(args.indexOf("--") + 1) : undefined;
+
+  if (program === "plankeep" && operands[0] === "verify") {
+    const check = afterDashes ?? command.from(1);
+    return { outer: before(check), inner: [check] };
+  }
+  if (EXEC_OPTIONS.has(program)) return withoutExecs(command);
+  const lines = LINE_RUNNERS.get(program);
+  if (lines) return { outer: command, inner: operands.slice(0, lines).map((line) => ["eval", line]) };
+
+  const wrapper = command.lookUp(WRAPPERS);
+  if (!wrapper || (wrapper.depth === 0 && command.isIn(SUBCOMMANDS))) return undefined;
+  const { row, depth } = wrapper;
+  const inner = row === "--" ? (afterDashes ?? command.from(depth)) : command.from(depth + row);
+  const outer = before(inner);
+  if (program === "command" && outer.has("-v -V")) return { outer, inner: [] };
+  if (program === "uv" && outer.has("-m --module")) return { outer, inner: [["python", "-m", ...inner]] };
+  if (program !== "xargs" || inner.length === 0) return { outer, inner: [inner] };
+  const [slot] = outer.values("-I");
+  return {
+    outer,
+    inner: [slot ? inner.map((word) => word.replaceAll(slot, () => FOUND)) : [...inner, FOUND]],
+  };
 }
 
-/** A setting that steers programs is left in place, where it reads as a program that nobody knows. */
-function afterPlainSettings(args: Words): Words {
-  const start = args.findIndex((arg) => {
-    const [, name, value = ""] = /^(\w+)=(.*)$/s.exec(arg) ?? [];
-    return name === undefined || steersPrograms(name, value);
-  });
-  return start < 0 ? [] : args.slice(start);
+/** Command lines in the values of options, such as that of `git rebase --exec`. */
+export function linesIn(command: Command): string[] {
+  return command.values(command.lookUp(COMMAND_OPTIONS)?.row);
+}
+
+function withoutExecs({ program, words }: Command): Wrapping | undefined {
+  const own: string[] = [];
+  const inner: string[][] = [];
+  let current = own;
+  for (const word of words) {
+    if (current === own && lists(EXEC_OPTIONS.get(program), word)) {
+      current = program.startsWith("nix-") ? ["eval"] : [];
+      inner.push(current);
+    } else if (current !== own && (word === ";" || word === "+")) current = own;
+    else current.push(word.replaceAll("{}", () => FOUND));
+  }
+  if (program.startsWith("fd")) for (const each of inner) each.push(FOUND);
+  return inner.length > 0 ? { outer: new Command(own), inner } : undefined;
 }
