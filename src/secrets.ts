@@ -8,10 +8,12 @@ type Range = readonly [start: number, end: number];
 
 /** How a name that holds a credential ends. `MAX_TOKENS` and `TOKEN_FILE` do not. */
 const NAME =
-  "(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd|auth)|secret|token|credentials?|(?:api|access|secret|private|auth|master|signing|encryption|license|service[_-]role)[_-]?key)";
+  "(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)(?==)|[_-](?:pass|pwd|auth)|secret|token|credentials?|(?:api|access|secret|private|auth|master|signing|encryption|license|service[_-]role)[ _-]?key)";
 const QUOTED = String.raw`"[^"\n]{1,4096}"|'[^'\n]{1,4096}'`;
 const WORD = String.raw`[^\s"'\x60;&|=][^\s"'\x60;&|]*`;
 const VALUE = `(?<value>${QUOTED}|${WORD})`;
+
+const DESCRIPTIONS = "wrong|correct|valid|empty|blank|weak|strong|secure|short|long|set|optional|null";
 
 /** Places where any value is a credential. */
 const SLOTS = patterns(
@@ -24,16 +26,19 @@ const SLOTS = patterns(
   String.raw`\bcurl [^\n|;&]{0,256}?(?<= )(?:-u ?|--user[ =])["']?[^\s:]{0,256}:${VALUE}`,
   String.raw`\b(?:(?:mysql\w{0,8}|mariadb) [^\n|;&]{0,256}?(?<= )-p|(?:sshpass|login [^\n|;&]{0,256}?) -p ?)${VALUE}`,
   String.raw`(?<![\w-])(?<value>eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*|[sr]k[-_](?=[\w-]{0,40}\d)[\w-]{24,}|AIza[\w-]{35})`,
-  String.raw`\b(?:my|our) (?:\w{1,20} )?pass(?:word|phrase) is (?<value>[a-z]+(?<!ed|ing|wrong|incorrect|invalid|empty|missing))(?=[.,]?(?:\n|$))`,
+  String.raw`(?:^|[ \n])[a-z\d_]{1,40}_${NAME}: (?!(?:str|string|int|bool)\b)${VALUE}(?=\r?\n|$)`,
+  String.raw`https?://(?<value>[\w-]{20,256})@`,
+  // A sentence that describes a password goes on, or ends in a participle.
+  String.raw`\bpass(?:word|phrase)(?: for [\w.@-]{1,40})? is:? (?<value>${QUOTED}|[\w-]+(?<!ed|ing|ive|${DESCRIPTIONS})(?=[.,;](?:\s|$)|\r?\n|$)|\d{4,}\b)`,
 );
 
 /** Places where prose and code put ordinary words too, as in "the token is expired" or `password: string`. */
 const SLOTS_IN_PROSE = patterns(
-  String.raw`(?:${NAME}|\bkey|\bbearer)(?:(?: for [\w.@-]{1,40})? (?:is|was):? |["']?: ?| = | )${VALUE}`,
+  String.raw`(?:${NAME}|\bkey(?=.{0,48}?[\w-]{16})|\bbearer)(?:(?: for [\w.@-]{1,40})? (?:is|was):? |["']?: ?| = | )${VALUE}`,
   `_key=${VALUE}`,
 );
 
-/** A variable, a placeholder, a path or a switch says where a credential is, and gives nothing away. */
+/** A variable, a placeholder, a path or a switch says where a credential is, and gives nothing away. `'$` starts no variable. */
 const NO_SECRET = /^(?:[$<{[]|%\w+%|~?\.{0,2}\/|(?:true|false|null|none|[01])$|process\.env|os\.environ)/i;
 
 /** Every service's tokens hold such a run. Most text has none, and is spared compiling their patterns. */
@@ -65,13 +70,13 @@ function valuesIn(text: string, slots: readonly RegExp[]): Range[] {
       const [start, end] = indices?.groups?.value ?? [0, 0];
       return /["']/.test(text.charAt(start)) ? [start + 1, end - 1] : [start, end];
     })
-    .filter((range) => !NO_SECRET.test(text.slice(...range)));
+    .filter(([start, end]) => text.startsWith("'$", start - 1) || !NO_SECRET.test(text.slice(start, end)));
 }
 
 /** Letters mixed with digits or symbols, and neither a file's name nor code. */
 function looksGenerated(value: string): boolean {
-  const isMixed = /[a-z]/i.test(value) && /\d|[!@#$%^*+]./.test(value);
-  return value.length >= 6 && isMixed && !/[(<]|\.[a-z]{1,4}(?::\d+)?[.,)]?$/.test(value);
+  const isMixed = /[a-z]/i.test(value) && /\d|[!@#$%^+]./.test(value);
+  return value.length >= 6 && isMixed && !/^v\d+\.|[(<]|\.[a-z]{1,4}(?::\d+)?[.,)]?$/.test(value);
 }
 
 /** Secretlint's engine is asynchronous, but its rules for text are not, and need only this much of it. */

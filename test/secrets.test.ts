@@ -37,13 +37,24 @@ test.each([
   expect(withoutSecrets(`use ${token} for this`)).toBe("use [secret] for this");
 });
 
-test("takes out a password that is a plain word, where the sentence ends with it", () => {
-  expect(withoutSecrets("my password is swordfish.")).toBe("my password is [secret].");
+test.each([
+  ["my password is §.", "swordfish"],
+  ["The db password is §, so use it", "correct-horse-battery"],
+  ["my password is § on staging", "12345678"],
+  ["DB_PASSWORD: §", "swordfish"],
+  ["deploy --password '§'", "$ecret"],
+  ["PASS=§ make", "swordfish"],
+  ["git push https://§@example.com/a.git", filler(30)],
+])("takes an unlikely value out of %s", (text, value) => {
+  expect(withoutSecrets(text.split("§").join(value))).toBe(text.replace("§", "[secret]"));
 });
 
 test.each([
   "The password is stored in the vault, and the token is expired.",
   "my password is wrong",
+  "Check that the password is case-sensitive.",
+  "Make the key utf8mb4, and bump token v2.1.0",
+  "access_token: string",
   "Add a password: string field, and keep the key order",
   "git revert 5fd4c61e0b0d2986055015a36f9fe6031c18a5fd",
   "Fix src/auth/token-refresh/a-very-long-file-name-for-tokens.test.ts",
