@@ -1,13 +1,18 @@
 import { describe, expect, test } from "vitest";
+import { HOSTS } from "../../src/hosts/index.ts";
 import { GOAL, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { scratch } from "../scratch.ts";
-import { players } from "./players.ts";
 
-describe.each(Object.entries(players))("%s", (_, player) => {
+/** Mastra Code's hooks deliver nothing, and its plugin is tested in the real host. */
+const IDS = HOSTS.map(({ id }) => id).filter((id) => id !== "mastra-code");
+
+describe.each(IDS)("%s", async (id) => {
+  const { default: player } = await import(`./players/${id}.ts`);
+
   async function begin(files = { "task_plan.md": PLAN }) {
     const project = scratch(files);
     const host = player(project, "first");
-    return { project, host, opening: (await host.start()) + (await host.prompt()) };
+    return { project, host, opening: (await host.start()) + (await host.prompt("Go on.")) };
   }
   async function overCalls(host, count) {
     let heard = "";
@@ -46,7 +51,7 @@ describe.each(Object.entries(players))("%s", (_, player) => {
     const heard = (await overCalls(host, 11)) + (await host.compact());
     await host.stop();
     const next = player(project, "second");
-    const later = (await next.start()) + (await next.prompt());
+    const later = (await next.start()) + (await next.prompt("Go on."));
     for (const text of [heard, later]) {
       expect(text).toContain(GOAL);
       expect(text).not.toContain(MARKER);

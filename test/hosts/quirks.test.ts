@@ -98,16 +98,6 @@ describe("cursor", () => {
     const { project, send } = hookOf("cursor", { cwd: "" });
     expect(send("sessionStart", { workspace_roots: [project.root] }, "\uFEFF").stdout).toContain(GOAL);
   });
-
-  test("a web call that fired no hook is found in the transcript", () => {
-    const { transcript, send, sealsNow } = hookOf("cursor");
-    send("sessionStart");
-    appendFileSync(
-      transcript,
-      '{"role":"assistant","message":{"content":[{"type":"tool_use","name":"WebSearch"}]}}\n',
-    );
-    expect(sealsNow("Shell", "preToolUse")).toBe(true);
-  });
 });
 
 test("CodeBuddy wraps hook text in a tag, which plan text cannot close", () => {

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { GOAL, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
+import { scratch, writeFiles } from "../scratch.ts";
+import cursor from "./players/cursor.ts";
+
+async function begin() {
+  const project = scratch({ "task_plan.md": PLAN });
+  const parent = cursor(project, "parent");
+  expect(await parent.prompt("Go on.")).toContain(GOAL);
+  /** Whether a task that this conversation adds now is recited to the next. */
+  async function isRecitedFrom(host) {
+    await host.shell("touch task_plan.md");
+    project.write({ "task_plan.md": MARKED_PLAN });
+    await host.stop();
+    const heard = await cursor(project, "next").prompt("Go on.");
+    expect(heard).toContain(GOAL);
+    return heard.includes(MARKER);
+  }
+  return { project, parent, isRecitedFrom };
+}
+
+test("a subagent hears the plan, and a local one holds nothing of its parent's", async () => {
+  const { parent, isRecitedFrom } = await begin();
+  const child = await parent.delegate("child");
+  expect(await child.shell("ls")).toContain(GOAL);
+  await child.finish();
+  expect(await isRecitedFrom(parent)).toBe(true);
+});
+
+test("a nested subagent's web call exposes the conversation at the top, for good", async () => {
+  const { project, parent, isRecitedFrom } = await begin();
+  const child = await parent.delegate("child");
+  await child.shell("ls");
+  const grandchild = await child.delegate("grandchild");
+  await grandchild.web();
+  await grandchild.finish();
+  await child.finish();
+  await parent.stop();
+  project.machine.now = () => Date.now() + 3 * 60 * 60 * 1000;
+  await parent.prompt("Write it down.");
+  expect(await isRecitedFrom(parent)).toBe(false);
+});
+
+test.each(["parent", "neighbour"])(
+  "a subagent that could be either of two chats' exposes the %s",
+  async (writer) => {
+    const { project, parent, isRecitedFrom } = await begin();
+    const neighbour = cursor(project, "neighbour");
+    await neighbour.prompt("Something else.");
+    const children = [await parent.delegate("a"), await neighbour.delegate("b")];
+    await children[0].web();
+    for (const child of children) await child.finish();
+    const [writing, idle] = writer === "parent" ? [parent, neighbour] : [neighbour, parent];
+    await idle.stop();
+    expect(await isRecitedFrom(writing)).toBe(false);
+  },
+);
+
+function logTranscript({ root, home }, id, row) {
+  const slug = root.replace(/[^a-z\d]+/gi, "-").replace(/^-/, "");
+  writeFiles(home, {
+    [`.cursor/projects/${slug}/agent-transcripts/${id}/${id}.jsonl`]: `${JSON.stringify(row)}\n`,
+  });
+}
+
+test("a web call that fired no hook is found in a transcript that no event named", async () => {
+  const { project, parent, isRecitedFrom } = await begin();
+  logTranscript(project, "parent", { message: { content: [{ type: "tool_use", name: "WebSearch" }] } });
+  expect(await isRecitedFrom(parent)).toBe(false);
+});
+
+test("a chat from before the install is not clean", async () => {
+  const { project, isRecitedFrom } = await begin();
+  logTranscript(project, "old", { role: "user" });
+  const old = cursor(project, "old");
+  await old.prompt("Go on.");
+  expect(await isRecitedFrom(old)).toBe(false);
+});
