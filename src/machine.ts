@@ -4,6 +4,12 @@ import { bestEffort } from "./error.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
+export type Caller =
+  /** `conversation` is known only where the host tells its shell. */
+  | { readonly kind: "agent"; readonly conversation?: string }
+  /** Someone at a terminal that is no agent's, with the words that they typed. */
+  | { readonly kind: "person"; readonly typed: readonly string[] };
+
 /** The surroundings of a run. They are passed in, so that tests and the demo can supply their own. */
 export interface Machine {
   readonly env: Env;
@@ -11,6 +17,8 @@ export interface Machine {
   readonly cwd: string;
   /** Milliseconds since the epoch. */
   now(): number;
+  /** Who runs this command, where that can be told. */
+  readonly caller?: Caller;
   /** Puts off a chore until the host has its reply. Only a resident process can. */
   later?(chore: () => void): void;
 }

@@ -1,10 +1,8 @@
-import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { archivePlan } from "../plan/files/archive.ts";
 import { datedName } from "../plan/files/create.ts";
 import { loadPlan } from "../plan/files/load.ts";
 import { isFinished } from "../plan/model.ts";
-import { seal } from "../trust/mark.ts";
 import { viewSeal } from "../trust/view.ts";
 import type { PlanOptions } from "./report.ts";
 import { shownTo } from "./shown.ts";
@@ -13,9 +11,7 @@ import { targetPlace } from "./target.ts";
 export async function archive(machine: Machine, options: PlanOptions) {
   const place = await targetPlace(machine, options.plan, "write");
   const plan = loadPlan(place);
-  const view = viewSeal(machine, place, plan);
-  // A seal that is only on private record would stay behind. Its file is written first, so a sandbox may refuse the rest.
-  if (view.sealed) bestEffort(() => seal(machine, place, { kind: "unknown" }));
+  const view = viewSeal(machine, place);
   const archived = archivePlan(
     place,
     datedName(view.holds("goal", plan.goal) ? "" : plan.goal, machine.now()),

@@ -44,7 +44,7 @@ function rowOf(machine: Machine, place: Place) {
     draft: plan.status === "draft",
     finished: !error && isFinished(plan),
     archived: isArchived(place),
-    sealed: view.sealed,
+    sealed: view.held.length > 0,
     held: view.held.length,
     error,
   };

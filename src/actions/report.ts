@@ -2,6 +2,9 @@ import type { Machine } from "../machine.ts";
 import type { Place } from "../plan/files/project.ts";
 import { currentPhase, isFinished, isOpen, isUnverified, type Plan } from "../plan/model.ts";
 import { whatIsNext } from "../recite/digest.ts";
+import { explainHeld } from "../recite/reminders.ts";
+import { select } from "../recite/selection.ts";
+import { describeCause } from "../trust/door.ts";
 import { heldIds, type Shown, shownTo } from "./shown.ts";
 
 export interface PlanOptions {
@@ -26,10 +29,12 @@ export function planJson({ id, path, plan, view }: Shown) {
     draft: plan.status === "draft",
     finished: isFinished(plan),
     current: Number(currentPhase(plan)?.id) || null,
-    sealed: view.sealed,
-    cause: view.cause,
+    sealed: view.held.length > 0,
+    cause: view.cause && describeCause(view.cause),
+    /** In plain words, for a person. */
+    whyHeld: view.held.length > 0 ? explainHeld(view) : undefined,
     held: view.held.length,
-    heldIds: heldIds(view),
+    heldIds: heldIds(plan, view),
     phases: plan.phases.map((phase) => ({
       ...phase,
       check: phase.checks[0],
@@ -49,5 +54,9 @@ export function updateOf(
   summary: (shown: Shown) => string,
 ): Update {
   const shown = shownTo(machine, place, plan);
-  return { ...planJson(shown), summary: summary(shown), next: whatIsNext(plan, shown.view) };
+  return {
+    ...planJson(shown),
+    summary: summary(shown),
+    next: whatIsNext(select(machine, place, plan, shown.view)),
+  };
 }

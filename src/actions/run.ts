@@ -19,6 +19,9 @@ const ACTIONS = {
   statusline: async () => (await import("./statusline.ts")).statusline,
   list: async () => (await import("./list.ts")).list,
   search: async () => (await import("./search.ts")).search,
+  resume: async () => (await import("./resume.ts")).resume,
+  recite: async () => (await import("./recite.ts")).recite,
+  forget: async () => (await import("./forget.ts")).forget,
 } satisfies Partial<Record<CommandName, unknown>>;
 
 export type ActionName = keyof typeof ACTIONS;

@@ -5,6 +5,7 @@ import { gateIsOn } from "../plan/files/mode.ts";
 import { placeOfFile } from "../plan/files/project.ts";
 import { decodeText, readNamedFile } from "../plan/files/read.ts";
 import { parsePlan } from "../plan/reading/parse.ts";
+import { NOTHING_HELD } from "../trust/view.ts";
 import { type PlanOptions, type PlanReport, planJson } from "./report.ts";
 import { type Shown, shownTo } from "./shown.ts";
 import { targetPlace } from "./target.ts";
@@ -24,12 +25,10 @@ export async function status(machine: Machine, options: StatusInput): Promise<Pl
   return { ...planJson(shown), gate: place !== undefined && gateIsOn(place) };
 }
 
-/** Naming a sealed plan's file is no way around its seal. */
+/** Naming a plan's file is no way around the seal. */
 function shownFile(machine: Machine, path: string): Shown {
   const file = resolve(machine.cwd, path);
   const plan = parsePlan(decodeText(readNamedFile(file)));
   const place = placeOfFile(file);
-  return place
-    ? { ...shownTo(machine, place, plan), path }
-    : { id: path, path, plan, view: { sealed: false, held: [], holds: () => false } };
+  return place ? { ...shownTo(machine, place, plan), path } : { id: path, path, plan, view: NOTHING_HELD };
 }

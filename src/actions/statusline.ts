@@ -1,8 +1,7 @@
-import { bestEffort, errorCode } from "../error.ts";
+import { errorCode } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { loadPlan } from "../plan/files/load.ts";
-import { findProject, type Place } from "../plan/files/project.ts";
-import { bindingOf, boundPlace } from "../session/binding.ts";
+import type { Place } from "../plan/files/project.ts";
 import { type PlanOptions, type PlanReport, planJson } from "./report.ts";
 import { shownTo } from "./shown.ts";
 import { targetPlace } from "./target.ts";
@@ -23,11 +22,9 @@ async function placeFor(
   machine: Machine,
   { plan: id, conversation }: StatuslineInput,
 ): Promise<Place | undefined> {
-  const root = findProject(machine.cwd, machine.env);
-  const isFree = id === undefined && !machine.env.PLAN_ID && conversation !== undefined;
-  const binding = isFree ? bestEffort(() => bindingOf(machine, conversation, root)) : undefined;
+  const caller = conversation === undefined ? machine.caller : { kind: "agent" as const, conversation };
   try {
-    return (binding && (await boundPlace(binding, root))) ?? (await targetPlace(machine, id, "read"));
+    return await targetPlace({ ...machine, caller }, id, "read");
   } catch (error) {
     if (errorCode(error) === "no-plan" || errorCode(error) === "ambiguous-plan") return undefined;
     throw error;

@@ -7,6 +7,7 @@ import { pathToWrite, rewriteFile } from "../plan/files/save.ts";
 import type { JournalFile } from "../plan/journal/read.ts";
 import { appendLines, journalLine } from "../plan/journal/write.ts";
 import { withoutSecrets } from "../secrets.ts";
+import { withJournalMark, withMarks } from "../trust/marks.ts";
 
 /**
  * Replaces or creates `place.file` or `place.sideFile`, all or nothing. `change` is given the file's bytes, or
@@ -20,17 +21,15 @@ export function writePlanFile<T extends { readonly bytes: Buffer }>(
 ): T {
   return rewriteFile(prepared(machine, place, file), (found) => {
     const changed = change(found);
-    // The lock is held: this is the last say on what is saved.
-    return { ...changed, bytes: changed.bytes };
+    return changed.bytes === found
+      ? changed
+      : { ...changed, bytes: withMarks(machine, place, file, changed.bytes) };
   });
 }
 
 /** Adds whole lines to the findings or the log. With none, it only makes sure that the file is there. */
 export function appendToJournal(machine: Machine, place: Place, name: JournalFile, lines: string): void {
-  appendLines(prepared(machine, place, name), name, () => {
-    // The lock is held: this is the last say on what is added.
-    return lines;
-  });
+  appendLines(prepared(machine, place, name), name, () => withJournalMark(machine, place, name, lines));
 }
 
 /** Logs what happened, with the time, the branch and the commit. */

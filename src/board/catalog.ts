@@ -8,7 +8,7 @@ import { loadPlan } from "../plan/files/load.ts";
 import { FINDINGS_FILE, type Place } from "../plan/files/project.ts";
 import { type JournalFile, type Latest, latestFindings, latestProgress } from "../plan/journal/read.ts";
 import type { Plan } from "../plan/model.ts";
-import { planFile } from "../state/store.ts";
+import { ownerDir } from "../state/records.ts";
 import { type SealView, viewSeal } from "../trust/view.ts";
 import { type Attempt, attempt } from "./attempt.ts";
 import { Recent } from "./recent.ts";
@@ -53,7 +53,7 @@ export function catalogOf(machine: Machine, root: string): Catalog {
   function read(place: Place): Attempt<Reading> {
     return attempt(() => {
       const plan = loadPlan(place);
-      return { plan, seal: viewSeal(machine, place, plan), verdictOf: liveVerdicts(place, machine.env) };
+      return { plan, seal: viewSeal(machine, place), verdictOf: liveVerdicts(place, machine.env) };
     });
   }
 
@@ -101,7 +101,7 @@ export function goalOf({ summary }: Listing): string {
 
 /** Sealing and approving create or replace files, which shows on the plan's folder or its private one. */
 function planStamp(machine: Machine, place: Place): string {
-  return [place.file, place.sideFile ?? place.dir, place.dir, planFile(machine, place, ".")]
+  return [place.file, place.sideFile ?? place.dir, place.dir, ownerDir(machine, "seen", place.file)]
     .map(stampOf)
     .join();
 }

@@ -74,6 +74,6 @@ function wantsColour(env: Env): boolean {
   return !env.NO_COLOR && env.TERM !== "dumb" && isTerminal();
 }
 
-function isTerminal(): boolean {
+export function isTerminal(): boolean {
   return fstatSync(STDOUT).isCharacterDevice() && process.stdout.isTTY === true;
 }

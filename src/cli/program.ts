@@ -2,14 +2,15 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { isCommand } from "../actions/table.ts";
 import { errorMessage, PlankeepError } from "../error.ts";
-import type { Machine } from "../machine.ts";
+import { agentShell } from "../hosts/agent-shell.ts";
+import type { Caller, Machine } from "../machine.ts";
 import { approveCommand } from "./approve.ts";
 import { refuseRepeatedOptions, withTextSetApart } from "./arguments.ts";
 import { auditCommand } from "./audit.ts";
 import { boardCommand } from "./board.ts";
 import { evalCommand } from "./eval/index.ts";
 import { hostCommands } from "./hosts/index.ts";
-import { harmless } from "./output.ts";
+import { harmless, isTerminal } from "./output.ts";
 import { planCommands } from "./plan/index.ts";
 import { reciteCommand } from "./recite.ts";
 import type { Register } from "./register.ts";
@@ -24,7 +25,8 @@ const COMMANDS: readonly Register[] = [
   ...hostCommands,
 ];
 
-export async function runProgram(args: readonly string[], machine: Machine): Promise<void> {
+export async function runProgram(args: readonly string[], surroundings: Machine): Promise<void> {
+  const machine = { ...surroundings, caller: callerOf(surroundings, args) };
   const program = new Command("plankeep")
     .description("Working memory for coding agents.")
     .version(version)
@@ -38,6 +40,10 @@ export async function runProgram(args: readonly string[], machine: Machine): Pro
   } catch (error) {
     process.exitCode = report(error);
   }
+}
+
+function callerOf({ env }: Machine, typed: readonly string[]): Caller | undefined {
+  return agentShell(env) ?? (isTerminal() && process.stdin.isTTY ? { kind: "person", typed } : undefined);
 }
 
 function folderIsGone(): PlankeepError {

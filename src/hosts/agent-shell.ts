@@ -1,13 +1,8 @@
-import type { Env } from "../machine.ts";
+import type { Caller, Env } from "../machine.ts";
 import { HOSTS } from "./index.ts";
 
-export interface AgentShell {
-  /** Known only where the host tells its shell, and no second host claims the same shell. */
-  readonly conversation?: string;
-}
-
-/** Whether this environment is that of a shell that an agent runs. */
-export function agentShell(env: Env): AgentShell | undefined {
+/** The agent whose shell has this environment, if any. Its conversation is known only if no second host claims the shell. */
+export function agentShell(env: Env): Caller | undefined {
   const hosts = HOSTS.filter(({ shell }) =>
     [shell.conversation, ...shell.signs].some((name) => name && env[name]),
   );
@@ -15,7 +10,7 @@ export function agentShell(env: Env): AgentShell | undefined {
   const conversations = new Set(
     hosts.flatMap(({ shell }) => (shell.conversation && env[shell.conversation]) || []),
   );
-  return { conversation: conversations.size === 1 ? [...conversations][0] : undefined };
+  return { kind: "agent", conversation: conversations.size === 1 ? [...conversations][0] : undefined };
 }
 
 /** Every variable that gives away an agent's shell. */

@@ -7,8 +7,9 @@ import type { Machine } from "../machine.ts";
 import { placeById } from "../plan/files/choose.ts";
 import { findProject, livePlaces } from "../plan/files/project.ts";
 import { readPlanText } from "../plan/files/read.ts";
-import { configFile, readConfig } from "../state/config.ts";
-import { removeRecord, replaceRecord, stateDir } from "../state/store.ts";
+import { readConfig } from "../state/config.ts";
+import { recordFile, removeRecord, writeRecord } from "../state/records.ts";
+import { configFile } from "../state/settings.ts";
 import { readConfigData } from "./config-file.ts";
 import { copyChanges } from "./copy.ts";
 import { isPresent, runtimesFor } from "./discover.ts";
@@ -75,8 +76,8 @@ export async function examineSurroundings(machine: Machine): Promise<Problem[]> 
   const project = () => findProject(machine.cwd, machine.env);
   const found = await Promise.all([
     attempt(() => {
-      const trial = join(stateDir(machine, "conversations"), "doctor");
-      replaceRecord(trial, {});
+      const trial = recordFile(machine, "conversation", "doctor");
+      writeRecord(trial, {});
       removeRecord(trial);
     }),
     attempt(() => (machine.env.PLAN_ID ? placeById(project(), machine.env.PLAN_ID) : project())),

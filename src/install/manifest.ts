@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { keyOf } from "../key.ts";
 import { copyDir, type Machine } from "../machine.ts";
-import { readRecord, removeRecord, replaceRecord } from "../state/store.ts";
+import { replace } from "../state/disk.ts";
+import { readRecord, removeRecord } from "../state/records.ts";
 import type { Receipt } from "./entries.ts";
 import type { Runtimes } from "./site.ts";
 
@@ -14,13 +15,15 @@ export interface Manifest extends Runtimes {
   readonly createdFolders: readonly string[];
 }
 
+const FORMAT = 1;
+
 export function readManifest(machine: Machine, dir: string): Manifest | undefined {
-  const manifest = readRecord<Manifest>(manifestFile(machine, dir));
+  const manifest = readRecord<Manifest>(manifestFile(machine, dir), FORMAT);
   return manifest?.files && manifest.receipts && manifest.createdFolders ? manifest : undefined;
 }
 
 export function writeManifest(machine: Machine, manifest: Manifest): void {
-  replaceRecord(manifestFile(machine, manifest.dir), manifest);
+  replace(manifestFile(machine, manifest.dir), JSON.stringify({ ...manifest, format: FORMAT }));
 }
 
 export function removeManifest(machine: Machine, dir: string): void {
@@ -32,7 +35,7 @@ export function installedDirs(machine: Machine): (string | undefined)[] {
   const shelf = join(copyDir(machine), "installs");
   const names = existsSync(shelf) ? readdirSync(shelf) : [];
   return names
-    .map((name) => readRecord<Manifest>(join(shelf, name))?.dir)
+    .map((name) => readRecord<Manifest>(join(shelf, name), FORMAT)?.dir)
     .filter((dir) => !dir || existsSync(dir));
 }
 

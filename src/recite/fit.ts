@@ -1,31 +1,36 @@
-/** A titled list, the most useful line first. */
-export interface Part {
-  readonly title: string;
+/** A piece of a recitation: one line, or a list with the most useful item first. */
+export interface Part<T extends string> {
+  /** Lower ranks get their room first. Parts of one rank take turns, so that a long one cannot crowd out another. */
+  readonly rank: number;
   readonly count: number;
-  line(index: number): string;
-  /** Where the lines that do not fit can be found. */
-  readonly rest: string;
-  /** There are further lines, which were not even counted. */
-  readonly more?: boolean;
+  item(index: number): T;
+  /** The text for the items that fit. */
+  render(items: readonly T[], leftOut: number): T | undefined;
 }
 
-/** The parts take turns to add a line, so that a long one cannot crowd out another. Each says what it left out. */
-export function fitParts(parts: readonly Part[], maxBytes: number): string[] {
-  const lists = parts.filter(({ count }) => count > 0).map((part) => ({ part, lines: [] as string[] }));
-  const render = () =>
-    lists.flatMap(({ part: { title, count, rest, more }, lines }) => {
-      const leftOut = more ? "older ones" : count > lines.length && `${count - lines.length} more`;
-      return [`\n${title}:`, ...lines, ...(leftOut ? [`Left out: ${leftOut}, in ${rest}`] : [])];
-    });
-  const fits = () => Buffer.byteLength(render().join("\n")) < maxBytes - 1;
-  for (let growing = lists; growing.length > 0; ) {
-    growing = growing.filter(({ part, lines }) => {
-      if (lines.length === part.count) return false;
-      lines.push(`- ${part.line(lines.length)}`);
-      if (fits()) return true;
-      lines.pop();
-      return false;
-    });
+export function line<T extends string>(rank: number, text: T | undefined | false): Part<T> {
+  return { rank, count: text ? 1 : 0, item: () => text as T, render: ([shown]) => shown };
+}
+
+/** The parts' lines, in the order given, within a size. */
+export function fitParts<T extends string>(parts: readonly Part<T>[], maxBytes: number): T[] {
+  const lists = parts.map((part) => ({ part, items: [] as T[], text: undefined as T | undefined }));
+  const sizeOf = (text?: string) => (text ? Buffer.byteLength(text) + 1 : 0);
+  let room = maxBytes + 1;
+  for (const rank of [...new Set(parts.map((part) => part.rank))].sort((a, b) => a - b)) {
+    for (let growing = lists.filter(({ part }) => part.rank === rank); growing.length > 0; ) {
+      growing = growing.filter((list) => {
+        const { part, items } = list;
+        if (items.length === part.count) return false;
+        const more = [...items, part.item(items.length)];
+        const text = part.render(more, part.count - more.length);
+        const cost = sizeOf(text) - sizeOf(list.text);
+        if (cost > room) return false;
+        room -= cost;
+        Object.assign(list, { items: more, text });
+        return true;
+      });
+    }
   }
-  return render();
+  return lists.flatMap(({ text }) => text ?? []);
 }

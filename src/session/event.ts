@@ -1,6 +1,6 @@
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Vouched } from "../trust/door.ts";
-import type { Cause } from "../trust/standing.ts";
+import type { Cause } from "../trust/exposure.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** What happened in a host, in terms that no host owns. */

@@ -1,23 +1,24 @@
-import { readCall } from "../calls/reading.ts";
+/** The shell around the step: it loads, asks for the decision, saves, and words the reply. */
+import { existsSync } from "node:fs";
+import { projectFor } from "../actions/binding.ts";
 import type { Machine } from "../machine.ts";
-import { findPlace } from "../plan/files/choose.ts";
-import { findProject, placeOf, ROOT_ID } from "../plan/files/project.ts";
-import { BAD_CONFIG } from "../recite/reminders.ts";
-import { readConfig } from "../state/config.ts";
-import { pruneDaily } from "../state/prune.ts";
-import { claimRecord, conversationFile } from "../state/store.ts";
-import { shiftsBy } from "../trust/at-work.ts";
+import { placeOfFile } from "../plan/files/project.ts";
+import { DAY, HOUR, pruneDaily } from "../state/prune.ts";
+import { removeRecord } from "../state/records.ts";
+import { carry, dropCarried, endWork, recordWork, workIn, workOf } from "../trust/at-work.ts";
 import { joined } from "../trust/door.ts";
-import { freeIfVacated } from "../trust/mark.ts";
-import { noteContact } from "../trust/standing.ts";
-import { attend } from "./attend.ts";
-import { bind, bindingOf, boundPlace, handOver, predecessorIn } from "./binding.ts";
+import { lookAtAll } from "../trust/look.ts";
+import { noteSavedFiles, PROSE } from "../trust/saved-files.ts";
+import { addWords, readWords } from "../trust/words.ts";
 import type { HookEvent, HookReply } from "./event.ts";
-import { mindGate } from "./gate.ts";
-import { recall, remember } from "./memory.ts";
+import { type Call, type Facts, gatherFacts } from "./facts.ts";
 import { recover } from "./recover.ts";
-import { tellModel, tellUser } from "./tell.ts";
-import { keepWatch, type Scene } from "./watch.ts";
+import { loadState, type State, saveState } from "./state.ts";
+import { type Decision, step } from "./step.ts";
+
+/** Work is put on record for this much longer than it must be, so that most events need not renew it. */
+const SPARE_MS = 60_000;
+const MOST_CARRIED = 256 * 1024;
 
 /** One event in, one reply out. Every entry calls this. It never throws, and never blocks a tool call. */
 export function handleEvent(machine: Machine, event: HookEvent): Promise<HookReply> {
@@ -25,51 +26,99 @@ export function handleEvent(machine: Machine, event: HookEvent): Promise<HookRep
 }
 
 async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
-  const config = await readConfig(machine);
-  const root = findProject(event.cwd, machine.env);
-  const reading = event.kind === "before-tool" ? await readCall(event.call, event.cwd, config) : undefined;
-  const scene: Scene = { machine, event, root, reading };
-  keepHouse(scene);
+  const root = projectFor(machine, event.cwd, event.conversation);
+  if (event.kind === "start") pruneDaily(machine);
+  if (event.kind === "start" || event.kind === "prompt") await retireExpiredWork(machine, root);
 
-  const binding = bindingOf(machine, event.conversation, root);
-  const bound = await boundPlace(binding, root);
-  const { PLAN_ID, PLANNING_DISABLED } = machine.env;
-  const meantInShell = PLAN_ID ? findPlace(root, PLAN_ID) : event.hasAnonymousShell ? undefined : bound;
-  const contact = await keepWatch(scene, meantInShell);
-  // A silenced conversation can still write to a plan, so it is watched all the same.
-  if (event.kind === "end" || (PLANNING_DISABLED === "1" && event.kind !== "approve")) return {};
+  const before = loadState(machine, event.conversation, event.agent, root);
+  const facts = await gatherFacts(machine, event, root, before);
+  const decision = step(before, event, facts);
 
-  const attention = await attend(scene, binding, bound);
-  const memory = recall(scene, attention);
-  const { model, user } = event.reaches;
-  const reply: HookReply =
-    event.kind === "approve"
-      ? { answer: (await import("./approve.ts")).answerApproval(scene, attention.plan, event.code) }
-      : {
-          context: model ? await tellModel(scene, attention, memory, config, contact) : undefined,
-          keepGoing: await mindGate(scene, attention),
-          notice: joined([
-            user && (await tellUser(scene, attention, memory)),
-            user &&
-              config.problem !== undefined &&
-              claimRecord(conversationFile(machine, event.conversation, "bad-config"), {}) &&
-              BAD_CONFIG,
-          ]),
-        };
-  remember(machine, event, memory);
-  return reply;
+  await saveText(machine, event, facts, decision);
+  await saveWork(machine, event, facts, before, decision.state);
+  saveState(machine, event, root, before, decision.state);
+
+  const { recitation, reminders, notices, offersApproval, nudges } = decision;
+  if (recitation || offersApproval || nudges || event.kind === "approve")
+    return (await import("./reply.ts")).replyFromPlan(machine, event, facts, decision);
+  return { context: joined(reminders), notice: joined(notices) };
 }
 
-/** Chores for the edges of a turn, where time matters less than before a tool call. */
-function keepHouse({ machine, event, root }: Scene): void {
-  if (event.kind === "start" || event.kind === "prompt") freeIfVacated(machine, placeOf(root, ROOT_ID));
-  if (event.kind === "end" && event.cleared) handOver(machine, event.conversation, root);
-  if (event.kind !== "start") return;
-  pruneDaily(machine);
-  const predecessor = event.source === "clear" ? predecessorIn(machine, root) : undefined;
-  if (predecessor === undefined) return;
-  bind(machine, event.conversation, root, bindingOf(machine, predecessor, root));
-  // Work that it left running reports to this conversation.
-  const [busy] = shiftsBy(machine, predecessor);
-  if (busy) noteContact(machine, event.conversation, { cause: busy.cause, since: machine.now() });
+async function saveText(
+  machine: Machine,
+  { conversation }: HookEvent,
+  facts: Facts,
+  decision: Decision,
+): Promise<void> {
+  const { root, plan, call } = facts;
+  const { words, wordsForPlan, carries, state } = decision;
+  if (words) addWords(machine, conversation, [words]);
+  if (plan && wordsForPlan > 0)
+    addWords(machine, plan.place, readWords(machine, conversation).slice(-wordsForPlan));
+  if (!call) return;
+
+  const carried = carries && textCarriedBy(call);
+  if (carried) {
+    const text = (await import("../secrets.ts")).withoutSecrets(carried.slice(0, MOST_CARRIED));
+    for (const project of [root, ...call.projects]) carry(machine, conversation, project, text);
+  }
+  const isNewProse = (path: string) => PROSE.test(path) && !existsSync(path) && !placeOfFile(path);
+  const prose = state.history.exposure && !carries ? call.writes.filter(isNewProse) : [];
+  noteSavedFiles(machine, [
+    ...prose.map((subject) => ({ subject, isProse: true })),
+    ...call.saves.map((subject) => ({ subject })),
+  ]);
+}
+
+function textCarriedBy({ call, writes, bookkeeping }: Call): string | undefined {
+  if (call.kind === "write") return call.text;
+  // A command that only names ids, as `done 2.1` does, carries nothing.
+  const worded = bookkeeping.flatMap(([, ...words]) =>
+    words.some((word) => /[^\d., ]/.test(word)) ? words : [],
+  );
+  return [
+    ...worded,
+    ...(call.kind === "shell" && writes.length > 0 ? [call.command.replaceAll("\\n", "\n")] : []),
+  ].join("\n");
+}
+
+/** Every plan in a project is labelled as work there begins and ends, so that only what lies between is suspect. */
+async function saveWork(
+  machine: Machine,
+  event: HookEvent,
+  facts: Facts,
+  before: State,
+  after: State,
+): Promise<void> {
+  const { conversation } = event;
+  const { now, root, call, how } = facts;
+  const { workingIn, busyUntil } = after.conversation;
+  const cause = after.history.exposure?.cause;
+  // A call that is about to write a plan may wait long for the user's permission.
+  const until = Math.max(now + (call?.updates.length || call?.move ? DAY : HOUR), busyUntil);
+  for (const project of cause ? workingIn : []) {
+    const work = workOf(machine, conversation, project);
+    if (!work) await lookAtAll(machine, project, how);
+    const mayWrite =
+      work?.mayWrite === true || (call !== undefined && ["shell", "write", "other"].includes(call.call.kind));
+    const isUpToDate =
+      work && work.until >= until && work.until <= until + SPARE_MS && work.mayWrite === mayWrite;
+    if (cause && !(isUpToDate && work.cause.kind === cause.kind))
+      recordWork(machine, conversation, project, { cause, until: until + SPARE_MS, mayWrite });
+  }
+
+  const isOver = event.kind === "stop" || event.kind === "end";
+  for (const project of before.conversation.workingIn) {
+    if (isOver || !workingIn.includes(project)) await lookAtAll(machine, project, how);
+    if (!workingIn.includes(project)) endWork(machine, conversation, project);
+  }
+  if (isOver)
+    for (const project of new Set([root, ...before.conversation.workingIn]))
+      dropCarried(machine, conversation, project);
+}
+
+async function retireExpiredWork(machine: Machine, root: string): Promise<void> {
+  const expired = workIn(machine, root).filter(({ until }) => until < machine.now());
+  if (expired.length > 0) await lookAtAll(machine, root);
+  for (const { file } of expired) removeRecord(file);
 }

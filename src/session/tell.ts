@@ -1,81 +1,126 @@
-/** The cadence: the model is told when it needs telling, and the user once per batch of held text. */
-import { livePlaces } from "../plan/files/project.ts";
-import * as reminders from "../recite/reminders.ts";
-import type { Config } from "../state/config.ts";
-import { claimRecord, conversationFile } from "../state/store.ts";
-import { joined, launcherCommand, say, type Vouched } from "../trust/door.ts";
-import type { Contact } from "../trust/standing.ts";
-import type { Attended, Attention } from "./attend.ts";
-import type { Memory, Tally } from "./memory.ts";
-import type { Scene } from "./watch.ts";
+/** Part of the step: the model and the user are told what they need, when they need it, and no more often. */
+import type { Occasion } from "../recite/recollection.ts";
+import * as says from "../recite/reminders.ts";
+import type { Vouched } from "../trust/door.ts";
+import type { HookEvent } from "./event.ts";
+import type { Facts } from "./facts.ts";
+import type { Conversation, State, Tally } from "./state.ts";
+
+export interface Recitation {
+  readonly occasion: Occasion;
+  /** It has not been told yet where to learn more. */
+  readonly withPointer: boolean;
+  /** Until its context is lost, the model knows what it has edited. */
+  readonly unloggedEdits: number;
+}
 
 const EDITS_BEFORE_REMINDER = 8;
 const OUTSIDE_CALLS_BEFORE_REMINDER = 2;
+const FAILURES_BEFORE_REMINDER = 3;
 
-export async function tellModel(
-  scene: Scene,
-  { plan, undecided }: Attention,
-  memory: Memory,
-  config: Config,
-  contact: Contact | undefined,
-): Promise<Vouched | undefined> {
-  if (undecided && !memory.toldOfUndecided) {
-    memory.toldOfUndecided = true;
-    return reminders.undecidedPlans(undecided);
+export function tellModel(
+  { history, conversation, context }: State,
+  event: HookEvent,
+  { plan: seen, choice, call, config, command, acceptedFile }: Facts,
+  updatesPlan: boolean,
+): { recitation?: Recitation; reminders?: Vouched[] } {
+  const plan = seen?.revision && !seen.finished ? seen : undefined;
+  const edition = `${plan?.revision} ${plan?.held}`;
+  if (context.expectsOwnEdit && context.knows && context.knows.edition !== edition) {
+    context.knows.edition = edition;
+    context.expectsOwnEdit = false;
   }
-  if (!plan || plan.finished) return undefined;
-  const isDue =
-    memory.dir !== plan.dir || memory.edition !== plan.edition || memory.calls >= config.reciteEvery;
-  const wentOutside = memory.wentOutside || contact?.cause.kind === "hosted-search";
-  const { machine, event } = scene;
-  return joined([
-    isDue && (await recite(scene, plan, memory)),
-    wentOutside &&
-      claimRecord(conversationFile(machine, event.conversation, "boundary"), {}) &&
-      reminders.SECURITY_BOUNDARY,
-    once(memory.edits, EDITS_BEFORE_REMINDER, reminders.unloggedEdits),
-    once(memory.outsideCalls, OUTSIDE_CALLS_BEFORE_REMINDER, reminders.unsavedFindings),
-  ]);
-}
+  if (event.kind === "prompt" || event.kind === "stop") context.expectsOwnEdit = false;
+  context.expectsOwnEdit ||= updatesPlan;
+  if (call?.showsPlan) context.mustRead = false;
+  // Text arrives after the call's result, and must not describe the plan as it was before.
+  if (!event.reaches.model || updatesPlan) return {};
+  if (event.kind === "compacting") return { reminders: [says.FOR_SUMMARISER] };
 
-export async function tellUser(
-  { machine, event }: Scene,
-  { plan }: Attention,
-  memory: Memory,
-): Promise<Vouched | undefined> {
-  if (!plan?.sealedBy || plan.finished || memory.announced === plan.edition) return undefined;
-  const [{ readSettled }, { claimAnnouncement }] = await Promise.all([
-    import("../trust/settle.ts"),
-    import("../trust/approval.ts"),
-  ]);
-  const view = readSettled(machine, plan.place)?.view;
-  if (!view?.cause) return undefined;
-  memory.announced = plan.edition;
-  if (view.held.length === 0 || !claimAnnouncement(machine, plan.place)) return undefined;
-  return reminders.heldText(view.held.length, view.cause, event.approveCommand);
-}
+  const { owed, knows } = context;
+  if (owed) context.pointedTo = undefined;
+  const pointer = plan?.held ? "held" : (context.pointedTo ?? "plan");
+  const isNews =
+    knows?.file !== plan?.place.file || knows?.edition !== edition || pointer !== context.pointedTo;
+  const isDue = plan ? owed || isNews || context.calls >= config.reciteEvery : owed === "compacted";
+  const mustRead = context.mustRead && call?.call.kind === "write";
+  const failure = context.failures.find(({ times, told }) => times >= FAILURES_BEFORE_REMINDER && !told);
+  const wentOutside = context.outsideCalls.count > 0 || history.exposure?.cause.kind === "hosted-search";
+  const { accepted } = conversation;
+  const isAccepted = accepted && (!accepted.told || (owed === "cleared" && !isDue));
+  const reminders = [
+    choice.undecided &&
+      context.pointedTo !== "undecided" &&
+      says.undecidedPlans(choice.undecided.length, command),
+    isAccepted && says.keepAccepted(command, acceptedFile(accepted.conversation)),
+    failure && says.failedAgain(failure.times, plan && command),
+    mustRead && says.readHeldFirst(command),
+    plan && wentOutside && isFirst(conversation, "boundary") && says.SECURITY_BOUNDARY,
+    plan && once(context.edits, EDITS_BEFORE_REMINDER) && says.unloggedEdits(context.edits.count, command),
+    plan &&
+      once(context.outsideCalls, OUTSIDE_CALLS_BEFORE_REMINDER) &&
+      says.unsavedFindings(context.outsideCalls.count, command),
+  ].filter((text): text is Vouched => Boolean(text));
+  if (accepted) accepted.told = true;
+  if (failure) failure.told = true;
+  if (mustRead) context.mustRead = false;
+  context.owed = undefined;
+  if (!isDue) {
+    if (choice.undecided) context.pointedTo = "undecided";
+    return { reminders };
+  }
 
-async function recite({ machine, event, root }: Scene, attended: Attended, memory: Memory) {
-  const [{ readSettled }, { digest }] = await Promise.all([
-    import("../trust/settle.ts"),
-    import("../recite/digest.ts"),
-  ]);
-  const settled = readSettled(machine, attended.place);
-  if (!settled) return undefined;
-  const pointer = settled.view.held.length > 0 ? "held" : (memory.pointedTo ?? "plan");
-  const command = event.needsLauncher ? launcherCommand(machine) : say`plankeep`;
-  const text = digest(attended.place, settled.plan, settled.view, {
-    amongOthers: livePlaces(root).length > 1,
-    // Until its context is lost, the model knows what it has edited.
-    unloggedEdits: memory.dir === undefined ? memory.edits.count : 0,
-    command: pointer === memory.pointedTo ? undefined : command,
+  const recitation = {
+    occasion: owed ?? "digest",
+    withPointer: pointer !== context.pointedTo,
+    unloggedEdits: owed ? context.edits.count : 0,
+  };
+  if (owed === "compacted") context.mustRead = pointer === "held";
+  Object.assign(context, {
+    knows: plan && { file: plan.place.file, edition },
+    calls: 0,
+    pointedTo: choice.undecided ? "undecided" : pointer,
   });
-  Object.assign(memory, { dir: attended.dir, edition: attended.edition, calls: 0, pointedTo: pointer });
-  return text;
+  return { recitation, reminders };
 }
 
-function once(tally: Tally, threshold: number, reminder: (count: number) => Vouched): Vouched | undefined {
-  if (tally.reminded || tally.count < threshold) return undefined;
+export function tellUser(
+  { history, conversation }: State,
+  event: HookEvent,
+  { plan, call, config, foundUnmarked }: Facts,
+): { notices?: Vouched[]; offersApproval?: boolean } {
+  const { turn } = conversation;
+  const owes = new Set(turn.owes);
+  if (foundUnmarked && turn.mayHaveCommitted) owes.add("committed-unmarked");
+  if (call) turn.mayHaveCommitted = call.commits && history.exposure !== undefined;
+  if (plan?.revision) {
+    const { file, keys = [] } = turn.checks ?? {};
+    if (turn.onPlan && file === plan.place.file && keys.some((key) => !plan.checks.includes(key)))
+      owes.add("check-changed");
+    turn.checks = { file: plan.place.file, keys: plan.checks };
+  }
+  turn.owes = event.reaches.user ? undefined : [...owes];
+  if (!event.reaches.user) return {};
+
+  const notices = [...owes].map((owed) =>
+    owed === "check-changed" ? says.CHECK_CHANGED : says.COMMITTED_UNMARKED,
+  );
+  if (config.problem !== undefined && isFirst(conversation, "config")) notices.push(says.BAD_CONFIG);
+  // At the edge of a turn the batch is whole, and the person is there to read it.
+  const isEdge = event.kind === "stop" || event.kind === "prompt";
+  return {
+    notices,
+    offersApproval:
+      isEdge && !plan?.finished && plan?.recitableHeld === true && isFirst(conversation, "held"),
+  };
+}
+
+function isFirst({ told }: Conversation, topic: Conversation["told"][number]): boolean {
+  return !told.includes(topic) && told.push(topic) > 0;
+}
+
+function once(tally: Tally, threshold: number): boolean {
+  if (tally.reminded || tally.count < threshold) return false;
   tally.reminded = true;
-  return reminder(tally.count);
+  return true;
 }

@@ -1,37 +1,34 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Machine } from "../machine.ts";
-import { PLAN_FILES } from "../plan/files/project.ts";
-import { HOUR } from "../trust/at-work.ts";
-import type { Sighting } from "../trust/sighting.ts";
-import { readRecord, type Shelf, stateDir, writeRecord } from "./store.ts";
+import { releasedPlanDir } from "./migrations.ts";
+import { filesIn, type Kind, readLog, readRecord, SHELF_OF, shelfDir, writeRecord } from "./records.ts";
 
-const DAY = 24 * HOUR;
-const KEPT_FOR = 30 * DAY;
+export const HOUR = 60 * 60 * 1000;
+export const DAY = 24 * HOUR;
+export const KEPT_DAYS = 30;
 
-/** Once a day, drops what has lain unused for 30 days. A plan's records stay as long as the plan does. */
+/** Once a day, drops what has lain unused for 30 days. A record that names its subject stays as long as that does. */
 export function pruneDaily(machine: Machine): void {
   const now = machine.now();
-  const lastRun = join(stateDir(machine, "conversations"), "pruned");
-  if (now - (readRecord<{ at: number }>(lastRun)?.at ?? 0) < DAY) return;
+  const lastRun = join(dirname(shelfDir(machine, "seen")), "pruned");
+  if (Math.abs(now - (readRecord<{ at: number }>(lastRun)?.at ?? 0)) < DAY) return;
   writeRecord(lastRun, { at: now });
-
-  const unused = (shelf: Shelf) =>
-    entriesOf(stateDir(machine, shelf)).filter((path) => now - lastUse(path) > KEPT_FOR);
-  const stale = [...unused("conversations"), ...unused("at-work"), ...unused("plans").filter(isPlanGone)];
-  for (const path of stale) rmSync(path, { recursive: true, force: true });
-}
-
-function entriesOf(dir: string): string[] {
-  return existsSync(dir) ? readdirSync(dir).map((name) => join(dir, name)) : [];
+  const shelves = new Set(Object.keys(SHELF_OF).map((kind) => shelfDir(machine, kind as Kind)));
+  for (const owner of [...shelves].flatMap(filesIn)) {
+    const isStale = now - lastUse(owner) > KEPT_DAYS * DAY && !hasSubject(owner);
+    if (isStale) rmSync(owner, { recursive: true, force: true });
+  }
 }
 
 function lastUse(path: string): number {
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isDirectory() ? Math.max(0, ...entriesOf(path).map(lastUse)) : (stats?.mtimeMs ?? 0);
+  return stats?.isDirectory() ? Math.max(0, ...filesIn(path).map(lastUse)) : (stats?.mtimeMs ?? 0);
 }
 
-function isPlanGone(records: string): boolean {
-  const dir = readRecord<Sighting>(join(records, "sighting"))?.dir;
-  return dir !== undefined && !PLAN_FILES.some((name) => existsSync(join(dir, name)));
+function hasSubject(owner: string): boolean {
+  const records = ["seen", "labels"].flatMap((kind) => readLog<{ subject?: string }>(join(owner, kind)));
+  return [releasedPlanDir(owner), ...records.map((record) => record?.subject)].some(
+    (path) => path && existsSync(path),
+  );
 }

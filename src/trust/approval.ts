@@ -1,49 +1,55 @@
 import { randomBytes, scryptSync } from "node:crypto";
+import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
+import { importPlan } from "../plan/editing/import.ts";
+import { renderPlan } from "../plan/editing/template.ts";
 import type { Place } from "../plan/files/project.ts";
-import {
-  claimRecord,
-  conversationFile,
-  planFile,
-  readRecord,
-  removeRecord,
-  replaceRecord,
-} from "../state/store.ts";
+import { type Entry, readPlan } from "../plan/reading/entries.ts";
+import { readRecord, recordFile, removeRecord, writeRecord } from "../state/records.ts";
 import { visible } from "../visible.ts";
-import { type Field, fieldHash } from "./fields.ts";
-import { readLedger, writeLedger } from "./ledger.ts";
+import { contentKey } from "./content.ts";
+import { documentsOf } from "./documents.ts";
+import { labelEntries } from "./evidence.ts";
+import { addLabels } from "./labels.ts";
+import { markFile } from "./marks.ts";
 
-const TOLD_OF_HELD_TEXT = "told";
-const OFFER = "offer";
 export const OFFER_MINUTES = 15;
 const CODE_ALPHABET = "abcdefghjkmnpqrstvwxyz0123456789";
 const CODE_LENGTH = 8;
 
 interface Offer {
-  readonly dir: string;
-  readonly hashes: readonly string[];
-  readonly expires: number;
+  readonly file: string;
+  readonly keys: readonly string[];
+  readonly madeAt: number;
   readonly salt: string;
   /** A sandboxed agent can read our state, so the code is kept only as a slow hash. */
   readonly proof: string;
 }
 
-/** Releases exactly these fields. Text that has changed since it was shown hashes differently. */
-export function approve(machine: Machine, place: Place, shown: readonly Field[]): void {
-  release(machine, place, shown.map(fieldHash));
+/** Releases exactly these entries. Text that has changed since it was shown has another key. */
+export function approve(machine: Machine, place: Place, shown: readonly Entry[]): void {
+  release(machine, place, shown.map(contentKey));
 }
 
-/** Gives a one-time code that releases these fields, in this conversation. */
-export function offer(machine: Machine, conversation: string, place: Place, shown: readonly Field[]): string {
+/** Trusts a plan that the person accepted, whether it is imported or copied. Gives its title. */
+export function acceptPlan(machine: Machine, root: string, markdown: string): string {
+  const imported = importPlan(markdown);
+  const entries = [markdown, renderPlan(imported)].flatMap((text) => readPlan(text).entries);
+  addLabels(machine, root, "trusted", entries.map(contentKey));
+  return imported.goal;
+}
+
+/** Gives a one-time code that releases these entries, in this conversation. */
+export function offer(machine: Machine, conversation: string, place: Place, shown: readonly Entry[]): string {
   const code = Array.from(
     randomBytes(CODE_LENGTH),
     (byte) => CODE_ALPHABET[byte % CODE_ALPHABET.length],
   ).join("");
   const salt = randomBytes(16).toString("base64url");
-  replaceRecord<Offer>(conversationFile(machine, conversation, OFFER), {
-    dir: place.dir,
-    hashes: shown.map(fieldHash),
-    expires: machine.now() + OFFER_MINUTES * 60_000,
+  writeRecord<Offer>(offerFile(machine, conversation), {
+    file: place.file,
+    keys: shown.map(contentKey),
+    madeAt: machine.now(),
     salt,
     proof: proofOf(code, salt),
   });
@@ -52,28 +58,29 @@ export function offer(machine: Machine, conversation: string, place: Place, show
 
 /** Right or wrong, one try uses the offer up. */
 export function redeem(machine: Machine, conversation: string, place: Place, code: string): boolean {
-  const file = conversationFile(machine, conversation, OFFER);
-  const made = readRecord<Offer>(file);
-  removeRecord(file);
-  if (made?.dir !== place.dir || made.expires < machine.now()) return false;
+  const made = readRecord<Offer>(offerFile(machine, conversation));
+  removeRecord(offerFile(machine, conversation));
+  if (made?.file !== place.file || Math.abs(machine.now() - made.madeAt) > OFFER_MINUTES * 60_000)
+    return false;
   if (proofOf(code.toLowerCase(), made.salt) !== made.proof) return false;
-  release(machine, place, made.hashes);
+  release(machine, place, made.keys);
   return true;
 }
 
-/** True once per batch of held text, for whoever is to tell the user. An approval starts a new batch. */
-export function claimAnnouncement(machine: Machine, place: Place): boolean {
-  return claimRecord(planFile(machine, place, TOLD_OF_HELD_TEXT), {});
+/** An entry as the person must see it, with nothing hidden in it. */
+export function showEntry({ role, id, text }: Entry): string {
+  return `${id ? `${role} ${visible(id)}` : role}: ${visible(text)}`;
 }
 
-/** A field as the person must see it, with nothing hidden in it. */
-export function showField({ role, id, text }: Field): string {
-  return `${id ? `${role} ${id}` : role}: ${visible(text)}`;
+function release(machine: Machine, place: Place, keys: readonly string[]): void {
+  addLabels(machine, place.root, "trusted", keys);
+  // A mark that cannot be taken off holds the text only on other machines.
+  for (const document of documentsOf(place))
+    bestEffort(() => markFile(place, document, labelEntries(machine, place, document)));
 }
 
-function release(machine: Machine, place: Place, hashes: readonly string[]): void {
-  writeLedger(machine, place, new Set([...readLedger(machine, place), ...hashes]));
-  removeRecord(planFile(machine, place, TOLD_OF_HELD_TEXT));
+function offerFile(machine: Machine, conversation: string): string {
+  return recordFile(machine, "conversation", conversation, "offer");
 }
 
 function proofOf(code: string, salt: string): string {

@@ -1,64 +1,68 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { keyOf } from "../key.ts";
+/** Who may be writing in a project just now. */
+import { statSync } from "node:fs";
 import type { Machine } from "../machine.ts";
-import { readRecord, removeRecord, stateDir, writeRecord } from "../state/store.ts";
-import type { Cause } from "./standing.ts";
+import { releasedWork } from "../state/migrations.ts";
+import { HOUR } from "../state/prune.ts";
+import {
+  appendToLog,
+  filesIn,
+  ownerDir,
+  readLog,
+  readRecord,
+  recordFile,
+  removeRecord,
+  writeRecord,
+} from "../state/records.ts";
+import type { Cause } from "./exposure.ts";
 
-export const HOUR = 60 * 60 * 1000;
-
-/** The span in which a conversation that is not clean may be writing in a project. */
-export interface Shift {
-  readonly root?: string;
+/** An exposed conversation's turn in a project. */
+export interface Work {
+  readonly conversation?: string;
   readonly cause: Cause;
-  /** An hour after its latest event. A checked stop ends it sooner. */
+  /** When it counts as over, should no stop come. */
   readonly until: number;
-  /** Whether it made any call that can write a file. */
-  readonly mayHaveWritten: boolean;
-  /** Work left in the background keeps the shift open past a stop, until this time. */
-  readonly busyUntil: number;
+  /** It has made a call that can write a file. */
+  readonly mayWrite: boolean;
 }
 
-export type RecordedShift = Shift & { readonly file: string };
+const CARRIED = ".carried";
 
-export function shiftOf(machine: Machine, conversation: string, root: string): RecordedShift | undefined {
-  return readShift(shiftFile(machine, conversation, root));
+export function workIn(machine: Machine, root: string): (Work & { readonly file: string })[] {
+  const files = filesIn(ownerDir(machine, "work", root)).filter((file) => !file.endsWith(CARRIED));
+  return [...files.flatMap((file) => readWork(file) ?? []), ...releasedWork(machine, root)];
 }
 
-export function recordShift(machine: Machine, conversation: string, shift: Shift & { root: string }): void {
-  writeRecord(shiftFile(machine, conversation, shift.root), shift);
+export function workOf(machine: Machine, conversation: string, root: string): Work | undefined {
+  return readWork(recordFile(machine, "work", root, conversation));
 }
 
-export function endShift({ file }: RecordedShift): void {
-  removeRecord(file);
+export function recordWork(machine: Machine, conversation: string, root: string, work: Work): void {
+  writeRecord(recordFile(machine, "work", root, conversation), { ...work, conversation });
 }
 
-export function shiftsIn(machine: Machine, root: string): RecordedShift[] {
-  const prefix = `${keyOf(root)}-`;
-  return shiftsNamed(machine, (name) => name.startsWith(prefix));
+export function endWork(machine: Machine, conversation: string, root: string): void {
+  removeRecord(recordFile(machine, "work", root, conversation));
 }
 
-export function shiftsBy(machine: Machine, conversation: string): RecordedShift[] {
-  const suffix = `-${keyOf(conversation)}`;
-  return shiftsNamed(machine, (name) => name.endsWith(suffix));
+/** Notes text that a clean conversation's call is about to put in a plan. */
+export function carry(machine: Machine, conversation: string, root: string, text: string): void {
+  appendToLog(recordFile(machine, "work", root, conversation) + CARRIED, { text });
 }
 
-function shiftFile(machine: Machine, conversation: string, root: string): string {
-  return join(stateDir(machine, "at-work"), `${keyOf(root)}-${keyOf(conversation)}`);
+export function dropCarried(machine: Machine, conversation: string, root: string): void {
+  removeRecord(recordFile(machine, "work", root, conversation) + CARRIED);
 }
 
-function shiftsNamed(machine: Machine, matches: (name: string) => boolean): RecordedShift[] {
-  const dir = stateDir(machine, "at-work");
-  const names = existsSync(dir) ? readdirSync(dir).filter(matches) : [];
-  return names.flatMap((name) => readShift(join(dir, name)) ?? []);
+export function carriedIn(machine: Machine, root: string): string[] {
+  return filesIn(ownerDir(machine, "work", root))
+    .filter((file) => file.endsWith(CARRIED))
+    .flatMap((file) => readLog<{ text: string }>(file).flatMap((record) => record?.text ?? []));
 }
 
 /** The file's presence is the fact. If its content is damaged, the worst is assumed. */
-function readShift(file: string): RecordedShift | undefined {
-  const shift = readRecord<Shift>(file);
-  if (typeof shift?.until === "number" && shift.cause) return { ...shift, file };
+function readWork(file: string): (Work & { file: string }) | undefined {
+  const work = readRecord<Work>(file);
+  if (typeof work?.until === "number" && work.cause) return { ...work, file };
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  const until = stats.mtimeMs + HOUR;
-  return { file, cause: { kind: "unknown" }, until, mayHaveWritten: true, busyUntil: until };
+  return stats && { file, cause: { kind: "unknown" }, until: stats.mtimeMs + HOUR, mayWrite: true };
 }

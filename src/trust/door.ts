@@ -1,24 +1,33 @@
 /**
- * The one door. A hook can send only `Vouched` text, and only this file makes any: from wording that is
- * written in our source, from numbers and statuses, and from plan text that the seal does not hold.
+ * The one door. A hook can send only `Vouched` text, and only this file makes any: from wording that is written
+ * in our source, from numbers and statuses, from our own paths, and from text that the seal does not hold.
  */
 import { launcherPath, type Machine, shellWord } from "../machine.ts";
-import type { Status } from "../plan/model.ts";
+import type { Verdict } from "../plan/checks/verdict.ts";
+import { DOUBTS, type Doubt, type Status } from "../plan/model.ts";
 import { shorten } from "../shorten.ts";
-import type { Role } from "./fields.ts";
-import type { Cause } from "./standing.ts";
-import type { SealView } from "./view.ts";
+import type { Cause } from "./exposure.ts";
+import { acceptedPlanFile } from "./words.ts";
 
 const CONTROLS_AND_BREAKS = /[^ -~\u00a0-\u2027\u202a-\uffff]+/g;
+/** An id that says nothing, such as `2.3`, `T014` or `R1`. */
+const WORDLESS_ID =
+  /^(?:[A-Z]{1,4}-?|(?:Task|Step|Phase) )?\d{1,6}[a-z]?(?:\.[A-Z]?\d{1,6}[a-z]?){0,5}$|^[A-Z](?:\.\d{1,6})*$/;
 
 declare const vouched: unique symbol;
 
 export type Vouched = string & { readonly [vouched]: true };
 
+/** Text that anyone may have worded, with the seal's verdict on it. */
+export interface Judged {
+  readonly text: string;
+  readonly isTrusted: boolean;
+}
+
 /** Tags a template whose holes take nothing that a file or a tool could have worded. */
 export function say(
   wording: TemplateStringsArray,
-  ...holes: readonly (Vouched | Status | number)[]
+  ...holes: readonly (Vouched | Status | Verdict | number)[]
 ): Vouched {
   return String.raw({ raw: wording }, ...holes) as Vouched;
 }
@@ -26,48 +35,47 @@ export function say(
 /** Joins the parts that are present. `undefined` when none is. */
 export function joined(
   parts: readonly (Vouched | undefined | false)[],
-  separator: "\n" | "; " = "\n",
+  separator: "\n" | "; " | ", " | " " = "\n",
 ): Vouched | undefined {
   return (parts.filter(Boolean).join(separator) as Vouched) || undefined;
 }
 
-/** A plan's own text, on one line and within a size. `undefined` when the seal holds it. */
-export function admit(view: SealView, role: Role, text: string, maxBytes: number): Vouched | undefined {
-  if (view.holds(role, text)) return undefined;
-  const head = text.slice(0, maxBytes + 1);
-  return clip(head.replace(CONTROLS_AND_BREAKS, " ") as Vouched, maxBytes);
+/** Trusted text, on one line and within a size. */
+export function admit({ text, isTrusted }: Judged, maxBytes: number): Vouched | undefined {
+  if (!isTrusted) return undefined;
+  return shorten(text.slice(0, maxBytes + 1).replace(CONTROLS_AND_BREAKS, " "), maxBytes) as Vouched;
 }
 
-/** The id of a phase or task, which is a position and so only numbers. */
-export function position(id: string): Vouched {
-  return id.split(".").map(Number).join(".") as Vouched;
+export function wordlessId(id: string): Vouched | undefined {
+  return WORDLESS_ID.test(id) ? (id as Vouched) : undefined;
 }
 
-export function clip(text: Vouched, maxBytes: number): Vouched {
-  return shorten(text, maxBytes) as Vouched;
+export function describeDoubt({ kind, line }: Doubt): Vouched {
+  return say`line ${line} has ${DOUBTS[kind] as Vouched}`;
 }
+
+const CAUSES: Record<Exclude<Cause["kind"], "call">, Vouched> = {
+  "outside-call": say`an outside call`,
+  "held-text": say`reading held text`,
+  "saved-file": say`reading a file that came from outside`,
+  "hosted-search": say`a web search by the model's provider`,
+  "hidden-search": say`web searches that the host does not show`,
+  unobserved: say`work that plankeep could not follow from its start`,
+  missed: say`tool calls that plankeep may have missed`,
+  error: say`a hook error`,
+  unknown: say`outside contact that is not on record here`,
+};
 
 export function describeCause(cause: Cause): Vouched {
-  switch (cause.kind) {
-    case "call":
-      return cause.command
-        ? say`a ${identifier(cause.tool)} call (${identifier(cause.command)})`
-        : say`a ${identifier(cause.tool)} call`;
-    case "hosted-search":
-      return say`a web search by the model's provider`;
-    case "sealed-plan":
-      return say`reading a sealed plan's files`;
-    case "hidden-search":
-      return say`a conversation whose web searches the host does not show`;
-    case "unobserved":
-      return say`a conversation that plankeep could not follow from its start`;
-    case "missed":
-      return say`tool calls that plankeep may have missed`;
-    case "error":
-      return say`a hook error`;
-    default:
-      return say`outside contact that is not on record here`;
-  }
+  if (cause.kind !== "call") return CAUSES[cause.kind] ?? CAUSES.unknown;
+  return say`a ${identifier(cause.tool)} call${cause.command ? say` (${identifier(cause.command)})` : say``}`;
+}
+
+/** The name of a tool or program that a clean conversation chose. */
+export function identifier(name: string): Vouched {
+  return String(name)
+    .replace(/[^\w .:/@-]/g, "_")
+    .slice(0, 60) as Vouched;
 }
 
 /** Our own launcher, as a shell word. Its path comes from the user's environment and from no file. */
@@ -75,15 +83,13 @@ export function launcherCommand(machine: Machine): Vouched {
   return shellWord(launcherPath(machine)) as Vouched;
 }
 
+export function acceptedPlanWord(machine: Machine, conversation: string): Vouched {
+  return shellWord(acceptedPlanFile(machine, conversation)) as Vouched;
+}
+
 /** An error's message can quote a file or a path, so only its code comes through. */
 export function describeErrorCode(code: string | undefined): Vouched {
   return code !== undefined && /^(E[A-Z]{2,12}|[a-z-]{3,24})$/.test(code)
     ? (code as Vouched)
     : say`unexpected`;
-}
-
-function identifier(name: string): Vouched {
-  return String(name)
-    .replace(/[^\w.:-]/g, "_")
-    .slice(0, 60) as Vouched;
 }

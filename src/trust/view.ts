@@ -1,44 +1,55 @@
 import type { Machine } from "../machine.ts";
 import type { Place } from "../plan/files/project.ts";
-import type { Plan } from "../plan/model.ts";
-import { shiftsIn } from "./at-work.ts";
-import { examine } from "./change.ts";
-import { describeCause, type Vouched } from "./door.ts";
-import { type Field, fieldHash, fieldsOf, hasWords, type Role } from "./fields.ts";
-import { readLedger } from "./ledger.ts";
-import { sealOf } from "./mark.ts";
-import type { Cause } from "./standing.ts";
+import type { Entry, Role } from "../plan/reading/entries.ts";
+import { contentKey } from "./content.ts";
+import { type Document, documentsOf, MARKS } from "./documents.ts";
+import { labelEntries } from "./evidence.ts";
+import type { Cause } from "./exposure.ts";
+import { readLabels } from "./labels.ts";
+import { glanceAt, isCurrent, lastSeen } from "./seen.ts";
+import { inheritance, suspicionOf } from "./suspicion.ts";
 
-export type { Field, Role } from "./fields.ts";
-
+/** What the seal says of one plan. */
 export interface SealView {
-  readonly sealed: boolean;
-  /** What led to the seal, such as "a WebFetch call". */
-  readonly cause?: Vouched;
-  readonly held: readonly Field[];
+  readonly held: readonly Entry[];
+  /** What exposed the conversation that wrote the first of them. */
+  readonly cause?: Cause;
   holds(role: Role, text: string): boolean;
 }
 
-const OPEN: SealView = { sealed: false, held: [], holds: () => false };
+export const NOTHING_HELD: SealView = { held: [], holds: () => false };
 
-/** What the seal says of a plan that has just been read. It writes nothing, so it works in a sandbox. */
-export function viewSeal(machine: Machine, place: Place, plan: Plan): SealView {
-  const pending = shiftsIn(machine, place.root).length > 0 ? examine(machine, place)?.suspect : undefined;
-  return viewGiven(machine, place, plan, sealOf(machine, place) ?? pending);
+/** It writes nothing, so it works in a sandbox. Read the plan first: text that has gone from it since counts as held. */
+export function viewSeal(machine: Machine, place: Place, documents?: readonly Document[]): SealView {
+  const seen = lastSeen(machine, place);
+  if (!documents && seen?.held === 0 && isCurrent(seen, glanceAt(place))) return NOTHING_HELD;
+  const texts = documents ?? documentsOf(place);
+  if (!mayHold(machine, place, texts)) return NOTHING_HELD;
+  const entries = texts.flatMap((document) => labelEntries(machine, place, document));
+  const held = entries.filter(({ label }) => label !== "trusted");
+  const labels = new Map([...entries, ...held].map(({ text, label }) => [text, label]));
+  const first = held[0]?.label;
+  return {
+    held,
+    cause: typeof first === "object" ? first.cause : undefined,
+    holds: (role, text) =>
+      text !== "" &&
+      (labels.get(text) ?? readLabels(machine, place.root).get(contentKey({ role, text }))) !== "trusted",
+  };
 }
 
-export function viewGiven(machine: Machine, place: Place, plan: Plan, cause: Cause | undefined): SealView {
-  if (!cause) return OPEN;
-  const ledger = readLedger(machine, place);
-  const holds = (role: Role, text: string) => hasWords(role, text) && !ledger.has(fieldHash({ role, text }));
-  let held: Field[] | undefined;
-  return {
-    sealed: true,
-    cause: describeCause(cause),
-    holds,
-    get held() {
-      held ??= fieldsOf(place, plan).filter(({ role, text }) => holds(role, text));
-      return held;
-    },
-  };
+/** Where no rule could hold anything, the plan is spared a second reading. */
+export function mayHold(machine: Machine, place: Place, documents: readonly Document[]): boolean {
+  return (
+    documents.some(({ text }) => text.search(MARKS) >= 0) ||
+    suspicionOf(machine, place.root, 0) !== undefined ||
+    suspicionOf(machine, place.root, machine.now()) !== undefined ||
+    inheritance(machine, place, glanceAt(place), lastSeen(machine, place)).hold !== undefined ||
+    hasHeldLabels(machine, place.root)
+  );
+}
+
+function hasHeldLabels(machine: Machine, root: string): boolean {
+  for (const label of readLabels(machine, root).values()) if (label !== "trusted") return true;
+  return false;
 }

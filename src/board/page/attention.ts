@@ -3,9 +3,11 @@ import { isUnverified, unprovenChecks, type Verdict, type VerdictOf } from "../.
 import { handleOf } from "../../plan/files/choose.ts";
 import type { Place } from "../../plan/files/project.ts";
 import { describeDoubt, type Phase, type Task, textOf } from "../../plan/model.ts";
+import type { Entry } from "../../plan/reading/entries.ts";
 import { withoutSecrets } from "../../secrets.ts";
-import { showField } from "../../trust/approval.ts";
-import type { Field, SealView } from "../../trust/view.ts";
+import { showEntry } from "../../trust/approval.ts";
+import { describeCause } from "../../trust/door.ts";
+import type { SealView } from "../../trust/view.ts";
 import type { Reading } from "../catalog.ts";
 import { blockersOf } from "../summary.ts";
 import { type Query, rows } from "./paging.ts";
@@ -72,17 +74,17 @@ function row(item: Phase | Task, detail: Content): Markup {
     <div>${words(textOf(item))}<p class="faint">${detail}</p></div>`;
 }
 
-function heldField(field: Field): Markup {
+function heldField(field: Entry): Markup {
   const marked = (text: string) =>
     wrapMatches(text, /(<U\+[\dA-F]{4,6}>)/, (char) => html`<mark>${char}</mark>`);
-  return html`<samp>${clipped(showField(field), marked)}</samp>`;
+  return html`<samp>${clipped(showEntry(field), marked)}</samp>`;
 }
 
 function howToApprove(place: Place, { cause }: SealView): Markup {
   // The command gets pasted into a shell, and a plan's name may itself be outside text.
   const id = /^\w[\w./-]*$/.test(place.id) ? place.id : `@${handleOf(place)}`;
   return html`<p class="faint advice">
-    The plan was sealed after ${cause}, so hooks do not repeat this text. To release it, run this in your own terminal:
+    This was written after ${cause && describeCause(cause)}, so hooks do not repeat this text. To release it, run this in your own terminal:
     <code class="command">plankeep approve --plan ${id}</code>
   </p>`;
 }

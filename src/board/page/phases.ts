@@ -58,7 +58,7 @@ function phaseView(
   const { done, skipped, total } = tallyOf(phase.tasks);
   const chips = [
     number !== undefined && chip("plain", `numbered ${number} in the file`),
-    seal.holds("phase", title) && chip("held", "held"),
+    seal.holds("title", title) && chip("held", "held"),
     isUnverified(phase, verdictOf) && chip("warn", "unverified"),
   ];
   return html`<details id="phase-${id}" data-key="${textKey(title)}" class="phase ${status}${isCurrent && " current"}"${isOpen(phase) && html` open`}>

@@ -16,8 +16,10 @@ export const reporting: Register = (program, machine) => {
       else printPainted((await import("./status.ts")).statusLines(output(machine.env), status, options.all));
     });
 
-  planCommand(program, "resume", "Print a brief from which a fresh context can carry on", ["resume"]).action(
-    async (options) => (await import("./resume.ts")).run(machine, options),
+  planCommand(program, "resume", "Print all that a fresh context needs to continue a plan", [
+    "resume",
+  ]).action(async (options) =>
+    printResult(options, await runAction(machine, "resume", options), ({ text }) => text),
   );
 
   planCommand(program, "search", "Search the findings, decisions and errors of every plan", [

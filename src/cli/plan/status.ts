@@ -34,7 +34,7 @@ export function statusLines(out: Output, plan: PlanStatus, all = false): string[
     out.bar(closed, plan.phases.length) + paint("dim", facts.filter(Boolean).join(" · ")),
   ];
   if (plan.draft) lines.push(paint("yellow", "Draft: the user has not agreed to it yet."));
-  if (plan.sealed) lines.push(paint("yellow", `Sealed after ${plan.cause}.`));
+  if (plan.whyHeld) lines.push(paint("yellow", plan.whyHeld));
   if (held.length > 0) {
     const more = held.length > LISTED_IDS ? ` and ${held.length - LISTED_IDS} more` : "";
     lines.push(

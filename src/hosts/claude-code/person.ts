@@ -1,7 +1,7 @@
 /** What comes from the person in Claude Code: prompts, answers and accepted plans. */
 import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
-import { claimRecord, conversationFile } from "../../state/store.ts";
+import { claimRecord, conversationFile } from "../../state/records.ts";
 import { acceptedPlan } from "../claude-style.ts";
 import { rowsWith } from "../log.ts";
 import { fields, items, type Payload, text } from "../payload.ts";

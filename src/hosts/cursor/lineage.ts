@@ -7,7 +7,14 @@ import { join } from "node:path";
 import { ifPresent } from "../../error.ts";
 import { keyOf } from "../../key.ts";
 import type { Machine } from "../../machine.ts";
-import { claimRecord, conversationFile, readRecord, removeRecord, writeRecord } from "../../state/store.ts";
+import {
+  claimRecord,
+  conversationFile,
+  ownerDir,
+  readRecord,
+  removeRecord,
+  writeRecord,
+} from "../../state/records.ts";
 
 /** A subagent makes its first call well within this, and one whose stop was lost is forgotten after it. */
 const PATIENCE_MS = 30 * 60 * 1000;
@@ -59,5 +66,5 @@ function waitingIn(machine: Machine, workspace: string): string[] {
 }
 
 function waitingDir(machine: Machine, workspace: string): string {
-  return conversationFile(machine, `subagents in ${workspace}`, "");
+  return ownerDir(machine, "conversation", `subagents in ${workspace}`);
 }

@@ -1,6 +1,6 @@
 import { utimesSync } from "node:fs";
 import type { Machine } from "../../machine.ts";
-import { claimRecord, conversationFile, readRecord } from "../../state/store.ts";
+import { claimRecord, conversationFile, readRecord } from "../../state/records.ts";
 import { beforeTool, end, interruption } from "../claude-style.ts";
 import { text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";

@@ -38,7 +38,8 @@ export interface CheckLine extends Check {
 const NONE: readonly never[] = [];
 const QUALIFIER = /^(?:phase|current|overall) |^(?:当前|當前|阶段|階段)/i;
 const CODE = /^(`{1,9})(?!`)(.+?)(?<!`)\1(?!`)/;
-const RESULT = / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) files?)?(?:, #([\w-]+))?(, closed)?\)/;
+const RESULT =
+  / \((passed|failed) (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, (\d+) files?)?(?:, #([\w-]+))?(, closed)?\)/;
 
 export function sectionItem(section: Section): Item {
   const content = contentOf(section);

@@ -1,0 +1,84 @@
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  existsSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  type Stats,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import { bestEffort, errorCode, ifPresent } from "../error.ts";
+
+const mode = 0o600;
+
+/** Changes whenever the file does. Empty when there is none. */
+export function stampOf(stats: Stats | undefined): string {
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
+}
+
+/** A link loop or a folder that we may not enter holds nothing that we could read. */
+export function statsOf(file: string): Stats | undefined {
+  return bestEffort(() => statSync(file, { throwIfNoEntry: false }));
+}
+
+export function readLines(file: string): string[] {
+  // Asking first spares an exception, which costs more than the read.
+  const text = existsSync(file) ? bestEffort(() => readFileSync(file, "utf8")) : undefined;
+  return text?.split("\n").filter(Boolean) ?? [];
+}
+
+/** One write, so that parallel hooks lose nothing. It starts a line, in case the last one was cut short. */
+export function appendLine(file: string, line: string): void {
+  inFolder(file, () => appendFileSync(file, `\n${line}`, { mode }));
+}
+
+/** Costs a tenth of a rename, and needs no free disk space. A reader takes the first line, and so never meets an old tail. */
+export function overwrite(file: string, line: string): void {
+  const bytes = Buffer.from(line);
+  const fd = inFolder(file, () => openSync(file, constants.O_WRONLY | constants.O_CREAT, mode));
+  try {
+    writeFileSync(fd, bytes);
+    ftruncateSync(fd, bytes.length);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** All or nothing, at any size. */
+export function replace(file: string, text: string): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  inFolder(file, () => writeFileSync(draft, text, { mode }));
+  renameSync(draft, file);
+}
+
+export function createOnce(file: string, text: string): boolean {
+  if (existsSync(file)) return false;
+  try {
+    inFolder(file, () => writeFileSync(file, text, { mode, flag: "wx" }));
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
+export function remove(file: string): void {
+  if (existsSync(file)) ifPresent(() => unlinkSync(file));
+}
+
+function inFolder<T>(file: string, create: () => T): T {
+  try {
+    return create();
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    return create();
+  }
+}

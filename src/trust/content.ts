@@ -1,0 +1,42 @@
+/** When two pieces of text count as the same. */
+import { sha256 } from "@noble/hashes/sha2.js";
+
+const BEFORE = {
+  sentence: /(?:^|\n(?:[-+•] |\d+[.)] )?|[.!?] |[。！？])$/,
+  piece: /(?:^|[^\p{L}\p{N} ]) ?$/u,
+};
+const AFTER = { sentence: /^(?:[.!?]*(?:\n|$)|[.!?]+ |[。！？])/, piece: /^ ?(?:$|[^\p{L}\p{N} ])/u };
+
+export function hashOf(text: string): string {
+  return Buffer.from(sha256(Buffer.from(text))).toString("base64url", 0, 12);
+}
+
+/** What an entry's label is kept under. A formatter changes emphasis, escapes and spacing, but nothing in a command. */
+export function contentKey({ role, text }: { readonly role?: string; readonly text: string }): string {
+  return hashOf(role === "check" ? text : unformatted(text));
+}
+
+/** Tests whether an entry stands whole in one of these texts: as sentences or lines, or as any piece between punctuation. */
+export function standsIn(texts: readonly string[], as: "sentence" | "piece"): (entry: string) => boolean {
+  const unwrapped = texts.map((text) => text.replace(/\r?\n *(?=\p{L})/gu, " "));
+  const all = unformatted([...texts, ...unwrapped].join("\n")).toLowerCase();
+  return (entry) => {
+    const sought = unformatted(entry)
+      .toLowerCase()
+      .replace(/[.!。！]$/, "");
+    for (let at = sought ? all.indexOf(sought) : -1; at >= 0; at = all.indexOf(sought, at + 1)) {
+      const end = at + sought.length;
+      if (BEFORE[as].test(all.slice(Math.max(0, at - 8), at)) && AFTER[as].test(all.slice(end, end + 8)))
+        return true;
+    }
+    return false;
+  };
+}
+
+function unformatted(text: string): string {
+  return text
+    .replace(/[\\*_`]+/g, "")
+    .replace(/[ \t\r]{2,}|[\t\r]/g, " ")
+    .replace(/ \n ?|\n /g, "\n")
+    .trim();
+}

@@ -1,0 +1,75 @@
+/** A held entry carries a mark, so that git takes its label wherever it takes the text. */
+import { bestEffort } from "../error.ts";
+import type { Machine } from "../machine.ts";
+import { setMarks } from "../plan/editing/held-marks.ts";
+import type { Place } from "../plan/files/project.ts";
+import { readAt } from "../plan/files/read.ts";
+import { rewriteFile, writableFile } from "../plan/files/save.ts";
+import { type JournalFile, withJournal } from "../plan/journal/read.ts";
+import type { Entry } from "../plan/reading/entries.ts";
+import { type Document, documentOf, MARK } from "./documents.ts";
+import { type Labelled, labelEntries } from "./evidence.ts";
+import { addLabels } from "./labels.ts";
+import { lastSeen } from "./seen.ts";
+import { suspicionOf } from "./suspicion.ts";
+import { mayHold } from "./view.ts";
+
+const CHUNK_BYTES = 1024 * 1024;
+
+export function needsMark({ label, marked, markable }: Labelled): boolean {
+  return label !== "trusted" && markable && (marked || !label.isPrivate);
+}
+
+/** What a command is about to save, with its marks. It needs only to read private state, so it works in a sandbox. */
+export function withMarks(machine: Machine, place: Place, file: string, bytes: Buffer): Buffer {
+  const document = documentOf(place, file, bytes);
+  if (!mayHold(machine, place, [document])) return bytes;
+  const entries = labelEntries(machine, place, document, { isUnsaved: true });
+  if (machine.caller?.kind === "person") {
+    // No hook could tell later who typed it. If this fails, it is merely held.
+    const keys = entries
+      .filter(({ label, stored }) => label === "trusted" && stored !== label)
+      .map(({ key }) => key);
+    bestEffort(() => addLabels(machine, place.root, "trusted", keys));
+  }
+  return marking(bytes, document, entries);
+}
+
+/** Marks a file as it lies. It gives way to any edit that has come since `document` was read. */
+export function markFile(place: Place, document: Document, entries: readonly Labelled[]): void {
+  rewriteFile(writableFile(place, document.file), (found) => {
+    if (!found || documentOf(place, document.file, found).text !== document.text)
+      throw new Error("It has changed.");
+    return { bytes: marking(found, document, entries) };
+  });
+}
+
+/** Findings and logs are never recited, so one mark covers a whole file. */
+export function withJournalMark(machine: Machine, place: Place, name: JournalFile, lines: string): string {
+  const hold = lines === "" ? undefined : suspicionOf(machine, place.root, machine.now());
+  return hold && !hold.isPrivate && !hasMark(place, name) ? `${lines}${MARK}\n` : lines;
+}
+
+export function isJournalHeld(machine: Machine, place: Place, name: JournalFile): boolean {
+  return lastSeen(machine, place)?.heldJournals.includes(name) || hasMark(place, name);
+}
+
+export function hasMark(place: Place, name: JournalFile): boolean {
+  // Less its last byte, the UTF-16 form is found in either byte order.
+  const forms = [Buffer.from(MARK), Buffer.from(MARK, "utf16le").subarray(0, -1)];
+  const scan = (fd: number, size: number) => {
+    for (let at = 0; at < size; at += CHUNK_BYTES) {
+      const chunk = readAt(fd, at, Math.min(size - at, CHUNK_BYTES + 2 * MARK.length));
+      if (forms.some((form) => chunk.includes(form))) return true;
+    }
+    return false;
+  };
+  return withJournal(place, name, scan) ?? false;
+}
+
+function marking(bytes: Buffer, { options }: Document, entries: readonly Labelled[]): Buffer {
+  if (entries.every((entry) => entry.marked === needsMark(entry))) return bytes;
+  const nameOf = ({ role, id, text }: Entry) => `${role} ${id} ${text}`;
+  const wanted = new Set(entries.filter(needsMark).map(nameOf));
+  return Buffer.from(setMarks(bytes, options, (entry) => wanted.has(nameOf(entry))));
+}
