@@ -87,7 +87,7 @@ export function tellModel(
 export function tellUser(
   { history, conversation }: State,
   event: HookEvent,
-  { plan, call, config, foundUnmarked }: Facts,
+  { root, plan, call, config, foundUnmarked }: Facts,
 ): { notices?: Vouched[]; offersApproval?: boolean } {
   const { turn } = conversation;
   const owes = new Set(turn.owes);
@@ -106,13 +106,10 @@ export function tellUser(
     owed === "check-changed" ? says.CHECK_CHANGED : says.COMMITTED_UNMARKED,
   );
   if (config.problem !== undefined && isFirst(conversation, "config")) notices.push(says.BAD_CONFIG);
-  // At the edge of a turn the batch is whole, and the person is there to read it.
-  const isEdge = event.kind === "stop" || event.kind === "prompt";
-  return {
-    notices,
-    offersApproval:
-      isEdge && !plan?.finished && plan?.recitableHeld === true && isFirst(conversation, "held"),
-  };
+  // At a stop the batch is whole, and the person is there to read it. A bystander is spared it.
+  const isInvolved = history.exposure !== undefined || conversation.plans[root]?.chosen === true;
+  const hasBatch = event.kind === "stop" && isInvolved && !plan?.finished && plan?.recitableHeld === true;
+  return { notices, offersApproval: hasBatch && isFirst(conversation, "held") };
 }
 
 function isFirst({ told }: Conversation, topic: Conversation["told"][number]): boolean {

@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { type Place, SEAL_FILE } from "../plan/files/project.ts";
+import { type Place, PROGRESS_FILE, SEAL_FILE } from "../plan/files/project.ts";
 import { writableFile } from "../plan/files/save.ts";
 import { appendLines } from "../plan/journal/write.ts";
 import { isFinished, isOpen, itemsOf, type Plan } from "../plan/model.ts";
@@ -80,8 +80,8 @@ export function relabel(machine: Machine, place: Place, how: Circumstances): Loo
     recitableHeld: held > 0 && plan && entries.some(isHeldAndLive(plan)),
     labels: labelsStamp(machine, place.root),
     owesMarks: unmarked.some(({ document }) => how.editing?.includes(document.file)),
-    heldJournals: holdJournals(machine, place, glance, last, how),
-    goalKey: goal?.key,
+    heldJournals: holdJournals(machine, place, glance, last, { ...how, isNewPlan: !before }),
+    goalKey: goal?.key ?? last?.goalKey,
     trustedGoal:
       goal?.label === "trusted" ? withoutSecrets(goal.text).slice(0, GOAL_KEPT) : before?.trustedGoal,
     checks: entries.filter(({ role, id }) => role === "check" && !skipped.has(id)).map(({ key }) => key),
@@ -119,10 +119,10 @@ function storeLabels(machine: Machine, root: string, entries: readonly Labelled[
   for (const [name, keys] of batches) addLabels(machine, root, JSON.parse(name), keys);
 }
 
-/** A new goal, where the last plan was finished or all its files have been replaced. */
+/** A new goal, where the last plan was finished or its log has been replaced. */
 function isAnotherPlan(last: Seen | undefined, { stamps }: Glance, goal: Labelled | undefined): boolean {
-  if (!last || last.goalKey === goal?.key) return false;
-  return last.finished || JOURNALS.every((name) => last.stamps[name] !== stamps[name]);
+  if (!last || !goal || last.goalKey === goal.key) return false;
+  return last.finished || isReplaced(last.stamps[PROGRESS_FILE], stamps[PROGRESS_FILE]);
 }
 
 function holdJournals(
@@ -130,7 +130,7 @@ function holdJournals(
   place: Place,
   glance: Glance,
   last: Seen | undefined,
-  how: Circumstances,
+  { isNewPlan, ...how }: Circumstances & { isNewPlan: boolean },
 ) {
   const { hold: inherited } = inheritance(machine, place, glance, last);
   return JOURNALS.filter((name) => {
@@ -138,7 +138,7 @@ function holdJournals(
     const wasHeld = last?.heldJournals.includes(name) ?? false;
     if (stamp === "" || (stamp === last?.stamps[name] && !inherited)) return stamp !== "" && wasHeld;
     const hold = inherited ?? suspicionOf(machine, place.root, glance.changedAt[name], how.unwatched);
-    if (!hold) return wasHeld && (hasMark(place, name) || sizeOf(stamp) >= sizeOf(last?.stamps[name]));
+    if (!hold) return wasHeld && !(isNewPlan && isReplaced(last?.stamps[name], stamp));
     if (hold.isPrivate || how.editing?.includes(file) || hasMark(place, name)) return true;
     // A mark in a file that git has just checked out would stand in the way of the next checkout.
     if (!mayBeCheckedOut(place.root, file) || !isCommitted(file, machine.env))
@@ -147,9 +147,10 @@ function holdJournals(
   });
 }
 
-/** A file that has shrunk and has no mark is a new one. */
-function sizeOf(stamp = ""): number {
-  return Number(stamp.split(":")[1]);
+/** A log only grows, so one that has shrunk or has a new inode is another file. */
+function isReplaced(before = "", after = ""): boolean {
+  const [[oldInode, oldSize], [inode, size]] = [before.split(":"), after.split(":")];
+  return before !== "" && (inode !== oldInode || Number(size) < Number(oldSize));
 }
 
 function markJournal(place: Place, name: (typeof JOURNALS)[number]): void {

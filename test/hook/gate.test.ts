@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_NUDGES } from "../../src/session/gate.ts";
+import { MAX_NUDGES } from "../../src/session/step.ts";
 import { FINISHED_PLAN, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { scratch } from "../scratch.ts";
 import { conversationIn } from "./conversation.ts";
