@@ -1,11 +1,13 @@
-/** Read and update plans from a program. Nothing here prints, and nothing here applies the seal. */
+/** Read and update plans from a program, through the same actions as the commands. */
 
-export { createPlan, editPlan } from "./actions/library.ts";
+export type { PlanReport, Update } from "./actions/report.ts";
 export { PlankeepError } from "./error.ts";
+export { createPlan, editPlan, type Plankeep, plankeep } from "./library.ts";
 export { changeStatus, type Edited, type Editor, type StatusChange } from "./plan/editing/edit.ts";
 export { addNote, addPhase, extendPhase } from "./plan/editing/extend.ts";
 export type { NewPhase, NewPlan, NewTask } from "./plan/editing/template.ts";
 export { placeById } from "./plan/files/choose.ts";
+export { everyPlace } from "./plan/files/discover.ts";
 export { loadPlan } from "./plan/files/load.ts";
 export { archivedPlaces, findProject, livePlaces, type Place } from "./plan/files/project.ts";
 export { type JournalEntry, type Latest, latestFindings, latestProgress } from "./plan/journal/read.ts";

@@ -1,14 +1,14 @@
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import type { Edited } from "../plan/editing/edit.ts";
 import { addPhase, extendPhase } from "../plan/editing/extend.ts";
 import { phaseFromSpec } from "../plan/editing/template.ts";
-import { itemsOf, type Phase, type Task, textOf } from "../plan/model.ts";
+import { itemsOf, type Plan } from "../plan/model.ts";
+import { unmatched } from "../unmatched.ts";
 import { changePlan } from "./change.ts";
 import { type PhaseOptions, phasesFrom } from "./phases.ts";
-import type { PlanOptions } from "./report.ts";
-import { type Update, updateOf } from "./report.ts";
+import type { PlanOptions, Update } from "./report.ts";
 import { targetPlace } from "./target.ts";
+import type { Wording } from "./wording.ts";
 
 const ID = /^\d+(?:\.\d+)?$/;
 
@@ -42,18 +42,11 @@ export async function add(machine: Machine, options: AddInput): Promise<Update> 
   const editors = phases.map((phase, index) =>
     id && index === 0 ? extendPhase(id, texts, check) : addPhase(phase),
   );
-  const describe = ({ before, after }: Edited, name: (item: Phase | Task) => string) => {
-    const known = new Set(itemsOf(before).map((item) => item.id));
-    const added = itemsOf(after).filter((item) => !known.has(item.id));
-    return [
-      added.length > 0 && `Added ${added.map(name).join(", ")}.`,
-      check && `Set the check of phase ${id}.`,
-    ]
-      .filter(Boolean)
-      .join(" ");
+  const wording: Wording = ({ before, after, now }) => {
+    const [added] = unmatched(itemsOf(after), itemsOf(before), (item) => item.id);
+    const checks = (plan: Plan) => plan.phases.flatMap((phase) => phase.checks);
+    const parts = [...added, ...unmatched(checks(after), checks(before), ({ command }) => command)[0]];
+    return [parts.length > 0 ? `Added ${now(parts)}.` : "The phase has that check already."];
   };
-  const edited = changePlan(machine, place, editors, (edit) =>
-    describe(edit, (item) => `${item.id} "${textOf(item)}"`),
-  );
-  return updateOf(machine, place, edited.after, () => describe(edited, (item) => item.id));
+  return changePlan(machine, place, editors, { wording }).update();
 }

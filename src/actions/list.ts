@@ -1,46 +1,58 @@
 import { errorCode } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { placeById } from "../plan/files/choose.ts";
+import { everyPlace } from "../plan/files/discover.ts";
 import { loadPlan } from "../plan/files/load.ts";
-import { archivedPlaces, findProject, isArchived, livePlaces, type Place } from "../plan/files/project.ts";
-import { isFinished, type Plan } from "../plan/model.ts";
-import type { PlanOptions } from "./report.ts";
-import { closedPhases } from "./report.ts";
+import { isArchived, isOurs, type Place } from "../plan/files/project.ts";
+import { EMPTY_PLAN, isFinished, type Plan } from "../plan/model.ts";
+import { type PlanOptions, tally } from "./report.ts";
 import { shownTo } from "./shown.ts";
-import { targetPlace } from "./target.ts";
+import { targetPlace, targetProject } from "./target.ts";
 
-const UNREADABLE: Plan = { goal: "", phases: [], rules: [], decisions: [], errors: [], doubts: [] };
+export interface ListInput extends PlanOptions {
+  /** Includes archived plans. */
+  readonly all?: boolean;
+}
 
-export async function list(machine: Machine, options: PlanOptions & { readonly all?: boolean }) {
-  const root = findProject(machine.cwd, machine.env);
-  const archived = archivedPlaces(root);
-  const places =
-    options.plan === undefined
-      ? [...livePlaces(root), ...(options.all ? archived : [])]
-      : [placeById(root, options.plan)];
-  const read = new Map(places.map((place) => [place.id, rowOf(machine, place)]));
-  const isOver = (place: Place) => (read.get(place.id) ?? rowOf(machine, place)).finished;
+export type Listed = ReturnType<typeof rowOf> & { readonly active: boolean };
+
+export async function list(
+  machine: Machine,
+  { plan, all }: ListInput,
+): Promise<{ plans: Listed[]; archivedLeftOut: number }> {
+  const root = targetProject(machine);
+  const every = plan === undefined ? everyPlace(root) : [placeById(root, plan, machine.cwd)];
+  const places = all || plan !== undefined ? every : every.filter((place) => !isArchived(place));
+  const rows = new Map(places.map((place) => [place.id, rowOf(machine, place)]));
+  const isOver = (place: Place) => (rows.get(place.id) ?? rowOf(machine, place)).finished;
   // Where no one plan is meant, none is marked.
   const meant = await targetPlace(machine, undefined, "read", isOver).catch(() => undefined);
-  const plans = Array.from(read, ([id, row]) => ({ ...row, active: id === meant?.id }));
-  return { plans, archivedLeftOut: options.all || options.plan !== undefined ? 0 : archived.length };
+  const plans = places.flatMap((place) => {
+    const row = { ...(rows.get(place.id) as ReturnType<typeof rowOf>), active: place.id === meant?.id };
+    // Other tools' folders hold documents too.
+    return isOurs(place) || row.phases > 0 || row.error || row.active || plan !== undefined ? row : [];
+  });
+  return { plans, archivedLeftOut: every.length - places.length };
 }
 
 /** One plan that cannot be read does not hide the others. */
 function rowOf(machine: Machine, place: Place) {
-  let [loaded, error]: [Plan, string?] = [UNREADABLE];
+  let [loaded, error]: [Plan, string?] = [EMPTY_PLAN];
   try {
     loaded = loadPlan(place);
   } catch (failure) {
     error = errorCode(failure) ?? "unexpected";
   }
   const { id, path, plan, view } = shownTo(machine, place, loaded);
+  const { done, skipped, total } = tally(plan.phases);
   return {
     id,
     path,
+    format: place.format,
     goal: plan.goal,
-    phases: plan.phases.length,
-    closed: closedPhases(plan),
+    phases: total,
+    closed: done + skipped,
+    skipped,
     draft: plan.status === "draft",
     finished: !error && isFinished(plan),
     archived: isArchived(place),

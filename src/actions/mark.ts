@@ -3,16 +3,16 @@
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { oneLine } from "../markdown/inline.ts";
-import { commandLineFor } from "../plan/checks/command-line.ts";
-import { type Verdict, verdictsIn } from "../plan/checks/verdict.ts";
-import { agreeToDraft, changeStatus, type Edited, type Editor, itemAt } from "../plan/editing/edit.ts";
+import { verdictsIn } from "../plan/checks/verdict.ts";
+import { agreeToDraft, changeStatus, type Editor, itemAt } from "../plan/editing/edit.ts";
+import { gateIsOn } from "../plan/files/mode.ts";
 import type { Place } from "../plan/files/project.ts";
-import { currentPhase, isOpen, type Phase, type Plan, type Task, textOf } from "../plan/model.ts";
+import { currentPhase, isOpen, type Phase, type Plan, type Task } from "../plan/model.ts";
 import { changePlan } from "./change.ts";
-import type { PlanOptions } from "./report.ts";
-import { type Update, updateOf } from "./report.ts";
-import { HELD, shownTo } from "./shown.ts";
+import { numberOf, splitIds } from "./names.ts";
+import type { PlanOptions, Update } from "./report.ts";
 import { targetPlace } from "./target.ts";
+import type { Wording } from "./wording.ts";
 
 const VERBS = {
   done: { status: "complete", past: "Completed" },
@@ -21,12 +21,6 @@ const VERBS = {
   skip: { status: "skipped", past: "Skipped" },
   reopen: { status: "pending", past: "Reopened" },
 } as const;
-
-const OBJECTIONS: Record<Exclude<Verdict, "passed">, string> = {
-  "not run": "its check has not been run",
-  failed: "its check failed",
-  stale: "the project's files have changed since its check passed",
-};
 
 export interface MarkInput extends PlanOptions {
   readonly ids: readonly string[];
@@ -49,91 +43,76 @@ async function mark(
 ): Promise<Update> {
   const { status, past } = VERBS[verb];
   const reason = request.reason === undefined ? undefined : oneLine(request.reason);
-  if (reason === "")
+  if (verb === "block" && !reason)
     throw new PlankeepError(
       "usage",
       "The reason is empty.",
       'Say what it waits on: `plankeep block 2.3 "needs a key"`.',
     );
+  const names = request.ids.flatMap(splitIds);
+  if (names.length === 0 && verb !== "start")
+    throw new PlankeepError("usage", "Nothing was named.", "Give an id, such as 2.3.");
   const place = await targetPlace(machine, request.plan, "write");
   const verdictOf = verdictsIn(place, machine.env);
-  const verdict = ({ checks }: Phase) => checks.map(verdictOf).find((each) => each !== "passed") ?? "passed";
+  const mayClose = ({ checks }: Phase) => checks.every((check) => verdictOf(check) === "passed");
 
-  const isBare = request.ids.length === 0;
-  /** With no id, `start` means the first phase that can be worked on. */
-  const idsIn = (plan: Plan) => {
-    const current = currentPhase(plan);
-    if (!isBare) return request.ids.flatMap((id) => id.match(/[^, ]+/g) ?? id);
-    return current && current.status !== "blocked" ? [current.id] : [];
-  };
   const editor: Editor = (plan, outline) => {
-    const ids = idsIn(plan);
-    const items = ids.map((id) => itemAt(plan, id));
-    if (plan.status === "draft" && (status === "complete" || status === "in_progress")) {
-      throw new PlankeepError(
-        "draft",
-        "The plan is a draft: the user has not agreed to it yet.",
-        "Once they do, run `plankeep start` with no id.",
-      );
-    }
-    for (const item of status === "complete" ? items : []) {
-      if ("tasks" in item)
-        refuseUnlessClosable(item, items, verdict(item), () => commandShown(machine, place, plan, item));
-    }
-    return changeStatus({ ids, status, reason, mayClose: (phase) => verdict(phase) === "passed" })(
-      plan,
-      outline,
-    );
+    const items = itemsNamed(plan, names);
+    if (status === "complete" || status === "in_progress") refuseIfDraft(plan);
+    if (status === "complete") refuseIfBlocked(items);
+    if (status === "skipped" && !request.note?.trim()) refuseIfReasonIsOwed(place, items);
+    return changeStatus({ ids: items.map(({ id }) => id), status, reason, mayClose })(plan, outline);
   };
-
-  const describe = ({ before, after }: Edited, name: (item: Phase | Task) => string) => {
-    const items = idsIn(before).map((id) => itemAt(after, id));
+  const wording: Wording = ({ before, after, now }) => {
+    const items = itemsNamed(before, names).map(({ id }) => itemAt(after, id));
     const closed = after.phases.filter(
       (phase, index) => !isOpen(phase) && isOpen(before.phases[index] as Phase) && !items.includes(phase),
     );
-    return (
-      [
-        before.status === "draft" && after.status !== "draft" && "The user agreed to the plan.",
-        items.length > 0 && `${past} ${items.map(name).join(", ")}.`,
-        closed.length > 0 && `That closes phase ${closed.map(name).join(", ")}.`,
-      ]
-        .filter(Boolean)
-        .join(" ") || "Nothing is left to start."
-    );
+    const isAgreed = before.status === "draft" && after.status !== "draft";
+    return [
+      isAgreed && "The user agreed to the plan.",
+      items.length > 0 ? `${past} ${now(items)}.` : !isAgreed && "Nothing is left to start.",
+      closed.length > 0 && `That closes ${now(closed)}.`,
+    ];
   };
-  const logged = (edited: Edited) =>
-    [describe(edited, (item) => `${item.id} "${textOf(item)}"`), reason, request.note]
-      .filter(Boolean)
-      .join(" ");
-  const edited = changePlan(machine, place, isBare ? [agreeToDraft, editor] : [editor], logged);
-  return updateOf(machine, place, edited.after, () => describe(edited, ({ id }) => id));
+  const note = [reason, request.note].filter(Boolean).join(" ");
+  const editors = names.length === 0 ? [agreeToDraft, editor] : [editor];
+  return changePlan(machine, place, editors, { wording, note, verdictOf }).update();
 }
 
-function refuseUnlessClosable(
-  phase: Phase,
-  named: readonly (Phase | Task)[],
-  verdict: Verdict,
-  command: () => string,
-): void {
-  const blocked = phase.tasks
-    .filter((task) => task.status === "blocked" && !named.includes(task))
-    .map(({ id }) => id)
-    .join(" ");
-  if (blocked) {
+/** With no name, `start` means the first phase that can be worked on. */
+function itemsNamed(plan: Plan, names: readonly string[]): (Phase | Task)[] {
+  if (names.length > 0) return [...new Set(names.map((name) => itemAt(plan, name)))];
+  const current = currentPhase(plan);
+  return current && current.status !== "blocked" ? [current] : [];
+}
+
+function refuseIfDraft({ status }: Plan): void {
+  if (status !== "draft") return;
+  const fix = "Once they do, run `plankeep start` with no id.";
+  throw new PlankeepError("draft", "The plan is a draft: the user has not agreed to it yet.", fix);
+}
+
+function refuseIfBlocked(named: readonly (Phase | Task)[]): void {
+  for (const phase of named.filter((item) => "tasks" in item)) {
+    const tasks = phase.tasks.filter((task) => task.status === "blocked" && !named.includes(task));
+    const [id, blocked] = [numberOf(phase), tasks.map(numberOf).join(" ")];
+    if (!blocked) continue;
     throw new PlankeepError(
       "blocked",
-      `Phase ${phase.id} is not done: ${blocked} is blocked.`,
-      `If that is done too, run \`plankeep done ${blocked} ${phase.id}\`. To drop it, \`plankeep skip ${blocked}\`.`,
+      `Phase ${id} is not done: ${blocked} is blocked.`,
+      `If that is done too, run \`plankeep done ${blocked} ${id}\`. To drop it, \`plankeep skip ${blocked}\`.`,
     );
   }
-  if (verdict === "passed") return;
-  const fix =
-    command() === HELD
-      ? "Run it with `plankeep verify -- <command>`. `plankeep resume` shows the command."
-      : `Run: plankeep verify -- ${commandLineFor(command())}`;
-  throw new PlankeepError("unverified", `Phase ${phase.id} is not done: ${OBJECTIONS[verdict]}.`, fix);
 }
 
-function commandShown(machine: Machine, place: Place, plan: Plan, { id }: Phase): string {
-  return shownTo(machine, place, plan).plan.phases[Number(id) - 1]?.checks[0]?.command ?? HELD;
+/** Skipping is a way past a check and past the gate, so there the person is owed a reason. */
+function refuseIfReasonIsOwed(place: Place, named: readonly (Phase | Task)[]): void {
+  const checked = named.find((item) => "checks" in item && item.checks.length > 0);
+  if (!checked && !gateIsOn(place)) return;
+  throw new PlankeepError(
+    "no-reason",
+    `${checked ? `Phase ${numberOf(checked)} has a check` : "The gate is on"}, so skipping needs a reason.`,
+    `Run: plankeep skip ${named.map(numberOf).join(" ")} --note "<why>"`,
+  );
 }

@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
+import { checksum } from "../checksum.ts";
 import { PlankeepError } from "../error.ts";
-import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
 import { oneLine } from "../markdown/inline.ts";
 import { importPlan } from "../plan/editing/import.ts";
 import { type NewPlan, renderPlan } from "../plan/editing/template.ts";
 import { claimFolder, datedName, isRootFree } from "../plan/files/create.ts";
+import { clearHistory } from "../plan/files/history.ts";
 import { loadPlan } from "../plan/files/load.ts";
 import { FINDINGS_FILE, findProject, type Place, placeOf, ROOT_ID } from "../plan/files/project.ts";
 import { decodeText, readNamedFile } from "../plan/files/read.ts";
@@ -59,6 +60,7 @@ export function createIn(machine: Machine, root: string, plan: NewPlan, name?: s
   const folder = datedName(name ?? plan.goal, machine.now()) + (name === undefined ? branch : "");
   const place = atRoot ? placeOf(root, ROOT_ID) : claimFolder(root, folder);
   if (!atRoot) writeAt(place);
+  clearHistory(place);
   appendToJournal(machine, place, FINDINGS_FILE, "");
   appendToLog(machine, place, plan.draft ? "Drafted the plan" : "Made the plan");
   if (!atRoot) setActivePlan(place);
@@ -69,7 +71,9 @@ export function createIn(machine: Machine, root: string, plan: NewPlan, name?: s
 function branchTag(root: string): string {
   const repository = repositoryAround(root);
   if (!repository || !isOffTrunk(repository)) return "";
-  return `-${keyOf(headOf(repository).branch ?? repository.top).slice(-4)}`;
+  return `-${checksum(headOf(repository).branch ?? repository.top)
+    .toString(16)
+    .slice(-4)}`;
 }
 
 function importFrom({ cwd }: Machine, from: string | Uint8Array): NewPlan {

@@ -1,11 +1,13 @@
 import type { Machine } from "../machine.ts";
+import { unprovenChecks, type VerdictOf, verdictsIn } from "../plan/checks/verdict.ts";
 import type { Place } from "../plan/files/project.ts";
-import { currentPhase, isFinished, isOpen, isUnverified, type Plan } from "../plan/model.ts";
+import { currentPhase, isFinished, type Phase, type Plan, type Status } from "../plan/model.ts";
 import { whatIsNext } from "../recite/digest.ts";
 import { explainHeld } from "../recite/reminders.ts";
 import { select } from "../recite/selection.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { describeCause } from "../trust/door.ts";
-import { heldIds, type Shown, shownTo } from "./shown.ts";
+import { HELD, heldIds, type Shown, shownTo } from "./shown.ts";
 
 export interface PlanOptions {
   /** A plan's id or path. Without it, the plan in use. */
@@ -20,31 +22,46 @@ export interface Update extends PlanReport {
   readonly next: string;
 }
 
-/** What `--json` says of a plan, for every command. */
-export function planJson({ id, path, plan, view }: Shown) {
+/** What `--json` says of a plan, for every command. `whole` is the plan before any of its text was hidden. */
+export function planJson({ id, path, plan, view }: Shown, verdictOf: VerdictOf, whole: Plan = plan) {
   return {
     id,
     path,
     goal: plan.goal,
     draft: plan.status === "draft",
     finished: isFinished(plan),
-    current: Number(currentPhase(plan)?.id) || null,
+    current: plan.phases.indexOf(currentPhase(plan) as Phase) + 1 || null,
     sealed: view.held.length > 0,
     cause: view.cause && describeCause(view.cause),
     /** In plain words, for a person. */
     whyHeld: view.held.length > 0 ? explainHeld(view) : undefined,
     held: view.held.length,
     heldIds: heldIds(plan, view),
-    phases: plan.phases.map((phase) => ({
-      ...phase,
-      check: phase.checks[0],
-      unverified: isUnverified(phase),
-    })),
+    rules: plan.rules,
+    doubts: plan.doubts,
+    phases: plan.phases.map((phase, index) => phaseJson(phase, whole.phases[index] as Phase, verdictOf)),
   };
 }
 
-export function closedPhases({ phases }: Pick<Plan, "phases">): number {
-  return phases.filter((phase) => !isOpen(phase)).length;
+function phaseJson(phase: Phase, whole: Phase, verdictOf: VerdictOf) {
+  const unproven = unprovenChecks(whole, verdictOf);
+  const checks = whole.checks.map((check, index) => ({
+    ...check,
+    command: withoutSecrets(phase.checks[index]?.command ?? HELD),
+    // Later work does not make the pass that closed a phase stale.
+    verdict: phase.status === "complete" && !unproven.includes(check) ? "passed" : verdictOf(check),
+  }));
+  return { ...phase, checks, check: checks[0], unverified: unproven.length > 0 };
+}
+
+export function reportOf(machine: Machine, place: Place, plan: Plan): PlanReport {
+  return planJson(shownTo(machine, place, plan), verdictsIn(place, machine.env), plan);
+}
+
+/** Skipped work is closed, but it is not done. */
+export function tally(items: readonly { readonly status: Status }[]) {
+  const count = (status: Status) => items.filter((item) => item.status === status).length;
+  return { done: count("complete"), skipped: count("skipped"), total: items.length };
 }
 
 export function updateOf(
@@ -52,11 +69,8 @@ export function updateOf(
   place: Place,
   plan: Plan,
   summary: (shown: Shown) => string,
+  { shown = shownTo(machine, place, plan), verdictOf = verdictsIn(place, machine.env) } = {},
 ): Update {
-  const shown = shownTo(machine, place, plan);
-  return {
-    ...planJson(shown),
-    summary: summary(shown),
-    next: whatIsNext(select(machine, place, plan, shown.view)),
-  };
+  const next = whatIsNext(select(machine, place, plan, shown.view));
+  return { ...planJson(shown, verdictOf, plan), summary: summary(shown), next };
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { errorCode } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { filesChangedSince } from "../plan/checks/project-files.ts";
+import { verdictsIn } from "../plan/checks/verdict.ts";
 import { PROGRESS_FILE } from "../plan/files/project.ts";
 import { latestProgress } from "../plan/journal/read.ts";
 import { journalsOf } from "../recite/journals.ts";
@@ -46,7 +47,7 @@ export async function resume(machine: Machine, options: PlanOptions) {
   const age = machine.now() - (planAt > (logAt ?? planAt) + 60_000 ? planAt : changedAt);
   return {
     notice: DATA_NOTICE,
-    ...planJson({ id: place.id, path: place.path, plan, view }),
+    ...planJson({ id: place.id, path: place.path, plan, view }, verdictsIn(place, machine.env)),
     rules: plan.rules.map(({ text }) => text),
     decisions: plan.decisions.map(({ text }) => text),
     errors: plan.errors.map(({ text }) => text),

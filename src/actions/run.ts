@@ -10,6 +10,7 @@ const ACTIONS = {
   block: async () => (await import("./mark.ts")).block,
   skip: async () => (await import("./mark.ts")).skip,
   reopen: async () => (await import("./mark.ts")).reopen,
+  undo: async () => (await import("./undo.ts")).undo,
   note: async () => (await import("./note.ts")).note,
   use: async () => (await import("./use.ts")).use,
   verify: async () => (await import("./verify.ts")).verify,
@@ -18,6 +19,7 @@ const ACTIONS = {
   status: async () => (await import("./status.ts")).status,
   statusline: async () => (await import("./statusline.ts")).statusline,
   list: async () => (await import("./list.ts")).list,
+  log: async () => (await import("./log.ts")).log,
   search: async () => (await import("./search.ts")).search,
   resume: async () => (await import("./resume.ts")).resume,
   recite: async () => (await import("./recite.ts")).recite,
@@ -25,6 +27,8 @@ const ACTIONS = {
 } satisfies Partial<Record<CommandName, unknown>>;
 
 export type ActionName = keyof typeof ACTIONS;
+
+export const ACTION_NAMES = Object.keys(ACTIONS) as ActionName[];
 
 type Action<Name extends ActionName> = Awaited<ReturnType<(typeof ACTIONS)[Name]>>;
 export type InputOf<Name extends ActionName> = Parameters<Action<Name>>[1];

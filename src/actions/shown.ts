@@ -3,10 +3,12 @@ import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { handleOf } from "../plan/files/choose.ts";
 import type { Place } from "../plan/files/project.ts";
+import type { JournalFile } from "../plan/journal/read.ts";
 import { itemsOf, type Note, type Phase, type Plan, type Task } from "../plan/model.ts";
 import type { Role } from "../plan/reading/entries.ts";
 import { nameOf } from "../trust/documents.ts";
 import { readHistory } from "../trust/exposure.ts";
+import { isJournalHeld } from "../trust/marks.ts";
 import { type SealView, viewSeal } from "../trust/view.ts";
 
 export const HELD = "[held]";
@@ -36,6 +38,10 @@ export function shownTo(machine: Machine, place: Place, plan: Plan): Shown {
     plan: view.held.length > 0 ? withoutHeld(plan, view) : plan,
     view,
   };
+}
+
+export function isJournalShown(machine: Machine, place: Place, name: JournalFile): boolean {
+  return maySeeHeld(machine) || !isJournalHeld(machine, place, name);
 }
 
 /** A plan's id and path, as the caller may see them. */

@@ -2,8 +2,7 @@ import { errorCode } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { loadPlan } from "../plan/files/load.ts";
 import type { Place } from "../plan/files/project.ts";
-import { type PlanOptions, type PlanReport, planJson } from "./report.ts";
-import { shownTo } from "./shown.ts";
+import { type PlanOptions, type PlanReport, reportOf } from "./report.ts";
 import { targetPlace } from "./target.ts";
 
 export interface StatuslineInput extends PlanOptions {
@@ -14,7 +13,7 @@ export interface StatuslineInput extends PlanOptions {
 /** With no plan to show, a status line is empty. */
 export async function statusline(machine: Machine, input: StatuslineInput): Promise<PlanReport | undefined> {
   const place = machine.env.PLANNING_DISABLED === "1" ? undefined : await placeFor(machine, input);
-  return place && planJson(shownTo(machine, place, loadPlan(place)));
+  return place && reportOf(machine, place, loadPlan(place));
 }
 
 /** The conversation's own plan where it has one. */

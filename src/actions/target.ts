@@ -10,6 +10,15 @@ import { namesFor } from "./shown.ts";
 
 const LISTED = 10;
 
+/** The project that a command means. */
+export function targetProject(machine: Machine): string {
+  return projectFor(
+    machine,
+    machine.cwd,
+    machine.caller?.kind === "agent" ? machine.caller.conversation : undefined,
+  );
+}
+
 /** The plan that a command means. Where that would be a guess, it refuses and lists the candidates. */
 export async function targetPlace(
   machine: Machine,
@@ -18,7 +27,7 @@ export async function targetPlace(
   isOver = (place: Place) => isKnownFinished(machine, place),
 ): Promise<Place> {
   const agent = machine.caller?.kind === "agent" ? machine.caller : undefined;
-  const root = projectFor(machine, machine.cwd, agent?.conversation);
+  const root = targetProject(machine);
   const binding = agent?.conversation ? bindingOf(machine, agent.conversation, root) : undefined;
   const { place, by, undecided } = await choosePlan(root, {
     named: id ?? machine.env.PLAN_ID,

@@ -3,9 +3,10 @@ import type { Machine } from "../machine.ts";
 import { restorePlan } from "../plan/files/archive.ts";
 import { placeById } from "../plan/files/choose.ts";
 import { loadPlan } from "../plan/files/load.ts";
-import { findProject, isArchived, isOurs, PROGRESS_FILE } from "../plan/files/project.ts";
+import { isArchived, isOurs, PROGRESS_FILE } from "../plan/files/project.ts";
 import { setActivePlan } from "../plan/files/settings.ts";
 import { type PlanOptions, type Update, updateOf } from "./report.ts";
+import { targetProject } from "./target.ts";
 import { appendToJournal, appendToLog } from "./write.ts";
 
 export async function use(machine: Machine, { plan: name }: PlanOptions): Promise<Update> {
@@ -15,7 +16,7 @@ export async function use(machine: Machine, { plan: name }: PlanOptions): Promis
       "No plan was named.",
       "Run `plankeep use <id or path>`. `plankeep list` shows them.",
     );
-  const root = findProject(machine.cwd, machine.env);
+  const root = targetProject(machine);
   const named = placeById(root, name, machine.cwd);
   if (named.root !== root)
     throw new PlankeepError(

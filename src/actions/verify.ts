@@ -8,7 +8,7 @@ import { realPath } from "../plan/files/project.ts";
 import type { Check, Plan } from "../plan/model.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { changePlan } from "./change.ts";
-import { type PlanOptions, type Update, updateOf } from "./report.ts";
+import type { PlanOptions, Update } from "./report.ts";
 import { shownTo } from "./shown.ts";
 import { targetPlace } from "./target.ts";
 
@@ -39,9 +39,10 @@ export async function verify(machine: Machine, input: VerifyInput): Promise<Veri
   const where = realPath(machine.cwd) === place.root ? "" : ", run in the project's root,";
   const summary = `The check of phase ${phases.map(({ id }) => id).join(", ")}${where} ${outcomeOf(run)}.`;
   const record = recordResults((each) => (isRun(each) ? run.resultFor(each.command) : undefined));
-  const logged = `${summary} ${withoutSecrets(check.command)}`;
-  const { after } = changePlan(machine, place, [record], () => logged);
-  const update = updateOf(machine, place, after, () => summary);
+  const update = changePlan(machine, place, [record], {
+    wording: () => [summary],
+    note: check.command,
+  }).update();
   const next = verdict === "stale" ? adviceOn(changed) : update.next;
   return { ...update, next, verdict, changed, passed: verdict === "passed" };
 }

@@ -7,7 +7,8 @@ import { pathToWrite, rewriteFile } from "../plan/files/save.ts";
 import type { JournalFile } from "../plan/journal/read.ts";
 import { appendLines, journalLine } from "../plan/journal/write.ts";
 import { withoutSecrets } from "../secrets.ts";
-import { withJournalMark, withMarks } from "../trust/marks.ts";
+import { MARK } from "../trust/documents.ts";
+import { hasMark, withJournalMark, withMarks } from "../trust/marks.ts";
 
 /**
  * Replaces or creates `place.file` or `place.sideFile`, all or nothing. `change` is given the file's bytes, or
@@ -32,11 +33,18 @@ export function appendToJournal(machine: Machine, place: Place, name: JournalFil
   appendLines(prepared(machine, place, name), name, () => withJournalMark(machine, place, name, lines));
 }
 
-/** Logs what happened, with the time, the branch and the commit. */
-export function appendToLog(machine: Machine, place: Place, text: string): void {
+/** Logs what happened, with the time, the branch and the commit. Gives the line. */
+export function appendToLog(
+  machine: Machine,
+  place: Place,
+  text: string,
+  { source, quotesHeld }: { readonly source?: string; readonly quotesHeld?: boolean } = {},
+): string {
   const repository = repositoryAround(place.root);
-  const line = journalLine(machine.now(), withoutSecrets(text), undefined, repository && headOf(repository));
-  appendToJournal(machine, place, PROGRESS_FILE, line);
+  const line = journalLine(machine.now(), withoutSecrets(text), source, repository && headOf(repository));
+  const owesMark = quotesHeld && !hasMark(place, PROGRESS_FILE);
+  appendToJournal(machine, place, PROGRESS_FILE, owesMark ? `${line}${MARK}\n` : line);
+  return line;
 }
 
 function prepared(machine: Machine, place: Place, name: string): string {

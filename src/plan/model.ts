@@ -84,6 +84,8 @@ export interface Plan {
   readonly doubts: readonly Doubt[];
 }
 
+export const EMPTY_PLAN: Plan = { goal: "", phases: [], rules: [], decisions: [], errors: [], doubts: [] };
+
 export function isOpen({ status }: { readonly status: Status }): boolean {
   return status !== "complete" && status !== "skipped";
 }

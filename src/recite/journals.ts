@@ -11,7 +11,7 @@ export interface Journals {
 const LATEST = { findings: 20, progress: 100, results: 10 };
 /** What commands log by themselves. */
 const ROUTINE =
-  /^(?:(?:Made|Drafted) the plan|The user agreed to the plan\.|The checks? of phase .*|Set the check .*|(?:Completed|Started|Reopened|Added|Moved) .*"(?: (?:before|after) \S+)?\.)$/;
+  /^(?:(?:Made|Drafted) the plan.*|The user agreed to the plan\.|The checks? of phase .*|(?!.* That drops )(?:Completed|Started|Reopened|Added|Moved|Noted) .*"\.)$/;
 
 export function journalsOf(place: Place): Journals {
   const log = latestProgress(place, LATEST.progress);

@@ -47,7 +47,9 @@ export function markFile(place: Place, document: Document, entries: readonly Lab
 /** Findings and logs are never recited, so one mark covers a whole file. */
 export function withJournalMark(machine: Machine, place: Place, name: JournalFile, lines: string): string {
   const hold = lines === "" ? undefined : suspicionOf(machine, place.root, machine.now());
-  return hold && !hold.isPrivate && !hasMark(place, name) ? `${lines}${MARK}\n` : lines;
+  return hold && !hold.isPrivate && !lines.endsWith(`${MARK}\n`) && !hasMark(place, name)
+    ? `${lines}${MARK}\n`
+    : lines;
 }
 
 export function isJournalHeld(machine: Machine, place: Place, name: JournalFile): boolean {

@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { livePlaces } from "../../src/plan/files/project.ts";
-import { settle } from "../../src/trust/settle.ts";
 import { AGENT, project, TWO_PHASES } from "./project.ts";
 
 test("a finished plan is neither overwritten nor lost: search finds its decisions in the archive", () => {
@@ -53,12 +51,12 @@ test("an agent's write never guesses between two unfinished plans", () => {
 
 test("what hooks last saw of a plan chooses among plans only while its file is unchanged", () => {
   const done = "# Old\n### Phase 1: A\n- [x] a\n";
-  const { json, refused, write, machine, root } = project({
+  const { json, ok, refused, write, root } = project({
     ".planning/old/task_plan.md": done,
     ".planning/new/task_plan.md": done.replace("[x]", "[ ]"),
   });
-  const later = { ...machine, now: () => Date.now() + 5000 };
-  for (const place of livePlaces(root)) settle(later, place);
+  const start = { session_id: "s", cwd: root, hook_event_name: "SessionStart", source: "startup" };
+  ok(["hook", "claude-code"], { input: JSON.stringify(start) });
   expect(json().id).toBe("new");
   write({ ".planning/old/task_plan.md": `${done}- [ ] b\n` });
   expect(refused(["status"])).toContain("Several plans");

@@ -9,7 +9,7 @@ test("five phases take one call to set up and one each for their books", () => {
   ok(["new", "Goal", ...ids.flatMap((id) => ["--phase", `P${id}: a; b`])]);
   const said = ids.map((id) => ok(["done", id, "--note", `result ${id}`]));
   expect(said[0]).toBe(
-    "Completed 1.\nPhase 2 of 5 (pending): P2\nOpen: 2.1 a; 2.2 b\nDone: 1/5 phases; 2/10 tasks\n",
+    'Completed phase 1 "P1".\nPhase 2 of 5 (pending): P2\nOpen: 2.1 a; 2.2 b\nDone: 1/5 phases; 2/10 tasks\n',
   );
   expect(json()).toMatchObject({ current: null, finished: true });
   expect(read("task_plan.md")).not.toContain("[ ]");
@@ -36,7 +36,7 @@ test("a blocked task keeps its reason through a switch of plans, and holds its p
   expect(ok(["use", "root"])).toContain("Blocked: 1.2 (waiting for legal)");
   expect(refused(["done", "1"])).toContain("1.2 is blocked");
   ok(["skip", "1.2"]);
-  expect(ok(["done", "1.1"])).toContain("That closes phase 1.");
+  expect(ok(["done", "1.1"])).toContain('Completed 1.1 "sketch". That closes phase 1 "Design".');
   expect(json(["reopen", "1.2"]).current).toBe(1);
 });
 
@@ -140,5 +140,8 @@ test("a new check does not inherit the old one's pass", () => {
   const { json } = project({
     "task_plan.md": "## Phase 1: A\n- **Check:** `make` (passed 2099-01-01T00:00:00Z)\n",
   });
-  expect(json(["add", "1", "--check", "make all"]).phases[0].checks[0]).toEqual({ command: "make all" });
+  expect(json(["add", "1", "--check", "make all"]).phases[0].checks[0]).toEqual({
+    command: "make all",
+    verdict: "not run",
+  });
 });

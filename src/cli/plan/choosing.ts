@@ -10,11 +10,14 @@ export const choosing: Register = (program, machine) => {
     .action(async (options) => {
       const listing = await runAction(machine, "list", options);
       if (options.json) printJson(listing.plans);
-      else printPainted((await import("./list.ts")).listLines(output(machine.env), listing));
+      else printPainted((await import("./list.ts")).listLines(output(machine.env), listing, options.all));
     });
 
-  planCommand(program, "use", "Switch to another plan", ["use root"])
-    .argument("[id]", "a plan's id, as `list` shows it")
+  planCommand(program, "use", "Switch to another plan: one of ours, an archived one, or another tool's", [
+    "use root",
+    "use specs/001-export/tasks.md",
+  ])
+    .argument("[id]", "a plan's id, as `list` shows it, or its path")
     .action(async (id, options) =>
       printUpdate(options, await runAction(machine, "use", { plan: id ?? options.plan })),
     );

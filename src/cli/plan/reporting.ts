@@ -22,7 +22,15 @@ export const reporting: Register = (program, machine) => {
     printResult(options, await runAction(machine, "resume", options), ({ text }) => text),
   );
 
-  planCommand(program, "search", "Search the findings, decisions and errors of every plan", [
+  planCommand(program, "log", "Show what happened and why, with time, branch and commit", ["log --limit 50"])
+    .option("--limit <count>", "how many entries to show", positiveCount, 20)
+    .action(async (options) => {
+      const log = await runAction(machine, "log", options);
+      if (options.json) printJson(log);
+      else printPainted((await import("./log.ts")).logLines(output(machine.env), log));
+    });
+
+  planCommand(program, "search", "Search the goals, tasks, notes, findings and logs of every plan", [
     "search token bucket",
   ])
     .argument("<words...>", "words that must all be in one entry, in any letter case")

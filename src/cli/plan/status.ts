@@ -1,72 +1,74 @@
-import { closedPhases } from "../../actions/report.ts";
+import { tally } from "../../actions/report.ts";
 import type { PlanStatus } from "../../actions/status.ts";
-import {
-  describeResult,
-  isOpen,
-  isUnverified,
-  type Phase,
-  type Status,
-  type Task,
-} from "../../plan/model.ts";
+import { describeDoubt, isOpen, type Status, type Task } from "../../plan/model.ts";
 import type { Output, Style } from "../output.ts";
 
+type Phase = PlanStatus["phases"][number];
+
+/** A plain sign may be copied into a plan, where `[-]` would mean in progress. */
 const SIGNS: Record<Status, { plain: string; rich: string; style?: Style }> = {
   pending: { plain: "[ ]", rich: "○" },
   in_progress: { plain: "[>]", rich: "▶", style: "cyan" },
   complete: { plain: "[x]", rich: "✓", style: "green" },
   blocked: { plain: "[!]", rich: "■", style: "red" },
-  skipped: { plain: "[-]", rich: "–", style: "dim" },
+  skipped: { plain: "---", rich: "–", style: "dim" },
 };
-const LISTED_IDS = 30;
+const LISTED = 30;
 
 export function statusLines(out: Output, plan: PlanStatus, all = false): string[] {
-  const { path, gate, heldIds: held } = plan;
   const { paint } = out;
-  const current = plan.phases[(plan.current ?? 0) - 1];
-  const closed = closedPhases(plan);
+  const { done, skipped, total } = tally(plan.phases);
   const facts = [
-    plan.phases.length > 0 ? `${closed}/${plan.phases.length} phases` : "no phases",
-    gate && "gate on",
-    path,
+    total > 0 ? `${done}/${total} phases` : "no phases",
+    skipped > 0 && `${skipped} skipped`,
+    plan.gate && "gate on",
+    plan.path,
   ];
-  const lines = [
+  return [
     ...(plan.goal ? [paint("bold", plan.goal)] : []),
-    out.bar(closed, plan.phases.length) + paint("dim", facts.filter(Boolean).join(" · ")),
+    out.bar(done + skipped, total) + paint("dim", facts.filter(Boolean).join(" · ")),
+    ...warnings(plan).map((warning) => paint("yellow", warning)),
+    ...plan.rules.map(({ id, text }) => paint(undefined, `Rule ${id}: ${text}`)),
+    ...(total > 0 ? [""] : []),
+    ...plan.phases.flatMap((phase, index) => phaseLines(out, phase, index + 1 === plan.current, all)),
   ];
-  if (plan.draft) lines.push(paint("yellow", "Draft: the user has not agreed to it yet."));
-  if (plan.whyHeld) lines.push(paint("yellow", plan.whyHeld));
-  if (held.length > 0) {
-    const more = held.length > LISTED_IDS ? ` and ${held.length - LISTED_IDS} more` : "";
-    lines.push(
-      paint(
-        "yellow",
-        `Held: ${held.slice(0, LISTED_IDS).join(", ")}${more}. A person can release it with \`plankeep approve\`.`,
-      ),
-    );
-  }
-  if (plan.phases.length > 0) lines.push("");
-  for (const phase of plan.phases) {
-    const isExpanded = all || phase === current;
-    lines.push(phaseLine(out, phase, phase === current));
-    for (const task of phase.tasks) {
-      if (isExpanded || task.status === "blocked") lines.push(`    ${itemLine(out, task, task.text)}`);
-    }
-    if (phase.checks[0] && (isExpanded || isUnverified(phase))) {
-      lines.push(paint("dim", `    Check: ${phase.checks[0].command} (${describeResult(phase.checks[0])})`));
-    }
-  }
-  return lines;
 }
 
-function phaseLine(out: Output, phase: Phase, isCurrent: boolean): string {
-  const { tasks, number } = phase;
-  const count = tasks.length > 0 ? ` ${tasks.filter((task) => !isOpen(task)).length}/${tasks.length}` : "";
-  const numbered = number ? ` (numbered ${number} in the file)` : "";
+function warnings({ draft, doubts, whyHeld, heldIds }: PlanStatus): string[] {
+  return [
+    draft && "Draft: the user has not agreed to it yet.",
+    doubts.length > 0 && `In doubt: ${listed(doubts.map(describeDoubt), "; ")}.`,
+    whyHeld,
+    heldIds.length > 0 &&
+      `Held: ${listed(heldIds, ", ")}. A person can release it with \`plankeep approve\`.`,
+  ].filter((warning) => typeof warning === "string");
+}
+
+function listed(things: readonly string[], separator: string): string {
   return (
-    itemLine(out, phase, phase.title, isCurrent ? "bold" : undefined) +
-    out.paint("dim", count + numbered) +
-    (isUnverified(phase) ? out.paint("yellow", " unverified") : "")
+    things.slice(0, LISTED).join(separator) +
+    (things.length > LISTED ? ` and ${things.length - LISTED} more` : "")
   );
+}
+
+function phaseLines(out: Output, phase: Phase, isCurrent: boolean, all: boolean): string[] {
+  const isExpanded = all || isCurrent;
+  const { done, skipped, total } = tally(phase.tasks);
+  const count = total > 0 ? ` ${done}/${total}${skipped > 0 ? `, ${skipped} skipped` : ""}` : "";
+  const title = itemLine(out, phase, phase.title, isCurrent ? "bold" : undefined);
+  const standsOut = (task: Task) =>
+    task.status === "blocked" || (isOpen(task) && phase.status === "complete");
+  const checks = isExpanded || phase.unverified ? phase.checks : [];
+  return [
+    title + out.paint("dim", count) + (phase.unverified ? out.paint("yellow", " unverified") : ""),
+    ...phase.tasks
+      .filter((task) => isExpanded || standsOut(task))
+      .map((task) => `    ${itemLine(out, task, task.text)}`),
+    ...checks.map(({ command, verdict, result }) => {
+      const when = result && (verdict === "passed" || verdict === "failed") ? ` ${result.at}` : "";
+      return out.paint("dim", `    Check: ${command} (${verdict}${when})`);
+    }),
+  ];
 }
 
 function itemLine(

@@ -1,5 +1,5 @@
 import { fstatSync } from "node:fs";
-import { closedPhases, type PlanOptions, type PlanReport } from "../../actions/report.ts";
+import { type PlanOptions, type PlanReport, tally } from "../../actions/report.ts";
 import { statusline } from "../../actions/statusline.ts";
 import { bestEffort } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
@@ -35,15 +35,16 @@ export async function printStatusline(
 
 function lineOf({ paint, bar }: Output, plan: PlanReport): string {
   const { phases } = plan;
+  const { done, skipped, total } = tally(phases);
   const counts = {
+    skipped,
     blocked: phases.flatMap((phase) => [phase, ...phase.tasks]).filter(({ status }) => status === "blocked")
       .length,
     unverified: phases.filter(({ unverified }) => unverified).length,
     held: plan.held,
   };
   const flags = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
-  const closed = closedPhases(plan);
-  const progress = phases.length > 0 ? `${bar(closed, phases.length, 8)}${closed}/${phases.length} ` : "";
+  const progress = total > 0 ? `${bar(done + skipped, total, 8)}${done}/${total} ` : "";
   const title = plan.finished ? "finished" : (phases[(plan.current ?? 0) - 1]?.title ?? plan.goal);
   const warnings = [...(plan.draft ? ["draft"] : []), ...flags].map((flag) => ` · ${paint("yellow", flag)}`);
   return progress + paint(undefined, shorten(title, TITLE_BYTES)) + warnings.join("");

@@ -2,7 +2,7 @@ import { runAction } from "../../actions/run.ts";
 import type { Register } from "../register.ts";
 import { type Printing, planCommand, printResult, printUpdate } from "./command.ts";
 
-const ID_HELP = "phases (2) or tasks (2.3)";
+const ID_HELP = "phases (2) or tasks (2.3), by id or by a piece of their text";
 const NOTE_OPTION = ["--note <text>", "add this to the entry in progress.md"] as const;
 
 export const updating: Register = (program, machine) => {
@@ -50,16 +50,17 @@ export const updating: Register = (program, machine) => {
     .option(...NOTE_OPTION)
     .action(mark("reopen"));
 
-  planCommand(program, "note", "Save a finding, a decision, an error or progress", [
+  planCommand(program, "note", "Save a finding, a rule, a decision, an error or progress", [
+    'note rule "Do not change the public API"',
     'note finding "The limit is 60 a minute" --source https://example.com/docs',
     'note error "Mocking the clock broke the pool; do not retry"',
   ])
-    .argument("<kind>", "finding, decision, error or progress")
+    .argument("<kind>", "finding, rule, decision, error or progress")
     .argument("<text...>", "what to save")
     .option("--source <url>", "where it came from")
     .action(async (kind, words, options) => {
       const saved = await runAction(machine, "note", { ...options, kind, text: words.join(" ") });
-      printResult(options, saved, ({ file }) => `Saved the ${kind} in ${file}.`);
+      printResult(options, saved, ({ file, id }) => `Saved the ${kind}${id ? ` as ${id}` : ""} in ${file}.`);
     });
 
   planCommand(program, "verify", "Run a phase's check and record the result", [

@@ -1,45 +1,63 @@
-import { encodingOf } from "../../markdown/splice.ts";
-import { loadPlan } from "../files/load.ts";
-import { FINDINGS_FILE, type Place } from "../files/project.ts";
+/** Finds lines in a plan's files by their words, without parsing the files. */
+import { decodeText, encodingOf } from "../../markdown/splice.ts";
+import type { Place } from "../files/project.ts";
 import { readAt } from "../files/read.ts";
 import { entryOf, type JournalEntry } from "./entries.ts";
-import { withJournal } from "./read.ts";
+import { type JournalFile, withJournal } from "./read.ts";
 
-export interface Match extends JournalEntry {
-  readonly kind: "finding" | "decision" | "error";
+export interface Query {
+  /** Whether text holds every word, in any letter case. */
+  matches(text: string): boolean;
+  /** Whether Markdown may, once it is read. */
+  mayMatch(markdown: string): boolean;
+  /** The lines of Markdown that may. */
+  linesIn(markdown: string): string[];
 }
 
 const CHUNK_BYTES = 1024 * 1024;
 
-/** A plan's decisions, errors and lines of findings that hold every word, in any letter case. Oldest first. */
-export function searchPlan(place: Place, words: readonly string[], found: (match: Match) => void): void {
+export function queryFor(words: readonly string[]): Query {
   const wanted = words.map((word) => word.toLowerCase());
-  const offer = (match: Match) => {
-    const said = `${match.text} ${match.source ?? ""}`.toLowerCase();
-    if (wanted.every((word) => said.includes(word))) found(match);
-  };
-  // Punctuation may be escaped in the file, so lines are first picked out by their runs of letters.
+  // Punctuation may be escaped in a file, so lines are picked out by their runs of letters.
   const runs = (words.join(" ").match(/[^\s!-/:-@[-`{-~]+/g) ?? [""]).sort((a, b) => b.length - a.length);
   const patterns = runs.map((run) => new RegExp(run, "i"));
-  const mayMatch = (text: string) => patterns.every((pattern) => pattern.test(text));
+  const mayMatch = (markdown: string) => patterns.every((pattern) => pattern.test(markdown));
+  return {
+    matches: (text) => wanted.every((word) => text.toLowerCase().includes(word)),
+    mayMatch,
+    linesIn: (markdown) => (mayMatch(markdown) ? markdown.split(/[\r\n]/).filter(mayMatch) : []),
+  };
+}
 
-  withJournal(place, FINDINGS_FILE, (fd, size) => {
-    for (const lines of chunksOfLines(fd, size)) {
-      if (!mayMatch(lines)) continue;
-      for (const line of lines.split(/[\r\n]/)) {
-        if (mayMatch(line))
-          offer({ kind: "finding", ...entryOf(line.replace(/^\s*(?:[-*+]|#+) /, "").trim()) });
+/** The latest `room` matches in a journal, latest first. Lines before those are only counted, by `mayMatch`. */
+export function searchJournal(
+  place: Place,
+  name: JournalFile,
+  query: Query,
+  room: number,
+): { entries: JournalEntry[]; leftOut: number } {
+  let entries: JournalEntry[] = [];
+  let total = 0;
+  withJournal(place, name, (fd, size) => {
+    for (const chunk of chunksOfLines(fd, size)) {
+      const lines = query.linesIn(chunk);
+      const latest: JournalEntry[] = [];
+      while (latest.length < room && lines.length > 0) {
+        const entry = entryOf((lines.pop() as string).replace(/^\s*(?:[-*+]|#+) /, "").trim());
+        if (query.matches(`${entry.text} ${entry.source ?? ""}`)) latest.push(entry);
       }
+      total += latest.length + lines.length;
+      entries = [...latest, ...entries].slice(0, room);
     }
   });
-  const { decisions, errors } = loadPlan(place);
-  for (const { text } of decisions) offer({ kind: "decision", text });
-  for (const { text } of errors) offer({ kind: "error", text });
+  return { entries, leftOut: total - entries.length };
 }
 
 /** Whole lines, about a megabyte at a time, so that memory does not grow with the file. */
 function* chunksOfLines(fd: number, size: number): Generator<string> {
-  const decoder = new TextDecoder(encodingOf(readAt(fd, 0, 3)));
+  const first = readAt(fd, 0, Math.min(CHUNK_BYTES, size));
+  if (size <= CHUNK_BYTES) return yield decodeText(first);
+  const decoder = new TextDecoder(encodingOf(first));
   let unfinished = "";
   for (let position = 0; position < size; position += CHUNK_BYTES) {
     const text =
