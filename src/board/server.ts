@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
+import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { errorCode, errorMessage, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
@@ -11,12 +11,13 @@ import patch from "./assets/patch.js?raw";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { drawPage } from "./page/document.ts";
 import { textKey } from "./page/parts.ts";
+import { type Rejoining, rejoining } from "./rejoin.ts";
 
 export interface BoardOptions {
   readonly root: string;
   /** The id of the plan to show first. */
   readonly plan?: string;
-  /** By default, any free port. */
+  /** By default the one that pages last watched, or else any free port. */
   readonly port?: number;
 }
 
@@ -24,6 +25,13 @@ export interface Board {
   /** Holds the secret that every request must carry. */
   readonly url: string;
   close(): void;
+}
+
+interface Site {
+  /** The path that holds the secret. */
+  readonly home: string;
+  readonly catalog: Catalog;
+  readonly rejoin: Rejoining;
 }
 
 interface Reply {
@@ -63,20 +71,18 @@ const GUARD_HEADERS = {
   "X-DNS-Prefetch-Control": "off",
 };
 
-/** Serves a project's plans on loopback. It writes nothing, and reads only when a page asks. */
-export async function startBoard(machine: Machine, { root, plan, port = 0 }: BoardOptions): Promise<Board> {
+/** Serves a project's plans on loopback. It writes nothing there, and reads only when a page asks. */
+export async function startBoard(machine: Machine, { root, plan, port }: BoardOptions): Promise<Board> {
   const home = `/${randomBytes(24).toString("base64url")}/`;
-  const catalog = catalogOf(machine, root);
+  const site = { home, catalog: catalogOf(machine, root), rejoin: rejoining(machine, root, home) };
   const server = createServer((request, response) => {
-    const { status, type, body, headers } = refusalOf(request, home) ?? answer(request, home, catalog);
+    const { status, type, body, headers } = refusalOf(request, site) ?? answer(request, site);
     response.writeHead(status, { ...GUARD_HEADERS, ...headers, "Content-Type": `${type}; charset=utf-8` });
     response.end(body);
   });
-  await once(server.listen(port, LOOPBACK), "listening").catch((cause) => {
-    const why = errorCode(cause) === "EADDRINUSE" ? "is in use" : `cannot be opened (${errorMessage(cause)})`;
-    const fix = "Choose another with --port, or leave it out to get a free one.";
-    throw new PlankeepError("port-unavailable", `Port ${port} ${why}.`, fix, { cause });
-  });
+  await (port === undefined
+    ? listen(server, site.rejoin.lastPort ?? 0).catch(() => listen(server, 0))
+    : listen(server, port));
   const query = plan === undefined ? "" : `?${new URLSearchParams({ plan })}`;
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${home}${query}`,
@@ -84,7 +90,18 @@ export async function startBoard(machine: Machine, { root, plan, port = 0 }: Boa
   };
 }
 
-function refusalOf({ headers, method, url = "" }: IncomingMessage, home: string): Reply | undefined {
+async function listen(server: Server, port: number): Promise<void> {
+  await once(server.listen(port, LOOPBACK), "listening").catch((cause) => {
+    const why = errorCode(cause) === "EADDRINUSE" ? "is in use" : `cannot be opened (${errorMessage(cause)})`;
+    const fix = "Choose another with --port, or leave it out to get a free one.";
+    throw new PlankeepError("port-unavailable", `Port ${port} ${why}.`, fix, { cause });
+  });
+}
+
+function refusalOf(
+  { headers, method, socket, url = "" }: IncomingMessage,
+  { home, rejoin }: Site,
+): Reply | undefined {
   if (!OWN_HOST.test(headers.host ?? ""))
     return plain(403, "The board answers only to 127.0.0.1 and localhost.");
   if (method !== "GET" && method !== "HEAD") {
@@ -92,13 +109,18 @@ function refusalOf({ headers, method, url = "" }: IncomingMessage, home: string)
   }
   const offered = Buffer.from(url.slice(0, home.length).padEnd(home.length), "latin1");
   if (!timingSafeEqual(offered, Buffer.from(home))) {
-    return plain(403, "Open the whole address that `plankeep board` printed. It changes at each start.");
+    const refusal = plain(
+      403,
+      "Open the whole address that `plankeep board` printed. It changes at each start.",
+    );
+    return { ...refusal, headers: { Rejoin: rejoin.sealedHome(socket.localPort ?? 0) ?? "" } };
   }
   return undefined;
 }
 
-function answer({ headers, url = "" }: IncomingMessage, home: string, catalog: Catalog): Reply {
+function answer({ headers, socket, url = "" }: IncomingMessage, { home, catalog, rejoin }: Site): Reply {
   const [name = "", ...query] = url.slice(home.length).split("?");
+  if (name === "key") return plain(200, rejoin.enrol(socket.localPort ?? 0));
   if (name) {
     const asset = ASSETS.get(name);
     return asset ? { status: 200, ...asset } : plain(404, "The board has no such page.");

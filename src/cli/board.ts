@@ -5,7 +5,7 @@ export const boardCommand: Register = (program, machine) => {
   program
     .command("board")
     .description("Watch every plan on a live, read-only page")
-    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)", parsePort)
+    .option("--port <number>", "the port on 127.0.0.1 (default: the last one, or a free one)", parsePort)
     .option("--plan <id>", "the plan to show first")
     .action(
       async ({ port, plan: id = machine.env.PLAN_ID || undefined }: { port?: number; plan?: string }) => {

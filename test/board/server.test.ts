@@ -60,6 +60,15 @@ describe("the command", () => {
     });
   });
 
+  test("takes another port while the last one is in use, and offers nothing there to pages of the last", async () => {
+    const project = scratch(FILES);
+    const first = await spawnBoard(project);
+    await ask(`${first.url}key`);
+    const { url } = await spawnBoard(project);
+    expect(new URL(url).port).not.toBe(new URL(first.url).port);
+    expect(await ask(url, { path: "/" })).toMatchObject({ status: 403, headers: { rejoin: "" } });
+  });
+
   test("writes nothing", async () => {
     const project = scratch(FILES);
     const before = readdirSync(project.base, { recursive: true });
@@ -75,6 +84,7 @@ describe("the server", () => {
     for (const path of [
       "/",
       "/page.css",
+      "/key",
       "/?plan=root",
       pathname.slice(0, -2),
       `/${"a".repeat(32)}/`,

@@ -123,6 +123,32 @@ test("a stopped board says so, with the age of the page and what to do", async (
   await expect.poll(() => banner.textContent(), SOON).toContain("2 hours ago");
 });
 
+test("a page carries on after each restart, under a new secret, and with its folds", async () => {
+  const project = scratch({ "task_plan.md": simplePlan("Ship it") });
+  const { page, ...first } = await visit(project);
+  await page.locator("#phase-1 summary").click();
+  let board = first;
+  for (const goal of ["Ship it soon", "Ship it now"]) {
+    const { url, stop } = board;
+    await stop();
+    await page.locator(".outdated").waitFor();
+    project.write({ "task_plan.md": simplePlan(goal) });
+    board = await spawnBoard(project);
+    await page.locator(".outdated").waitFor({ state: "detached" });
+    expect([await page.title(), page.url()]).toEqual([`${goal} · plankeep`, `${board.url}?plan=root`]);
+    expect((await fetch(url)).status).toBe(403);
+  }
+  expect(await page.getByText("Polish it").isVisible()).toBe(false);
+});
+
+test("a page does not join another project's board on its port", async () => {
+  const { page, url, stop } = await visit(scratch({ "task_plan.md": simplePlan("Ship it") }));
+  await stop();
+  await spawnBoard(scratch({ "task_plan.md": simplePlan("Another") }), ["--port", new URL(url).port]);
+  await page.getByText("Open the address that it printed").waitFor();
+  expect(await page.locator("h1").textContent()).toBe("Ship it");
+});
+
 test("the page follows a plan into the archive, and leads on from one that was deleted", async () => {
   const project = scratch({
     "task_plan.md": simplePlan("First"),

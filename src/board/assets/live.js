@@ -5,12 +5,15 @@ const POLL_MS = 1000;
 const PATIENCE_MS = 10_000;
 const UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 const ADVICE = {
-  stopped: "The board has stopped. Run “plankeep board” in the project, and this page will carry on.",
+  stopped:
+    "The board has stopped. Run “plankeep board” in the project, and this page will carry on, unless its port is taken by then.",
   replaced: "The board was started anew. Open the address that it printed.",
 };
 
 const banner = document.createElement("div");
 let etag = "";
+/** Opens the address of the next board on this port. It is never sent anywhere. */
+let key;
 let currentAt = new Date();
 
 /** Gives what is wrong, or nothing if the page is now current. */
@@ -20,12 +23,31 @@ async function refresh() {
     signal: AbortSignal.timeout(PATIENCE_MS),
   });
   if (response.status === 304) return undefined;
-  if (response.status === 403) return ADVICE.replaced;
+  if (response.status === 403)
+    return rejoin(response.headers.get("Rejoin")).then(refresh, () => ADVICE.replaced);
   if (!response.ok) return response.text();
+  key ??= await fetchKey();
   patchPage(new DOMParser().parseFromString(await response.text(), "text/html"));
   etag = response.headers.get("ETag");
   pinAddress();
   return undefined;
+}
+
+async function fetchKey() {
+  const response = await fetch("key", { signal: AbortSignal.timeout(PATIENCE_MS) });
+  return crypto.subtle.importKey("raw", bytesOf(await response.text()), "AES-GCM", false, ["decrypt"]);
+}
+
+async function rejoin(sealedHome) {
+  const bytes = bytesOf(sealedHome);
+  const home = await crypto.subtle.decrypt({ name: "AES-GCM", iv: bytes.slice(0, 12) }, key, bytes.slice(12));
+  history.replaceState(null, "", new TextDecoder().decode(home) + location.search + location.hash);
+  etag = "";
+  key = undefined;
+}
+
+function bytesOf(base64) {
+  return Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
 }
 
 /** The address names the plan on show, so that a new or newly active plan does not replace it. */
