@@ -1,6 +1,6 @@
-// Draws docs/board.png: the built board, showing a sample project that real hook events have sealed.
+// Draws docs/board.png: the built board, showing a sample project in which real hook events have held a task.
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -10,8 +10,13 @@ import { chromium } from "playwright-core";
 const BIN = fileURLToPath(new URL("../dist/plankeep.cjs", import.meta.url));
 const PICTURE = fileURLToPath(new URL("../docs/board.png", import.meta.url));
 
-const plan = (laterTask = "") => `## Goal
+const plan = (laterTask = "", result = "") => `## Goal
 Rate-limit the public API per key, without dropping honest bursts
+
+## Rules
+- Never drop a request without a 429
+
+## Phases
 
 ### Phase 1: Measure current traffic
 - [x] Sample a week of gateway logs
@@ -21,14 +26,13 @@ Rate-limit the public API per key, without dropping honest bursts
 - [x] Refill and take in one Redis script
 - [x] Cover clock skew between nodes
 - [x] Let requests through when Redis is down
-- **Check:** \`npm test -- limiter\` (passed 2026-05-04T11:38:00Z)
 
 ### Phase 3: Wire it into the gateway
 - [x] Add the middleware behind a flag
 - [/] Answer 429 with the time to wait
 - [ ] Load-test on staging (blocked: staging has no Redis instance yet)
 ${laterTask}
-- **Check:** \`npm run test:gateway\`
+- **Check:** \`node gateway.test.js\`${result}
 
 ### Phase 4: Roll out
 - [ ] Log for a day before enforcing
@@ -56,7 +60,7 @@ function otherPlan(goal, ticks) {
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), "plankeep-")));
 const cwd = join(home, "storefront-api");
-const env = { HOME: home, USERPROFILE: home, TZ: "UTC" };
+const env = { HOME: home, USERPROFILE: home, TZ: "UTC", PATH: dirname(process.execPath) };
 
 function write(name, text) {
   mkdirSync(dirname(join(cwd, name)), { recursive: true });
@@ -70,6 +74,10 @@ function hook(event, details) {
 
 function makeProject() {
   write("task_plan.md", plan());
+  write("gateway.test.js", "");
+  execFileSync(process.execPath, [BIN, "verify", "--", "node", "gateway.test.js"], { cwd, env });
+  const [pass] = /, #[\w-]+\)/.exec(readFileSync(join(cwd, "task_plan.md"), "utf8"));
+  write("gateway.js", "// An edit since the check passed\n");
   write("progress.md", PROGRESS);
   write(".planning/.active_plan", "root");
   write(
@@ -85,16 +93,17 @@ function makeProject() {
     tool_input: { url: "https://www.rfc-editor.org/rfc/rfc6585" },
   });
   write("findings.md", FINDINGS);
-  write("task_plan.md", plan("- [ ] Keep 429 responses out of the CDN cache"));
+  write("task_plan.md", plan("- [ ] Keep 429 responses out of the CDN cache", ` (passed 2026-05-04T12:24:00Z${pass}`));
   hook("Stop");
 }
 
 async function photograph(url) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM || "/usr/bin/chromium" });
   try {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 880 } });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 1060 } });
     await page.goto(url);
-    for (const text of ["Live", "Held text"]) await page.getByText(text).first().waitFor();
+    for (const text of ["Live", "1 entry is held"]) await page.getByText(text).first().waitFor();
+    await page.getByText("After a compaction").click();
     await page.screenshot({ path: PICTURE });
   } finally {
     await browser.close();

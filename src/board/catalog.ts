@@ -2,23 +2,26 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
-import { isUnverified, type VerdictOf } from "../plan/checks/verdict.ts";
+import { isUnverified, type VerdictOf, verdictsIn } from "../plan/checks/verdict.ts";
 import { everyPlace } from "../plan/files/discover.ts";
 import { loadPlan } from "../plan/files/load.ts";
 import { FINDINGS_FILE, type Place } from "../plan/files/project.ts";
 import { type JournalFile, type Latest, latestFindings, latestProgress } from "../plan/journal/read.ts";
 import type { Plan } from "../plan/model.ts";
-import { ownerDir } from "../state/records.ts";
 import { type SealView, viewSeal } from "../trust/view.ts";
 import { type Attempt, attempt } from "./attempt.ts";
 import { Recent } from "./recent.ts";
 import { type Summary, summarize } from "./summary.ts";
-import { liveVerdicts } from "./verdicts.ts";
+import { paced } from "./paced.ts";
+import { briefNow } from "../recite/brief.ts";
+import { labelsStamp } from "../trust/labels.ts";
 
 export interface Reading {
   readonly plan: Plan;
   readonly seal: SealView;
+  /** These two follow the project's content, which changes while the plan does not. */
   readonly verdictOf: VerdictOf;
+  brief(): string | undefined;
 }
 
 export interface Listing {
@@ -34,7 +37,7 @@ export interface Departure {
   readonly movedTo?: string;
 }
 
-/** A project's plans as they are on disk now. A plan is parsed again only when its file or its seal moved. */
+/** A project's plans as they are on disk now. A plan is parsed again only when its files or its labels changed. */
 export interface Catalog {
   readonly root: string;
   list(): Listing[];
@@ -53,7 +56,9 @@ export function catalogOf(machine: Machine, root: string): Catalog {
   function read(place: Place): Attempt<Reading> {
     return attempt(() => {
       const plan = loadPlan(place);
-      return { plan, seal: viewSeal(machine, place), verdictOf: liveVerdicts(place, machine.env) };
+      const withVerdicts = paced(() => verdictsIn(place, machine.env));
+      const withBrief = paced(() => briefNow(machine, place));
+      return { plan, seal: viewSeal(machine, place), verdictOf: (check) => withVerdicts((verdictOf) => verdictOf(check)), brief: () => withBrief((text) => text) };
     });
   }
 
@@ -99,11 +104,9 @@ export function goalOf({ summary }: Listing): string {
   return summary.ok ? summary.value.goal : "";
 }
 
-/** Sealing and approving create or replace files, which shows on the plan's folder or its private one. */
+/** The folder stands for a `.plan-sealed` that comes or goes. */
 function planStamp(machine: Machine, place: Place): string {
-  return [place.file, place.sideFile ?? place.dir, place.dir, ownerDir(machine, "seen", place.file)]
-    .map(stampOf)
-    .join();
+  return [place.file, place.sideFile ?? place.dir].map(stampOf).join() + labelsStamp(machine, place.root);
 }
 
 function stampOf(path: string): string {

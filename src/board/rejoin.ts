@@ -24,7 +24,7 @@ export interface Rejoining {
 }
 
 export function rejoining(machine: Machine, root: string, home: string): Rejoining {
-  const file = recordFile(machine, "board", root);
+  const file = recordFile(machine, "project", root, "board");
   // Without its state folder the board still works, and a page has to be opened anew.
   const left = bestEffort(() => readRecord<Left>(file));
   const sealed = left && bestEffort(() => encrypt(home, left.key));

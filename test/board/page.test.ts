@@ -7,7 +7,7 @@ import { findPlace } from "../../src/plan/files/choose.ts";
 import { loadPlan } from "../../src/plan/files/load.ts";
 import { MAX_PLAN_BYTES } from "../../src/plan/files/read.ts";
 import { scratch, writeFiles } from "../scratch.ts";
-import { approveAll, numbered, planText, sealPlan, simplePlan } from "./project.ts";
+import { approveAll, held, numbered, planText, simplePlan } from "./project.ts";
 
 vi.mock("../../src/plan/files/load.ts", { spy: true });
 
@@ -45,7 +45,7 @@ describe("a plan", () => {
     expect(text("unverified")).toBe(
       "Unverified 1 1 Test Marked complete, but npm test has no pass on record.",
     );
-    expect(text("phases")).toMatch(/npm test not run .* npm run lint stale May \d, 2026.* 3.2 Announce/);
+    expect(text("phases")).toMatch(/npm test not run .* npm run lint passed May \d, 2026.* 3.2 Announce/);
     expect(text("nav")).toContain("Ship it 2/3 phases 1 blocked 1 unverified");
   });
 
@@ -71,21 +71,21 @@ describe("a plan", () => {
     expect(text("nav")).toMatch(/^Open 1/);
   });
 
-  test("shows held text with nothing hidden, until it is approved", () => {
-    const project = board({ "task_plan.md": simplePlan("Ship it") });
-    approveAll(project);
-    sealPlan(project);
-    project.write({ "task_plan.md": simplePlan("Ship it").replace("Polish it", "Polish\u200b it\u{e0041}") });
-    expect(project.text("held")).toContain("Held text 1 task 1.2: Polish <U+200B> it <U+E0041>");
-    expect(project.text("held")).toMatch(/a WebFetch call.*plankeep approve --plan root$/);
+  test("shows held entries with nothing hidden, and in the words of status, until they are approved", () => {
+    const project = board({ "task_plan.md": simplePlan("Ship it").replace("Polish it", held("Polish\u200b it\u{e0041}")) });
+    const [why] = project.run(["status"]).stdout.match(/1 entry is held.*?read it\./);
+    expect(project.text("held")).toContain(`Held 1 task 1.2: Polish <U+200B> it <U+E0041> ${why}`);
+    expect(project.text("held")).toMatch(/plankeep approve --plan root$/);
+    expect(project.text("brief")).toContain("Ship it");
+    expect(project.text("brief")).not.toContain("Polish");
     approveAll(project);
     expect(project.text("held")).toBeUndefined();
     expect(project.text("nav")).not.toContain("held");
+    expect(project.text("brief")).toContain("Polish");
   });
 
   test("keeps an odd name out of the command that approves it", () => {
-    const project = board({ ".planning/a; echo b/task_plan.md": simplePlan("Ship it") });
-    sealPlan(project, "a; echo b");
+    const project = board({ ".planning/a; echo b/task_plan.md": simplePlan(held("Ship it")) });
     const [, handle] = /--plan (@\d+)$/.exec(project.text("held"));
     expect(findPlace(project.root, handle).id).toBe("a; echo b");
   });

@@ -2,11 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
-import { loadPlan } from "../../src/plan/files/load.ts";
 import { placeOf } from "../../src/plan/files/project.ts";
 import { approve } from "../../src/trust/approval.ts";
-import { fieldsOf } from "../../src/trust/fields.ts";
-import { seal } from "../../src/trust/mark.ts";
+import { viewSeal } from "../../src/trust/view.ts";
 import { BIN } from "../scratch.ts";
 
 /** A plan in the usual template. Each phase is its title, its status and then its lines. */
@@ -25,12 +23,11 @@ export const numbered = (count, line) => Array.from({ length: count }, (_, index
 
 export function approveAll({ machine, root }, id = "root") {
   const place = placeOf(root, id);
-  approve(machine, place, fieldsOf(place, loadPlan(place)));
+  approve(machine, place, viewSeal(machine, place).held);
 }
 
-export function sealPlan({ machine, root }, id = "root") {
-  seal(machine, placeOf(root, id), { kind: "call", tool: "WebFetch" });
-}
+/** Marks a line's text as held, as a commit from another machine would bring it. */
+export const held = (line) => `${line} <!-- held -->`;
 
 /** Runs the built `plankeep board` for one test, and gives the first line that it prints. */
 export async function spawnBoard({ root, env }, args = []) {

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { approveAll, numbered, planText, sealPlan, simplePlan, spawnBoard } from "../board/project.ts";
+import { held, numbered, planText, simplePlan, spawnBoard } from "../board/project.ts";
 import { openPage } from "../browser.ts";
 import { scratch } from "../scratch.ts";
 
@@ -29,7 +29,7 @@ test("an update keeps the chosen plan, the reader's place, the focus and the fol
   const project = scratch({ ".planning/m/task_plan.md": plan });
   const { page, complaints } = await visit(project);
   await page.locator("#phase-1 summary").click();
-  const reading = page.getByText("Step 50.");
+  const reading = page.locator("#phases").getByText("Step 50.");
   await reading.evaluate((element) => element.scrollIntoView({ block: "center" }));
   const before = await reading.boundingBox();
 
@@ -87,7 +87,7 @@ test("folds and the reader's place outlast block, start and a reworded title", a
   });
   const { page } = await visit(project);
   for (const phase of [1, 2]) await page.locator(`#phase-${phase} summary`).click();
-  const reading = page.getByText("Step 20 of testing.");
+  const reading = page.locator("#phases").getByText("Step 20 of testing.");
   await reading.evaluate((element) => element.scrollIntoView({ block: "center" }));
   const { y } = await reading.boundingBox();
   const reword = (from, to) =>
@@ -138,7 +138,7 @@ test("a page carries on after each restart, under a new secret, and with its fol
     expect([await page.title(), page.url()]).toEqual([`${goal} · plankeep`, `${board.url}?plan=root`]);
     expect((await fetch(url)).status).toBe(403);
   }
-  expect(await page.getByText("Polish it").isVisible()).toBe(false);
+  expect(await page.locator("#phases").getByText("Polish it").isVisible()).toBe(false);
 });
 
 test("a page does not join another project's board on its port", async () => {
@@ -187,6 +187,14 @@ test("a pass turns stale when a file changes, and fresh when the change is undon
   }
 });
 
+test("a fold shows what the model is told after a compaction, and follows a new rule", async () => {
+  const project = scratch({ "task_plan.md": simplePlan("Ship it") });
+  const { page } = await visit(project);
+  await page.getByText("After a compaction").click();
+  expect(project.run(["note", "rule", "Add no dependency"]).stderr).toBe("");
+  for (const part of ["#rules", "#brief"]) await page.locator(part).getByText("Add no dependency").waitFor();
+});
+
 test("findings written by hand show, plans with one goal differ, and an empty plan is open", async () => {
   const { page } = await visit(
     scratch({
@@ -207,17 +215,15 @@ test("text stays text, on load and in an update, and nothing is asked of another
   const marker = `"><img src=marker.png id=marker> &amp;`;
   const code = `\`${marker}\``;
   const project = scratch({ "task_plan.md": simplePlan(`Goal ${code}`) });
-  approveAll(project);
-  sealPlan(project);
   const { page, url, complaints, origins } = await visit(project);
   expect(await page.title()).toContain(marker);
 
   project.write({
-    "task_plan.md": planText(`Goal ${code}`, [`Phase ${code}`, "pending", `[ ] Task\u202e ${code}`]),
+    "task_plan.md": planText(`Goal ${code}`, [`Phase ${code}`, "pending", held(`[ ] Task\u202e ${code}`)]),
   });
   project.run(["note", "finding", marker, "--source", `https://docs.test/"><b/id=marker>`]);
   project.run(["note", "progress", marker]);
-  for (const part of ["h1", "nav", "#held", "#phases", "#findings", "#timeline"]) {
+  for (const part of ["h1", "nav", "#held", "#brief", "#phases", "#findings", "#timeline"]) {
     await expect.poll(() => page.locator(part).textContent(), SOON).toContain(marker);
   }
   expect(await page.locator("#held mark").textContent()).toBe("<U+202E>");
@@ -236,9 +242,9 @@ test("the keyboard alone chooses a plan and folds a phase", async () => {
   await press("Tab", "Tab", "Tab", "Enter");
   await page.waitForURL(/plan=b$/);
   expect(await page.locator("h1").textContent()).toBe("Second");
-  expect(await page.getByText("Polish it").isVisible()).toBe(true);
+  expect(await page.locator("#phases").getByText("Polish it").isVisible()).toBe(true);
   await press("Tab", "Enter", "Tab", "Enter");
-  expect(await page.getByText("Polish it").isVisible()).toBe(false);
+  expect(await page.locator("#phases").getByText("Polish it").isVisible()).toBe(false);
 });
 
 test("the page follows the colour scheme, and fits a narrow window", async () => {
@@ -247,7 +253,7 @@ test("the page follows the colour scheme, and fits a narrow window", async () =>
     "task_plan.md": planText(long, [
       long,
       "complete",
-      `[ ] ${long} (blocked: ${long})`,
+      held(`[ ] ${long} (blocked: ${long})`),
       `**Check:** \`${long}\``,
     ]),
     ".planning/b/task_plan.md": simplePlan("Second"),
@@ -255,7 +261,6 @@ test("the page follows the colour scheme, and fits a narrow window", async () =>
     "findings.md": `- ${long}\n`,
     "progress.md": `- ${long}\n`,
   });
-  sealPlan(project);
   const { page } = await visit(project, { viewport: { width: 320, height: 640 } });
   const spilling = await page.$$eval("html, section", (all) =>
     all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.id),

@@ -6,7 +6,7 @@ import { describeDoubt, type Phase, type Task, textOf } from "../../plan/model.t
 import type { Entry } from "../../plan/reading/entries.ts";
 import { withoutSecrets } from "../../secrets.ts";
 import { showEntry } from "../../trust/approval.ts";
-import { describeCause } from "../../trust/door.ts";
+import { explainHeld } from "../../recite/reminders.ts";
 import type { SealView } from "../../trust/view.ts";
 import type { Reading } from "../catalog.ts";
 import { blockersOf } from "../summary.ts";
@@ -20,7 +20,7 @@ const OWED: Record<Verdict, string> = {
   stale: "last passed on files that have since changed",
 };
 
-/** What waits for a person: blockers, ticks that no check backs, lines in doubt, and held text. */
+/** What waits for a person: blockers, ticks that no check backs, lines in doubt, and held entries. */
 export function attention(query: Query, place: Place, { plan, seal, verdictOf }: Reading): Content {
   const notice = <T>(
     id: string,
@@ -53,7 +53,7 @@ export function attention(query: Query, place: Place, { plan, seal, verdictOf }:
       plan.doubts,
       (doubt) => html`In ${place.path}, ${describeDoubt(doubt)}.`,
     ),
-    notice("held", "held", "Held text", seal.held, heldField, howToApprove(place, seal)),
+    notice("held", "held", "Held", seal.held, heldEntry, howToApprove(place, seal)),
   ];
 }
 
@@ -74,17 +74,17 @@ function row(item: Phase | Task, detail: Content): Markup {
     <div>${words(textOf(item))}<p class="faint">${detail}</p></div>`;
 }
 
-function heldField(field: Entry): Markup {
+function heldEntry(entry: Entry): Markup {
   const marked = (text: string) =>
     wrapMatches(text, /(<U\+[\dA-F]{4,6}>)/, (char) => html`<mark>${char}</mark>`);
-  return html`<samp>${clipped(showEntry(field), marked)}</samp>`;
+  return html`<samp>${clipped(showEntry(entry), marked)}</samp>`;
 }
 
-function howToApprove(place: Place, { cause }: SealView): Markup {
+function howToApprove(place: Place, seal: SealView): Markup {
   // The command gets pasted into a shell, and a plan's name may itself be outside text.
   const id = /^\w[\w./-]*$/.test(place.id) ? place.id : `@${handleOf(place)}`;
   return html`<p class="faint advice">
-    This was written after ${cause && describeCause(cause)}, so hooks do not repeat this text. To release it, run this in your own terminal:
+    ${words(explainHeld(seal))} If you agree with what is held, you can release it in your own terminal:
     <code class="command">plankeep approve --plan ${id}</code>
   </p>`;
 }

@@ -5,7 +5,7 @@ import { activePlace } from "../../plan/files/active.ts";
 import { findPlace } from "../../plan/files/choose.ts";
 import { isArchived, type Place } from "../../plan/files/project.ts";
 import type { NoteKind } from "../../plan/model.ts";
-import type { Attempt } from "../attempt.ts";
+import { type Attempt, attempt } from "../attempt.ts";
 import type { Catalog, Departure, Listing, Reading } from "../catalog.ts";
 import { attention } from "./attention.ts";
 import { heading } from "./heading.ts";
@@ -96,8 +96,18 @@ function planView(catalog: Catalog, query: Query, place: Place, reading: Attempt
         }
         ${notes("decisions", "Decisions")}${notes("errors", "Errors")}
       </div>
-      <div class="column">${logs(catalog, query, place)}</div>
+      <div class="column">${reading.ok && briefView(reading.value)}${logs(catalog, query, place)}</div>
     </div>`;
+}
+
+function briefView({ brief }: Reading): Content {
+  const text = attempt(brief);
+  if (!text.ok) return section("brief", "After a compaction", failure(text));
+  return html`<section id="brief" class="panel"><details>
+    <summary><h2>After a compaction <span class="faint">what the model is told</span></h2></summary>
+    ${text.value ? html`<pre>${text.value}</pre>` : html`<p>Nothing of this plan, since it has no work left.</p>`}
+    <p class="faint advice">Each conversation also gets its own prompts, open todos and failing command.</p>
+  </details></section>`;
 }
 
 function goneNotice(id: string, departure: Departure | undefined, shown: Place | undefined): Content {

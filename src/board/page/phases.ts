@@ -1,5 +1,5 @@
 import { html, type Markup } from "../../html.ts";
-import { isUnverified, type Verdict } from "../../plan/checks/verdict.ts";
+import { isUnverified, type Verdict, type VerdictOf, verdictInPhase } from "../../plan/checks/verdict.ts";
 import { type Check, currentPhase, isOpen, type Phase, type Plan, type Task } from "../../plan/model.ts";
 import { withoutSecrets } from "../../secrets.ts";
 import type { SealView } from "../../trust/view.ts";
@@ -68,7 +68,7 @@ function phaseView(
       ${total > 0 && html`<span class="tally">${done}/${total}${skipped > 0 && `, ${skipped} skipped`}</span>`}
     </summary>
     ${total > 0 ? html`<ul>${tasks.map((task) => taskView(task, seal))}</ul>` : html`<p class="faint">No tasks listed.</p>`}
-    ${checks.map((check) => checkView(check, verdictOf(check), status === "complete"))}
+    ${checks.map((check) => checkView(check, phase, verdictOf))}
   </details>`;
 }
 
@@ -79,15 +79,13 @@ function taskView({ id, text, status }: Task, seal: SealView): Markup {
   </li>`;
 }
 
-function checkView({ command, result }: Check, verdict: Verdict, isComplete: boolean): Markup {
-  const wasProven = isComplete && result?.closed;
-  const why = wasProven
-    ? "It passed when the phase closed, and work has gone on since."
-    : "Files have changed since it passed.";
+function checkView(check: Check, phase: Phase, verdictOf: VerdictOf): Markup {
+  const { command, result } = check;
+  const verdict = verdictInPhase(check, phase, verdictOf);
   return html`<p class="check">
     <span class="faint">Check</span><code>${clipped(withoutSecrets(command))}</code>
-    ${chip(wasProven && verdict === "stale" ? "plain" : TONES[verdict], verdict)}
+    ${chip(TONES[verdict], verdict)}
     ${result && verdict !== "not run" && timeOf(result.at)}
-    ${verdict === "stale" && html`<span class="faint">${why}</span>`}
+    ${verdict === "stale" && html`<span class="faint">Files have changed since it passed.</span>`}
   </p>`;
 }

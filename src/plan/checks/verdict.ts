@@ -24,11 +24,15 @@ export function verdictsIn(place: Place, env: Env): VerdictOf {
   };
 }
 
-/** The checks that a phase marked complete still owes: each that neither passes now nor did when the phase closed. */
-export function unprovenChecks({ status, checks }: Phase, verdictOf: VerdictOf): Check[] {
-  return status === "complete"
-    ? checks.filter((check) => !wasProven(check) && verdictOf(check) !== "passed")
-    : [];
+/** Later work takes nothing from a pass that was fresh when its phase closed. */
+export function verdictInPhase(check: Check, { status }: Phase, verdictOf: VerdictOf): Verdict {
+  return status === "complete" && wasProven(check) ? "passed" : verdictOf(check);
+}
+
+/** The checks that a phase marked complete still owes. */
+export function unprovenChecks(phase: Phase, verdictOf: VerdictOf): Check[] {
+  if (phase.status !== "complete") return [];
+  return phase.checks.filter((check) => verdictInPhase(check, phase, verdictOf) !== "passed");
 }
 
 export function isUnverified(phase: Phase, verdictOf: VerdictOf): boolean {
