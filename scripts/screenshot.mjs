@@ -93,14 +93,17 @@ function makeProject() {
     tool_input: { url: "https://www.rfc-editor.org/rfc/rfc6585" },
   });
   write("findings.md", FINDINGS);
-  write("task_plan.md", plan("- [ ] Keep 429 responses out of the CDN cache", ` (passed 2026-05-04T12:24:00Z${pass}`));
+  write(
+    "task_plan.md",
+    plan("- [ ] Keep 429 responses out of the CDN cache", ` (passed 2026-05-04T12:24:00Z${pass}`),
+  );
   hook("Stop");
 }
 
 async function photograph(url) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM || "/usr/bin/chromium" });
   try {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 1060 } });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 1030 } });
     await page.goto(url);
     for (const text of ["Live", "1 entry is held"]) await page.getByText(text).first().waitFor();
     await page.getByText("After a compaction").click();

@@ -8,13 +8,13 @@ import { loadPlan } from "../plan/files/load.ts";
 import { FINDINGS_FILE, type Place } from "../plan/files/project.ts";
 import { type JournalFile, type Latest, latestFindings, latestProgress } from "../plan/journal/read.ts";
 import type { Plan } from "../plan/model.ts";
-import { type SealView, viewSeal } from "../trust/view.ts";
-import { type Attempt, attempt } from "./attempt.ts";
-import { Recent } from "./recent.ts";
-import { type Summary, summarize } from "./summary.ts";
-import { paced } from "./paced.ts";
 import { briefNow } from "../recite/brief.ts";
 import { labelsStamp } from "../trust/labels.ts";
+import { type SealView, viewSeal } from "../trust/view.ts";
+import { type Attempt, attempt } from "./attempt.ts";
+import { paced } from "./paced.ts";
+import { Recent } from "./recent.ts";
+import { type Summary, summarize } from "./summary.ts";
 
 export interface Reading {
   readonly plan: Plan;
@@ -58,7 +58,12 @@ export function catalogOf(machine: Machine, root: string): Catalog {
       const plan = loadPlan(place);
       const withVerdicts = paced(() => verdictsIn(place, machine.env));
       const withBrief = paced(() => briefNow(machine, place));
-      return { plan, seal: viewSeal(machine, place), verdictOf: (check) => withVerdicts((verdictOf) => verdictOf(check)), brief: () => withBrief((text) => text) };
+      return {
+        plan,
+        seal: viewSeal(machine, place),
+        verdictOf: (check) => withVerdicts((verdictOf) => verdictOf(check)),
+        brief: () => withBrief((text) => text),
+      };
     });
   }
 

@@ -72,7 +72,9 @@ describe("a plan", () => {
   });
 
   test("shows held entries with nothing hidden, and in the words of status, until they are approved", () => {
-    const project = board({ "task_plan.md": simplePlan("Ship it").replace("Polish it", held("Polish\u200b it\u{e0041}")) });
+    const project = board({
+      "task_plan.md": simplePlan("Ship it").replace("Polish it", held("Polish\u200b it\u{e0041}")),
+    });
     const [why] = project.run(["status"]).stdout.match(/1 entry is held.*?read it\./);
     expect(project.text("held")).toContain(`Held 1 task 1.2: Polish <U+200B> it <U+E0041> ${why}`);
     expect(project.text("held")).toMatch(/plankeep approve --plan root$/);

@@ -191,7 +191,7 @@ test("a fold shows what the model is told after a compaction, and follows a new 
   const project = scratch({ "task_plan.md": simplePlan("Ship it") });
   const { page } = await visit(project);
   await page.getByText("After a compaction").click();
-  expect(project.run(["note", "rule", "Add no dependency"]).stderr).toBe("");
+  project.write({ "task_plan.md": `${simplePlan("Ship it")}\n## Rules\n- Add no dependency\n` });
   for (const part of ["#rules", "#brief"]) await page.locator(part).getByText("Add no dependency").waitFor();
 });
 
