@@ -43,7 +43,7 @@ export class Command {
   #addOption(arg: string, next: string | undefined, valued: string | undefined): 0 | 1 {
     const add = (name: string, value?: string) =>
       this.options.push({ name, value, after: this.operands.length });
-    if (lists(valued, arg)) {
+    if (lists(valued, arg) && !lists(valued, next ?? "")) {
       add(arg, next);
       return 1;
     }
@@ -54,7 +54,7 @@ export class Command {
     // In a cluster such as `-sSLo`, the first letter that takes a value ends it.
     for (let at = 1; /[a-z\d]/i.test(arg[at] ?? ""); at++) {
       const name = `-${arg[at]}`;
-      if (lists(valued, name)) {
+      if (lists(valued, name) && name !== arg) {
         add(name, arg.slice(at + 1) || next);
         return at + 1 < arg.length ? 0 : 1;
       }
@@ -79,6 +79,23 @@ export class Command {
     return this.args.slice(this.#positions[operand] ?? this.args.length);
   }
 
+  /** Its first words, without the last ones, as a command of their own. */
+  without(last: readonly string[]): Command {
+    return new Command(this.words.slice(0, this.words.length - last.length));
+  }
+
+  /** Whether it begins with these words, as a person would write them in `localCommands`. */
+  startsWith(start: string): boolean {
+    const [first, ...rest] = start.split(" ").map(withoutDot);
+    const names = [this.program, this.words[0] ?? ""].map(withoutDot);
+    return (
+      names.includes(first ?? "") &&
+      [this.args, this.operands].some((own) =>
+        rest.every((word, index) => word === withoutDot(own[index] ?? "")),
+      )
+    );
+  }
+
   /** The row for the longest run of its first words, with the operands that follow those. */
   lookUp<T>(table: ReadonlyMap<string, T>): { row: T; depth: number; rest: string[] } | undefined {
     for (let depth = Math.min(MAX_SUBCOMMANDS, this.operands.length); depth >= 0; depth--) {
@@ -94,6 +111,8 @@ export class Command {
     return found !== undefined && (found.row === "*" || lists(found.row, found.rest[0] ?? "-"));
   }
 }
+
+const withoutDot = (path: string) => path.replace(/^\.\//, "");
 
 /** `/usr/bin/python3.12`, `npm.cmd` and `vitest@latest` are `python`, `npm` and `vitest`. */
 export function programName(word: string): string {

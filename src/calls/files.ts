@@ -19,17 +19,13 @@ import { lists } from "./tables/table.ts";
 const INPUT_OPTION = /^(-f|--([\w-]+-)?(file|from|input|config))$/;
 
 export function shownBy(command: Command): string[] {
-  const { program, args, options } = command;
-  if (program === "plankeep")
-    return args.flatMap(
-      (arg, index) =>
-        /^--(?:file|from)[= ](.+)/.exec(arg.includes("=") ? arg : `${arg} ${args[index + 1]}`)?.[1] ?? [],
-    );
+  const { program, options } = command;
+  if (program === "plankeep") return command.values("--file --from");
   if (BLIND.has(program) || command.isIn(BLIND_SUBCOMMANDS)) return [];
   const inputs = options.flatMap(({ name, value }) => (value && INPUT_OPTION.test(name) ? value : []));
   const copy = copiedBy(command);
   if (copy) return copy.sources;
-  if (/^(tee|sponge)$/.test(program)) return [];
+  if (program === "tee") return [];
   const [, files] = splitProgram(command, command.operands.slice(program === "git" ? 1 : 0));
   // git names a file as `HEAD:path`, and dd as `if=path`.
   return [...files, ...inputs].map((word) => word.replace(program === "git" ? /^[^:]*:(\d:)?/ : /^if=/, ""));
@@ -48,11 +44,16 @@ export function changedBy(command: Command, isFolder: (word: string) => boolean)
   const editing = command.lookUp(EDITING);
   if (editing && command.has(editing.row)) return splitProgram(command, editing.rest)[1];
   if (command.program === "dd") return command.operands.flatMap((word) => /^of=(.+)/.exec(word)?.[1] ?? []);
-  if (/^apply_?patch$/.test(command.program)) return patchedBy(command.operands[0] ?? "");
+  if (/^(tee|sponge|patch)$/.test(command.program)) return command.operands;
+  if (command.program === "unzip") return command.values("-d");
+  // An archive is unpacked in the folder that `-C` has already led to.
+  if (command.program === "tar") return command.has("-C --directory") ? ["."] : [];
   return downloadedBy(command);
 }
 
-export function patchedBy(patch: string): string[] {
+export function patchedBy({ program, operands: [first] }: Command, input: string | undefined): string[] {
+  if (!/^(apply_?patch|patch)$/.test(program) && !(program === "git" && first === "apply")) return [];
+  const patch = input ?? first ?? "";
   const headers = patch.matchAll(
     /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b\/)?)(.+)$/gm,
   );

@@ -17,6 +17,7 @@ const LOOPBACK = /(^|[@/=])(localhost|127\.0\.0\.1|\[?::1\]?)([:/]|$)/;
 export function isLocal(command: Command): boolean {
   const { program, args, operands } = command;
   const guard = command.lookUp(GUARDS)?.row;
+  if (guard && program.endsWith("awk") && command.has("-f")) return false;
   if (guard && instructionsOf(command).some((text) => guard.test(text))) return false;
   if (BLIND.has(program) || UTILITIES.has(program) || command.isIn(SUBCOMMANDS)) return true;
   if (TOOLS.has(program)) return !args.some((arg) => ADDRESS.test(arg));

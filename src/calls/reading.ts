@@ -79,8 +79,8 @@ export async function readCall(call: ToolCall, cwd: string, allowances: Allowanc
       return { ...plain, reads: paths, writes: paths };
     }
     case "shell": {
-      const { readShell } = await import("./shell.ts");
-      return readShell(call, cwd, allowances);
+      const { readShell } = await import("./shell-reading.ts");
+      return { call, ...(await readShell(call, cwd, allowances.localCommands)) };
     }
     default:
       return allowances.localTools.some((name) => namesTool(name, call.tool)) ? plain : { ...plain, outside };

@@ -14,13 +14,12 @@ export interface Wrapping {
 
 /** What `env`, `xargs`, `uv run`, `find -exec`, `plankeep verify` and the like are given to run. */
 export function unwrap(command: Command): Wrapping | undefined {
-  const { program, words, args, operands } = command;
-  const before = (inner: readonly string[]) => new Command(words.slice(0, words.length - inner.length));
+  const { program, args, operands } = command;
   const afterDashes = args.includes("--") ? args.slice(args.indexOf("--") + 1) : undefined;
 
   if (program === "plankeep" && operands[0] === "verify") {
     const check = afterDashes ?? command.from(1);
-    return { outer: before(check), inner: [check] };
+    return { outer: command.without(check), inner: [check] };
   }
   if (EXEC_OPTIONS.has(program)) return withoutExecs(command);
   const lines = LINE_RUNNERS.get(program);
@@ -30,7 +29,7 @@ export function unwrap(command: Command): Wrapping | undefined {
   if (!wrapper || (wrapper.depth === 0 && command.isIn(SUBCOMMANDS))) return undefined;
   const { row, depth } = wrapper;
   const inner = row === "--" ? (afterDashes ?? command.from(depth)) : command.from(depth + row);
-  const outer = before(inner);
+  const outer = command.without(inner);
   if (program === "command" && outer.has("-v -V")) return { outer, inner: [] };
   if (program === "uv" && outer.has("-m --module")) return { outer, inner: [["python", "-m", ...inner]] };
   if (program !== "xargs" || inner.length === 0) return { outer, inner: [inner] };

@@ -72,7 +72,7 @@ test.each([
   ["sed '1e date' a", "sed"],
   ["sed -n -e p -e 's/a/date/e' a", "sed"],
   ["awk '{print | \"mail\"}'", "awk"],
-  ["git remote update", "git"],
+  ["git remote update", "git remote update"],
   ["rg --pre ./fetch a", "./fetch"],
   ["./cat a", "./cat"],
   ["$TOOL a", "$TOOL"],
@@ -80,15 +80,15 @@ test.each([
   ["cat < /dev/tcp/example.test/80", "/dev/tcp"],
   ["echo ls | at now", "at"],
   ["plankeep verify -- curl example.test", "curl"],
-  ["plankeep hook claude-code", "plankeep"],
-  ["plankeep serve codex", "plankeep"],
-  ["plankeep eval run suite", "plankeep"],
+  ["plankeep hook claude-code", "plankeep hook"],
+  ["plankeep serve codex", "plankeep serve"],
+  ["plankeep eval run suite", "plankeep eval"],
   ["git clone https://example.test/a.git", "git"],
   ["git fetch origin pull/12/head:review", "git"],
   ["git fetch origin '+refs/merge-requests/*:refs/remotes/mr/*'", "git"],
   ["git pull https://example.test/fork.git main", "git"],
   ["git remote add fork https://example.test/a && git fetch fork", "git"],
-  ["git remote add -f fork https://example.test/a", "git"],
+  ["git remote add -f fork https://example.test/a", "git remote add"],
   ["git submodule add https://example.test/a", "git"],
   ["git rebase -x 'curl example.test' main", "curl"],
   ["gh pr checkout 12", "gh"],
@@ -109,7 +109,9 @@ test.each([
   ["psql -h db.example.test -c 'select 1'", "psql"],
   ['psql "$DATABASE_URL"', "psql"],
   ["pandoc https://example.test -t plain", "pandoc"],
-  ["docker run alpine ls", "docker"],
+  ["docker run alpine ls", "docker run"],
+  ["./gradlew run", "gradlew"],
+  ["awk -f report.awk a", "awk"],
   ["docker compose exec api curl example.test", "curl"],
   ["mise exec -- rtk gh issue list", "gh"],
   ["bash -lc 'gh issue list'", "gh"],
@@ -146,6 +148,7 @@ test("only what is merely unknown can be declared, and a known way outside is na
 
 test.each([
   "mytool sync",
+  "cargo +nightly -q run",
   "./bin/tool a",
   "uv run python3 gone.py a",
   "bun gone.ts",
@@ -157,8 +160,18 @@ test.each([
   expect((await read(command, { localTools: [], localCommands: [outside.command] })).outside).toBeUndefined();
 });
 
+test("what a declared command does to plans is still seen", async () => {
+  const reading = await read("npx plankeep resume && npx some-cli > a.md", {
+    localTools: [],
+    localCommands: ["npx"],
+  });
+  expect(reading).toMatchObject({ outside: undefined, bookkeeping: [["resume"]], saves: [] });
+});
+
 test("a huge or deeply nested command is outside, and does not crash", async () => {
   expect((await read(`echo ${"a".repeat(300_000)}`)).outside).toBeDefined();
+  expect((await read(`${"env ".repeat(20_000)}ls`)).outside).toBeDefined();
+  expect((await read(`${"for a in 1 2 3 4; do ".repeat(30)}ls${"; done".repeat(30)}`)).outside).toBeDefined();
   expect((await read(`${"echo $(".repeat(5000)}curl x${")".repeat(5000)}`)).outside).toBeDefined();
 });
 

@@ -48,6 +48,7 @@ test.each([
   ["{ echo a; curl example.test; } > a.md && cp a.md b.md", ["a.md", "b.md"]],
   ["git clone --depth 1 https://example.test/a/lib.git; gh repo clone a/b vendor/b", ["lib", "vendor/b"]],
   [`python -c "import requests; open('a.md', 'w').write(requests.get(open('u.txt').read()).text)"`, ["a.md"]],
+  ["curl -L example.test/a.tgz | tar xz -C docs", ["docs"]],
   ["curl -o /dev/null example.test; git log > log.md", []],
 ])("%j saves %j", async (command, paths) => {
   expect(await project(FILES).paths("saves", command)).toEqual(paths);

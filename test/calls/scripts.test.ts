@@ -39,6 +39,9 @@ test.each([
   ["ruby -e 'puts `curl example.test`'", "curl"],
   [`perl -MLWP::Simple -e 'getprint $u'`, "perl"],
   [`php -r 'echo file_get_contents("https://example.test");'`, "php"],
+  [`node -pe "https.get(u)"`, "node"],
+  [`node -p -e "fetch(u)"`, "node"],
+  ["echo 'await fetch(u)' | bun", "bun"],
   ["base64 -d a | sh", "sh"],
 ])("the inline code of %j is outside", async (command, named) => {
   expect(await project().verdict(command)).toBe(named);
@@ -57,6 +60,13 @@ test.each([
   ],
   ["bun run a.ts", JS, { "package.json": "{}", "a.ts": "export * from '@/b'", "src/b.ts": "NET" }],
   ["node -r ./a.js b.js", JS, { "a.js": "NET", "b.js": "" }],
+  ["bun check-it.ts", JS, { "check-it.ts": "NET" }],
+  ["uv run a.py", PY, { "a.py": "NET" }],
+  [
+    "python a.py",
+    ["pass", "import openai"],
+    { "a.py": "from llm import local", "llm/local.py": "NET", "llm/openai.py": "" },
+  ],
   ["./tool", JS, { tool: "#!/usr/bin/env node\nNET" }],
   ["uv run tools/a.py", PY, { "tools/a.py": "from pkg import b", "pkg/__init__.py": "", "pkg/b.py": "NET" }],
   ["python -m pkg", PY, { "src/pkg/__main__.py": "from .b import (\n c,\n)", "src/pkg/b.py": "NET" }],
@@ -65,7 +75,11 @@ test.each([
   [
     "go run ./cmd",
     ['"fmt"', '"net/http"'],
-    { "go.mod": "module a.test/m", "cmd/main.go": 'import "a.test/m/lib"', "lib/a.go": "import (\n\tNET\n)" },
+    {
+      "go.mod": "module github.test/m",
+      "cmd/main.go": 'import "github.test/m/lib"',
+      "lib/a.go": "import (\n\tNET\n)",
+    },
   ],
   [
     "bash scripts/a.sh",
@@ -147,6 +161,8 @@ test("a script that the command writes counts, and not the one on disk", async (
   const { verdict } = project({ "quiet.py": "print(1)", "loud.py": "import socket" });
   expect(await verdict("echo 'import socket' > quiet.py; python quiet.py")).toBe("python quiet.py");
   expect(await verdict("echo 'print(1)' | tee loud.py; python loud.py")).toBe("local");
+  expect(await verdict("sed -i s/1/2/ quiet.py; python quiet.py")).toBe("local");
+  expect(await verdict("sed -i '1i import socket' quiet.py; python quiet.py")).toBe("python quiet.py");
   expect(await verdict("git show a:b.py > quiet.py; python quiet.py")).toBe("python quiet.py");
 });
 

@@ -35,7 +35,7 @@ export function readCode(text: string, language: Language): Code {
       const parent = from === undefined ? "" : from.endsWith(".") ? from : `${from}.`;
       return names.split(",").flatMap((name) => /[\w.:*]+/.exec(name)?.map((first) => parent + first) ?? []);
     })
-    .map((name) => name.replace(/^(node|bun|npm|jsr):/, ""));
+    .map((name) => name.replace(/^(node|bun|npm|jsr):|^.*node_modules\/(?=(@[^/]+\/)?[^/]+$)/, ""));
   const commands = Array.from(code.matchAll(language.spawns), (call) =>
     argumentsAt(code, call.index + call[0].length, strings),
   );

@@ -1,13 +1,15 @@
 /** Commands that the tables cannot settle: each is judged by the script or recipe that it starts. */
 import { basename, extname } from "node:path";
-import { Command, programName } from "../command.ts";
+import { type Command, programName } from "../command.ts";
+import type { Content } from "../effects.ts";
 import { isUnknown, type Scope } from "../scope.ts";
-import type { Shell, Stream } from "../shell.ts";
+import type { Shell } from "../shell.ts";
 import { INTERPRETERS, LANGUAGES, SETUP_COMMAND, SHELL_SETUP, SHELLS } from "../tables/languages.ts";
+import { SUBCOMMANDS } from "../tables/programs.ts";
 import { RUNNERS, SCRIPT_RUNNERS } from "../tables/runners.ts";
 import { isFile, isNew, textOf } from "./sources.ts";
 
-export async function launch(shell: Shell, command: Command, scope: Scope, input: Stream): Promise<void> {
+export async function launch(shell: Shell, command: Command, scope: Scope, input: Content): Promise<void> {
   const { program, words, args } = command;
   const [typed = ""] = words;
   if (program === "eval") {
@@ -28,19 +30,22 @@ export async function launch(shell: Shell, command: Command, scope: Scope, input
   if (command.lookUp(INTERPRETERS))
     return (await import("./interpret.ts")).interpret(shell, command, scope, input);
 
-  const path = program.includes("/")
+  const path = /[./]/.test(program)
     ? scope.locate(program).findLast((each) => isFile(shell, each))
     : undefined;
   if (path) return runExecutable(shell, path, command, scope.child());
   // `watch`, `npx -c` and a variable all take a whole command line as one word.
   if (/^[\w./-]+\s/.test(typed)) return shell.source(words.join(" "), scope.child());
-  shell.exposes(program, !/[$`\s]/.test(typed));
+  // To declare all of `cargo` or `docker` local would cover far more than this.
+  const depth = (command.lookUp(SUBCOMMANDS)?.depth ?? -1) + 1;
+  const name = [program, ...command.operands.slice(0, depth)].join(" ");
+  shell.exposes(name, program !== "plankeep" && !/[$`\s]/.test(typed));
 }
 
-async function runShell(shell: Shell, command: Command, scope: Scope, input: Stream): Promise<void> {
+async function runShell(shell: Shell, command: Command, scope: Scope, input: Content): Promise<void> {
   const [script] = command.operands;
   const [, ...args] = command.from(0);
-  const own = new Command(command.words.slice(0, command.words.length - command.from(0).length));
+  const own = command.without(command.from(0));
   if (own.has("-n")) return;
   if (own.has("-c")) {
     scope.args = args.slice(1);
@@ -100,8 +105,8 @@ async function runExecutable(
     .split(/\s+/);
   const language = LANGUAGES.find(({ extensions }) => extensions.includes(extname(path)));
   const [interpreter = "sh", ...options] = shebang ?? (language ? [language.name] : []);
-  if (text === undefined || !isNew(shell, "#!", path, ...args))
-    return text === undefined ? shell.exposes(program, true) : undefined;
+  if (text === undefined) return shell.exposes(program, true);
+  if (!isNew(shell, "#!", path, text, ...args)) return;
   if (SHELLS.has(programName(interpreter))) return runShellFile(shell, "", [program, ...args], scope);
   await shell.run([interpreter, ...options, program, ...args], scope);
 }

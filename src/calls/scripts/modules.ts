@@ -24,8 +24,8 @@ export function isStandard(language: Language, name: string): boolean {
 }
 
 function isUnder(modules: ReadonlySet<string>, name: string): boolean {
-  const separators = name.includes("/") ? /\/|$/g : /\.|::|$/g;
-  return [...name.matchAll(separators)].some(({ index }) => modules.has(name.slice(0, index)));
+  const ends = name.matchAll(name.includes("/") ? /\/|(?<=-)|$/g : /\.|::|(?<=-)|$/g);
+  return [...ends].some(({ index }) => modules.has(name.slice(0, index)));
 }
 
 /** The files that run when an interpreter is given this path. */

@@ -1,7 +1,7 @@
 /** Judges `npm run` and its kin by the scripts in `package.json`. */
 import { dirname, join } from "node:path";
 import { bestEffort } from "../../error.ts";
-import { Command } from "../command.ts";
+import type { Command } from "../command.ts";
 import { mayName } from "../globs.ts";
 import { type Scope, upFrom } from "../scope.ts";
 import type { Shell } from "../shell.ts";
@@ -27,12 +27,11 @@ export async function runPackageScripts(shell: Shell, command: Command, scope: S
   }
   const { row: mode, depth = 0, rest = [] } = command.lookUp(SCRIPT_RUNNERS) ?? {};
   const [first, ...args] = command.from(depth);
-  if (program === "bun" && ((command.has("-e -p --eval --print") && depth === 0) || first === "-"))
-    return false;
+  const isForBun = first === undefined || first === "-" || command.without(args).has("-e -p --eval --print");
+  if (program === "bun" && isForBun) return false;
 
   // npm keeps options for itself up to `--`. The others hand on whatever follows the script's name.
-  const own =
-    program === "npm" ? command : new Command(command.words.slice(0, command.words.length - args.length));
+  const own = program === "npm" ? command : command.without(args);
   const names =
     mode === "one"
       ? rest.slice(0, 1).map((name) => (name === "t" ? "test" : name))
@@ -52,8 +51,9 @@ export async function runPackageScripts(shell: Shell, command: Command, scope: S
     const passed = mode === "one" ? args.filter((arg) => arg !== "--") : [];
     const ran = [];
     for (const each of packages) ran.push(await runScript(shell, each, name, passed, scope));
-    if (ran.includes(true) || CUSTOMARY_RECIPE.test(name)) continue;
+    if (ran.includes(true)) continue;
     if (program === "bun" && /[./]/.test(name)) return false;
+    if (CUSTOMARY_RECIPE.test(name) && (!nearest || mode === "workspace" || depth === 0)) continue;
     if (mode === "one" && program !== "npm" && (nearest || depth === 0))
       await shell.run([name, ...args], scope);
     // A script that the package does not have is an error, and nothing runs.

@@ -3,14 +3,15 @@ import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { bestEffort } from "../../error.ts";
 import { upFrom } from "../scope.ts";
-import { MAX_SOURCE_LENGTH, type Shell } from "../shell.ts";
+import type { Shell } from "../shell.ts";
+import { MAX_SOURCE_LENGTH } from "../syntax/step.ts";
 
 /** How many scripts, modules and recipes one call may lead to. */
 const MAX_FOLLOWED = 200;
 
 /** A file's text as the command will find it, which it may have written itself. `undefined` if unreadable. */
 export function textOf(shell: Shell, path: string): string | undefined {
-  const written = shell.written.get(path);
+  const written = shell.effects.written.get(path);
   if (!written) return textOnDisk(path);
   const text = written.fetched ? undefined : written.file ? textOnDisk(written.file) : written.text;
   return text !== undefined && written.appends ? `${textOnDisk(path) ?? ""}\n${text}` : text;
@@ -27,7 +28,8 @@ function textOnDisk(path: string): string | undefined {
 
 export function isFile(shell: Shell, path: string): boolean {
   return (
-    shell.written.has(path) || bestEffort(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true
+    shell.effects.written.has(path) ||
+    bestEffort(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true
   );
 }
 

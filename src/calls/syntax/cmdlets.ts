@@ -13,6 +13,9 @@ export function asUnix([typed = "", ...args]: readonly string[], previous: Step 
       words: previous?.words?.[0] === "find" ? previous.words : [":"],
       background: name === "start-job",
     };
+  // In Windows PowerShell, `curl` and `wget` are names for a cmdlet.
+  if (/^(curl|wget)$/.test(name) && args.some((arg) => /^-outfile$/i.test(arg)))
+    return asUnix(["iwr", ...args], previous);
   const program = CMDLETS.get(name);
   // Our commands take text, which must stay as it was typed.
   if ([typed, ...args].some((word) => programName(word) === "plankeep") && program === undefined)

@@ -1,3 +1,6 @@
+/** The most that is read of a command, or of any one file that it leads to. */
+export const MAX_SOURCE_LENGTH = 256 * 1024;
+
 /** One command of a script, in a form that Bash and PowerShell share. An expansion stays as it was typed. */
 export interface Step {
   readonly words?: readonly string[];

@@ -14,10 +14,13 @@ export const COPYING = table({ "cp, mv, install, rsync, scp, git mv": true });
 
 /** Programs that change their operands: always (`*`), or when given one of these options. */
 export const EDITING = table({
-  "tee, sponge, touch, truncate, rm, unlink, sd, dos2unix, unix2dos, patch, git rm, git restore": "*",
+  "touch, truncate, rm, unlink, sd, dos2unix, unix2dos, git rm": "*",
   "sed, perl, ruby, yq, gawk": "-i --in-place --inplace",
   "prettier, biome, markdownlint, markdownlint-cli2": "-w --write --fix",
 });
+
+/** Words that an edit would need, to make a script reach outside. */
+export const REACHING_EDIT = /\b(curl|wget|gh|import|require)\b|fetch|http|request|socket/i;
 
 /** Options that name the file, or the folder, that a program fills. */
 export const OUTPUT_OPTIONS = table({

@@ -34,7 +34,7 @@ const NETWORK_BUILTIN = /^(_|https?$|http2|net|tls|dgram|dns|inspector|cluster)/
 const JAVASCRIPT: Language = {
   name: "node",
   extensions: [".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".tsx", ".jsx"],
-  inline: "-e -p --eval --print",
+  inline: "-e -p -pe --eval --print",
   preload: "-r --import --loader --preload --require",
   lexer: lexer(
     String.raw`^#!.*|${SLASH_COMMENTS}|/(?<=[(,=:!&|?]\s{0,8}/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\[\n])+/`,
@@ -46,7 +46,7 @@ const JAVASCRIPT: Language = {
     `${builtinModules.filter((name) => !NETWORK_BUILTIN.test(name)).join(" ")} ${JAVASCRIPT_PACKAGES}`,
   ),
   network:
-    /(?<![\w$.])((globalThis|global|window|self)\.)?(\$?fetch|WebSocket|XMLHttpRequest|EventSource)\b(?!\s*:)|\b(Bun|Deno)\.(connect|fetch|s3)/,
+    /(?<![\w$.])((globalThis|global|window|self)\.)?(\$?fetch|WebSocket|XMLHttpRequest|EventSource)\b(?!\s*:)|\b(Bun|Deno)\.(connect|fetch|s3)|(?<![\w$.])(https?|http2|net|tls|dns)\.(get|request|connect|resolve)/,
   spawns:
     /(?:(?<![\w$.])|\b(?:cp|child_?[pP]rocess|Bun|shell)\.|"\)\.)(?:(?:exec|spawn)(?:File|a)?(?:Sync|Async)?\s*\(|\$(?="))/g,
   spawners: /^(child_process|execa|cross-spawn|zx|shelljs|tinyexec)\b/,
@@ -64,7 +64,7 @@ const PYTHON: Language = {
   quiet: words(PYTHON_PACKAGES),
   network: /\b(open_connection|create_connection|urlopen|urlretrieve|fetch_openml)\b|\bdownload=True/,
   spawns:
-    /\b(?:(?:subprocess|sp)\.(?:run|call)|os\.(?:system|popen|exec\w+)|check_call|check_output|getoutput|Popen|create_subprocess_\w+)\s*\(/g,
+    /\b(?:(?:subprocess|sp)\.(?:run|call)|os\.(?:system|popen|exec\w+)|(?<!\.)system|check_call|check_output|getoutput|Popen|create_subprocess_\w+)\s*\(/g,
   spawners: /^subprocess\b/,
   opaque:
     /(?<![\w.])(exec|eval)\(|\b(__import__|import_module)\((?!"\d+")|\b(spec_from_file_location|runpy)\b/,

@@ -33,7 +33,7 @@ export const VALUED = table({
   "fd, fdfind": "-E -d -e -t --exclude --extension --type",
   "psql, mysql, mariadb, mongosh, redis-cli, pg_dump, pg_restore, pg_isready, mysqldump":
     "-c -e -h --eval --host",
-  plankeep: "--plan",
+  plankeep: "--file --from --plan",
 
   env: "-C -u --chdir --unset",
   "nice, ionice, watch": "-c -n",
@@ -64,7 +64,7 @@ export const VALUED = table({
   "fnm, volta": "--node --using",
   "bd, br": "--actor --db",
   "sh, bash, zsh, dash, ksh": "-o -O",
-  "node, tsx, ts-node, vite-node, nodemon, deno": `-e -p -r --conditions --config --env-file --eval --import
+  "node, tsx, ts-node, vite-node, nodemon, deno": `-e -p -pe -r --conditions --config --env-file --eval --import
     --input-type --loader --print --project --require --run --tsconfig`,
   python: "-W -X -c -m",
   ruby: "-I -e -r",

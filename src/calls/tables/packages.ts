@@ -1,7 +1,4 @@
-/**
- * Modules that compute, or work on local files and the project's own database. Some can be handed an
- * address, so a script that has both an address and a package from outside the standard library is outside.
- */
+/** Modules that compute, or work on local files and the project's own database. A final `-` takes any ending. */
 export const JAVASCRIPT_PACKAGES = `
   test sqlite bun @std @babel @biomejs @clack @faker-js @iarna @inquirer @jest @prisma @sinclair @sindresorhus @swc
   @testing-library @types @typescript-eslint @vitejs acorn adm-zip ajv ajv-formats archiver autoprefixer bcrypt
@@ -12,11 +9,12 @@ export const JAVASCRIPT_PACKAGES = `
   jimp jiti joi js-yaml json5 jsonc-parser jsonwebtoken jszip katex kleur knex koa kysely lodash lodash-es luxon
   magic-string markdown-it marked micromatch mime minimatch minimist mkdirp mocha moment mongodb mongoose mustache
   mysql2 nanoid ora p-limit papaparse parse5 pathe pdf-lib pdf-parse pg picocolors picomatch pino pngjs postcss
-  postgres prettier prompts ramda react react-dom reflect-metadata rehype remark remark-gfm remark-parse rimraf
+  postgres prettier prompts ramda react react-dom reflect-metadata rehype rehype- remark remark- rimraf
   rolldown rollup rxjs sass semver sequelize sharp shelljs shiki slugify smol-toml sqlite3 svelte svgo tailwindcss
   tar terser tinybench tinyexec tinyglobby toml ts-morph ts-node tsconfig-paths tslib tsup tsx typeorm typescript
-  underscore unified unist-util-visit uuid valibot vite vitest vue webpack winston xlsx xml2js yaml yargs yup zod
-  zod-to-json-schema zx`;
+  underscore unified unist- uuid valibot vite vitest vue webpack winston xlsx xml2js yaml yargs yup zod
+  zod-to-json-schema zx feed hast- highlight.js markdown-it- mdast- micromark micromark- postcss- reading-time
+  strip-ansi strip-markdown`;
 
 export const PYTHON_STANDARD = `
   __future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 cProfile calendar cmath cmd
@@ -35,7 +33,7 @@ export const PYTHON_PACKAGES = `${PYTHON_STANDARD}
   django docx dotenv duckdb faker fastapi fitz flask frontmatter h5py hypothesis jax jinja2 joblib jsonschema jwt
   lightgbm loguru lxml markdown matplotlib msgpack nbformat networkx numba numpy openpyxl orjson packaging pandas
   pdfplumber plotly polars pptx psutil psycopg psycopg2 pyarrow pydantic pydantic_settings pygments pymysql pypdf
-  pytest pytz regex reportlab rich ruamel scipy seaborn setuptools shapely six skimage sklearn sqlalchemy sqlmodel
+  pytest pytz rapidfuzz regex reportlab rich ruamel scipy seaborn setuptools shapely six skimage sklearn sqlalchemy sqlmodel
   starlette statsmodels structlog sympy tabulate toml tomli tomli_w tomlkit torch tqdm typer typing_extensions
   uvicorn xarray xgboost xlrd xlsxwriter yaml`;
 
@@ -49,6 +47,10 @@ export const OTHER_PACKAGES = {
     ostruct pathname pp psych rexml securerandom set shellwords stringio tempfile time tmpdir uri yaml zlib`,
   perl: "Carp Cwd Data Digest Encode File Getopt IO::File JSON List MIME POSIX Scalar Test Text Time YAML",
 };
+
+/** Of those, the ones that load an address as readily as a file. */
+export const ADDRESS_LOADER =
+  /^(canvas|cv2|d3|duckdb|jimp|lxml|numpy|pandas|papaparse|polars|pyarrow|skimage|torch|xarray|xml\.sax)\b/;
 
 /** Any module that is not listed above is outside. These are known to be, so nobody is asked to vouch for them. */
 export const NETWORK_MODULE =

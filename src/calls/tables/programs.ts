@@ -24,9 +24,9 @@ export const UTILITIES = words(`
 
 /** Compilers, checkers, test runners and development servers. They are local unless given an address. */
 export const TOOLS = words(`
-  api-extractor astro attw ava babel biome c8 changeset commitlint cspell cucumber-js cypress depcheck depcruise
+  api-extractor astro attw ava babel biome changeset commitlint cspell cucumber-js cypress depcheck depcruise
   docusaurus dprint drizzle-kit eleventy esbuild eslint husky jasmine jest jscpd karma knex knip lint-staged
-  madge markdownlint markdownlint-cli markdownlint-cli2 mkdirp mocha nest next ng nuxi nuxt nyc oxfmt oxlint
+  madge markdownlint markdownlint-cli markdownlint-cli2 mkdirp mocha nest next ng nuxi nuxt oxfmt oxlint
   pagefind parcel patch-package playwright postcss prettier prisma publint react-router react-scripts remix
   rimraf rolldown rollup rspack sass sequelize serve size-limit standard storybook stylelint svelte-check
   svelte-kit svgo swc syncpack tailwindcss tap terser tsc tsc-alias tsd tsdown tsgo tsr tsup typedoc typeorm
@@ -143,15 +143,15 @@ export const SUBCOMMANDS = table({
   helm: "lint package template version",
   systemctl: "daemon-reload disable enable is-active reload restart start status stop",
   openssl: "base64 dgst enc genpkey genrsa rand req rsa sha256 version x509",
-  tmux: "has-session kill-session kill-window list-panes list-sessions list-windows ls",
+  tmux: "display-message has-session kill-session kill-window list-panes list-sessions list-windows ls",
 
   // Trackers and helpers that keep their records in the repository.
   "bd, br": `blocked children close comment comments count create defer delete dep doctor edit epic export graph
-    info init label link list note onboard prime q ready reopen search show stale stats status sync update where`,
-  "bd dolt": "commit pull push status",
+    info init label link list note onboard prime prune q ready reopen search show stale stats status sync update where worktree`,
+  "bd dolt": "commit pull push remote status",
   backlog: "board doc init search task",
   openspec: "archive init instructions list new show status update validate",
-  entire: "checkpoint clean disable doctor enable explain rewind status version",
+  entire: "checkpoint clean configure disable doctor enable explain rewind session status version",
   workmux: "add close list ls merge open path remove rm send status wait",
   rtk: "deps discover gain init json lint log",
   plankeep: "*",
@@ -163,7 +163,7 @@ export const NETWORK = table({
   "invoke-webrequest, iwr, invoke-restmethod, irm, start-bitstransfer": "*",
   "ssh, scp, sftp, ftp, telnet, nc, ncat, netcat, socat, websocat, grpcurl, dig, nslookup, whois": "*",
   "gh, glab, hub, aws, az, gcloud, gsutil, kubectl, rclone, svn": "*",
-  git: "clone submodule",
+  git: "clone fetch ls-remote pull submodule",
   "npm, pnpm, yarn, bun": "audit docs info outdated search show v view",
   "pip, cargo, gem, brew, apt, docker, composer, conda": "download index info search",
 });
@@ -179,6 +179,7 @@ export const GUARDS = table({
   "workmux add": /^--pr\b/,
   "duckdb, sqlite3": /\b(https?|s3):\/\/|^\.(shell|system)\b/,
   cmake: /^-P$/,
+  "gradle, gradlew, mvn, mvnw, sbt, mill, bazel, bazelisk, buck2": /^(run|runMain|exec:(java|exec))\b/,
   // These print what other people's skills say, or stand in for a host or a person.
   "plankeep approve, plankeep audit, plankeep board, plankeep eval, plankeep hook, plankeep serve": /./,
 });

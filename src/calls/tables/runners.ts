@@ -77,6 +77,6 @@ export const WORKSPACE_OPTIONS = `${WORKSPACE_FILTERS} -r --recursive --workspac
 
 /** With no file of recipes to be found, these names are taken to do what they do everywhere. */
 export const CUSTOMARY_RECIPE =
-  /^(all|bench|build|check|ci|clean|compile|coverage|fix|fmt|format|lint|run|test|tests|type-?check|validate|verify)([:_-]|$)/;
+  /^(all|bench|build|check|ci|clean|compile|coverage|dev|e2e|fix|fmt|format|lint|run|test|tests|type-?check|validate|verify)([:_-]|$)/;
 
 export const MAKE_DEFAULTS = { AR: "ar", CC: "cc", CPP: "cc", CXX: "c++", MAKE: "make", RM: "rm" };
