@@ -10,7 +10,7 @@ export function installEntries(place) {
   const config = (name) => JSON.parse(place.read(join(place.home, ".claude/skills/plankeep", name)));
   const { hooks } = config("hooks/hooks.json");
   return {
-    hookScript: hooks.SessionStart[0].hooks[0].args[0],
+    hookScript: join(place.home, ".local/share/plankeep/dist/hook.cjs"),
     server: config(".mcp.json").mcpServers.hooks,
     tool: hooks.PreToolUse[0].hooks[0].tool,
     plugin: join(place.home, ".config/opencode/plugins/plankeep.js"),

@@ -1,6 +1,7 @@
 // Bundles each entry with everything it needs, so that the package has no runtime dependencies.
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "rolldown";
 import { viteDynamicImportVarsPlugin, viteImportGlobPlugin } from "rolldown/experimental";
 import { globSync } from "tinyglobby";
@@ -16,6 +17,7 @@ const rawImports = {
 };
 
 const BLOCKS_ONLY = resolve("scripts/blocks-only.mjs");
+const GENERATOR = resolve("dist/package-files.mjs");
 const bundled = new Set();
 
 async function bundle(input, output, more) {
@@ -62,10 +64,22 @@ function singleFile(file, input, more) {
   });
 }
 
+/** The plugin's manifests come from the declarations that `install` uses, which have to be bundled to be run. */
+async function pluginFiles() {
+  await bundle("src/install/package-files.ts", { codeSplitting: false, file: GENERATOR });
+  const { packageFiles } = await import(pathToFileURL(GENERATOR));
+  rmSync(GENERATOR);
+  for (const [file, text] of Object.entries(packageFiles)) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  }
+}
+
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   coldProgram("dist/plankeep.cjs", "src/cli/main.ts"),
   coldProgram("dist/hook.cjs", "src/cli/entries/hook-main.ts"),
+  pluginFiles(),
   singleFile("dist/serve.cjs", "src/cli/entries/serve-main.ts"),
   ...globSync("src/hosts/*/plugin.ts").map((plugin) =>
     singleFile(`dist/${basename(dirname(plugin))}.mjs`, plugin),

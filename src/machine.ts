@@ -21,6 +21,10 @@ export interface Machine {
   readonly caller?: Caller;
   /** Puts off a chore until the host has its reply. Only a resident process can. */
   later?(chore: () => void): void;
+  /** By default the one that we run on. */
+  readonly platform?: NodeJS.Platform;
+  /** Our package's folder, when a host runs it as a plugin from a marketplace. */
+  readonly pluginDir?: string;
 }
 
 export function thisMachine(): Machine {
@@ -32,6 +36,10 @@ export function thisMachine(): Machine {
 export function homeIn(env: Env): string {
   // `homedir` gives the same, once its module is loaded.
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+export function isWindows({ platform = process.platform }: Machine): boolean {
+  return platform === "win32";
 }
 
 const XDG_DEFAULTS = { CONFIG: ".config", DATA: ".local/share", STATE: ".local/state" };
@@ -47,19 +55,37 @@ export function copyDir(machine: Machine): string {
 }
 
 export function launcherPath(machine: Machine): string {
-  return join(copyDir(machine), "bin", "plankeep");
-}
-
-/** A path as one word of a command line. Windows shells all take double quotes and forward slashes. */
-export function shellWord(path: string): string {
-  const word = process.platform === "win32" ? path.replaceAll("\\", "/") : path;
-  if (/^[\w./:@+-]+$/.test(word)) return word;
-  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
+  return join(machine.pluginDir ?? copyDir(machine), "bin", "plankeep");
 }
 
 /** The files in `dist` that hosts and shells start. A host's `plugin.ts` is built as `<host>.mjs`. */
 export type Program = "plankeep.cjs" | "hook.cjs" | "serve.cjs" | `${string}.mjs`;
 
 export function programPath(machine: Machine, program: Program): string {
-  return join(copyDir(machine), "dist", program);
+  return join(machine.pluginDir ?? copyDir(machine), "dist", program);
+}
+
+/**
+ * What to type for `plankeep` where it is not on PATH. On Windows no launcher suits every shell: PowerShell may
+ * forbid scripts, and a batch file would run what follows an `&` in its arguments.
+ */
+export function typedCommand(machine: Machine): string {
+  return isWindows(machine)
+    ? `node ${shellWord(machine, programPath(machine, "plankeep.cjs"))}`
+    : shellWord(machine, launcherPath(machine));
+}
+
+/**
+ * An absolute path as one word, for POSIX shells and PowerShell alike. Each folder is quoted by itself, because
+ * PowerShell takes a line that starts with a quote for a string.
+ */
+export function shellWord(machine: Machine, path: string): string {
+  const quoted = (name: string) => {
+    if (/^[\w.:@+-]*$/.test(name)) return name;
+    return /["$`\\!]/.test(name) ? `'${name.replaceAll("'", `'"'"'`)}'` : `"${name}"`;
+  };
+  return path
+    .split(isWindows(machine) ? /[\\/]/ : "/")
+    .map(quoted)
+    .join("/");
 }

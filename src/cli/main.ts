@@ -5,7 +5,7 @@ const [command, host = "-"] = args;
 
 // A hook has no time to spare for the command-line parser.
 if (command === "hook" && args.length === 2 && !host.startsWith("-")) {
-  import("./entries/command.ts").then(({ runHook }) => runHook(host, thisMachine()));
+  import("./entries/command.ts").then(({ runHook }) => runHook([host], thisMachine()));
 } else {
   import("./program.ts").then(({ runProgram }) => runProgram(args, thisMachine()));
 }

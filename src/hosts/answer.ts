@@ -33,14 +33,20 @@ export async function report(
   return handleEvent(machine, { ...event, kind, words: undefined, isNested: true } as HookEvent);
 }
 
-export async function answerJson(protocol: Protocol, machine: Machine, json: string): Promise<Output> {
+/** `more` has fields that the host leaves out of its payloads. */
+export async function answerJson(
+  protocol: Protocol,
+  machine: Machine,
+  json: string,
+  more?: Payload,
+): Promise<Output> {
   let payload: Payload;
   try {
-    payload = fields(JSON.parse(json));
+    payload = { ...fields(JSON.parse(json)), ...more };
   } catch {
     // Even a cut-off payload may name its conversation, which is then no longer clean.
     const { parse } = await import("jsonc-parser");
-    payload = fields(parse(json));
+    payload = { ...fields(parse(json)), ...more };
     const event = decode(protocol, payload, machine).at(-1);
     return protocol.encode(
       event ? await recover(machine, event, { code: "broken-payload" }) : {},

@@ -2,7 +2,7 @@ import type { Machine } from "../machine.ts";
 import type { Conventions } from "./conventions.ts";
 import type { Headless } from "./headless.ts";
 import type { Protocol } from "./protocol.ts";
-import type { Problem, ReadConfig, Setup, Site } from "./setup.ts";
+import type { Obstacle, PackagedPlugin, Problem, ReadConfig, Setup, Site } from "./setup.ts";
 
 /** Everything that plankeep knows about one agent host. */
 export interface Host {
@@ -22,6 +22,11 @@ export interface Host {
   /** Its folder in the user's home. In a project it is the first of `conventions.folders`. */
   userDir(machine: Machine): string;
   setup(site: Site): Setup;
-  /** What, in the host's own settings, keeps a complete install from working. */
-  diagnose?(site: Site, read: ReadConfig): Problem[];
+  /** The oldest version that plankeep works in, and the oldest that takes resident hooks. */
+  readonly versions?: { readonly oldest: string; readonly resident?: string };
+  /** Settings that an install cannot get past: an administrator's, the user's, and those of `project`. */
+  obstacles?(machine: Machine, project: string | undefined, read: ReadConfig): Obstacle[];
+  /** What the person has yet to do in the host before a complete install works. */
+  diagnose?(site: Site, read: ReadConfig): Problem[] | Promise<Problem[]>;
+  readonly packaged?: PackagedPlugin;
 }

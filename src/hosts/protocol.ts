@@ -1,5 +1,6 @@
 import type { Machine } from "../machine.ts";
 import type { HookEvent, HookReply, Occurrence, Source } from "../session/event.ts";
+import type { Vouched } from "../trust/door.ts";
 import type { Payload } from "./payload.ts";
 
 /** One row of a host's table of events. */
@@ -30,6 +31,8 @@ export interface Protocol {
   encode(reply: HookReply, payload: Payload, machine: Machine): Output;
   /** A fresh start in this folder, as the host would report it. `doctor` fires the installed entry with it. */
   sample(conversation: string, cwd: string): Payload;
+  /** What to tell the user, as a conversation starts, if the host will not let our server run. */
+  checkServer?(machine: Machine): Promise<Vouched | undefined>;
 }
 
 /** The events in a payload, in order. There are none where it is none of our business. */

@@ -1,21 +1,29 @@
 import { pathToFileURL } from "node:url";
 import { commandsWhere } from "../actions/table.ts";
-import { launcherPath, type Machine, type Program, programPath, shellWord } from "../machine.ts";
+import { type Machine, type Program, programPath } from "../machine.ts";
 import type { Payload } from "./payload.ts";
 
+/** How hooks reach us: a server that stays up, or a process for each event. A host with no server ignores it. */
+export type EntryKind = "resident" | "command";
+
+/** What a host's declarations are made from, whether for `install` or for the packed package. */
+export interface Materials {
+  readonly skill: string;
+  /** The typed commands, by name. */
+  readonly commands: Readonly<Record<string, string>>;
+  /** The variables by which an entry knows that an agent started its host. */
+  readonly agentSigns: readonly string[];
+}
+
 /** Where and with what plankeep is being installed. */
-export interface Site {
+export interface Site extends Materials {
   readonly machine: Machine;
   readonly scope: "user" | "project";
   /** The host's folder for this scope, such as `~/.claude` or `<project>/.claude`. */
   readonly dir: string;
-  /** Absolute paths, since a host started from a desktop may have no Node on its PATH. */
-  readonly node: string;
-  /** Runs the command entry: Node, or Bun on request. */
-  readonly runtime: string;
-  /** The skill and its commands, ready for this host. */
-  readonly skill: string;
-  command(name: "plan" | "status" | "approve"): string;
+  readonly entry: EntryKind;
+  /** Git tracks a file that we write to, so our hooks will also run on machines that lack plankeep. */
+  readonly isShared: boolean;
   /** Files that make `plankeep` a command, for a folder on the agent's PATH. */
   readonly launchers: Readonly<Record<string, string>>;
 }
@@ -30,6 +38,17 @@ export interface Setup {
   readonly probes: readonly Probe[];
   /** What is left for the user to do. */
   readonly nextStep?: string;
+}
+
+/** The packed package as a plugin, which a host installs from a marketplace. */
+export interface PackagedPlugin {
+  /** What the build adds to the package. `manifest` has the fields that every host's manifest shares. */
+  files(materials: Materials, manifest: object): Record<string, string>;
+  /** The package's folder, if the host has it installed and enabled. */
+  installedAt(machine: Machine, read: ReadConfig): string | undefined;
+  probes(root: string): Probe[];
+  /** With both in place only one runs. Whether that is the plugin, and not what `install` wrote. */
+  readonly comesFirst: boolean;
 }
 
 export type Probe =
@@ -47,6 +66,11 @@ export type Probe =
 export interface Problem {
   readonly cause: string;
   readonly fix: string;
+}
+
+/** Something about a host that stops our server, what `install` writes, or a marketplace's plugin as well. */
+export interface Obstacle extends Problem {
+  readonly stops: "resident" | "install" | "all";
 }
 
 /** A JSON or TOML file's content, empty if there is no such file. */
@@ -68,30 +92,26 @@ export function listItem(path: Entry["path"], value: unknown): Entry {
   return { path, value, inList: true };
 }
 
-export function hookCommandLine({ machine, runtime }: Site, host: string): string {
-  return `${shellWord(runtime)} ${shellWord(programPath(machine, "hook.cjs"))} ${host}`;
-}
-
-export function residentServer({ machine, node }: Site, host: string): { command: string; args: string[] } {
-  // Events leave little garbage, so a small nursery keeps memory flat at no cost in time.
-  return { command: node, args: ["--max-semi-space-size=2", programPath(machine, "serve.cjs"), host] };
-}
-
 /** One narrow permission rule per subcommand, in the form that `rule` gives. */
 export function bookkeepingRules(rule: (subcommand: string) => string): Entry[] {
   return BOOKKEEPING.map((subcommand) => listItem(["permissions", "allow"], rule(subcommand)));
-}
-
-export function launcherWord({ machine }: Site): string {
-  return shellWord(launcherPath(machine));
 }
 
 export function skillFiles(site: Site): Record<string, string> {
   return { "skills/plankeep/SKILL.md": site.skill, ...commandFiles(site) };
 }
 
-export function commandFiles({ command }: Site): Record<string, string> {
-  return { "commands/plankeep-plan.md": command("plan"), "commands/plankeep-status.md": command("status") };
+/** `approve` is left out, since it needs a host that shows who typed it. */
+export function commandFiles({ commands: { approve, ...commands } }: Site): Record<string, string> {
+  return under("commands/plankeep-", commands, ".md");
+}
+
+export function under(
+  prefix: string,
+  files: Readonly<Record<string, string>>,
+  suffix = "",
+): Record<string, string> {
+  return Object.fromEntries(Object.entries(files).map(([name, text]) => [prefix + name + suffix, text]));
 }
 
 export function json(value: unknown): string {

@@ -1,21 +1,22 @@
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { copyDir, launcherPath, type Machine } from "../machine.ts";
+import { copyDir, type Machine } from "../machine.ts";
 import { type Change, changeTo } from "./change.ts";
-import { launchers } from "./site.ts";
+import { launchers } from "./launchers.ts";
+import type { Runtimes } from "./runtimes.ts";
 
 /** Brings the stable copy in line with the built program in `dist`. */
-export function copyChanges(machine: Machine, dist: string, node: string): Change[] {
-  const target = join(copyDir(machine), "dist");
-  const wanted = globSync("**/*.{cjs,mjs,txt}", { cwd: dist }).sort();
+export function copyChanges(machine: Machine, dist: string, runtimes: Runtimes): Change[] {
+  const programs = globSync("**/*.{cjs,mjs,txt}", { cwd: dist }).sort();
+  const wanted = new Map<string, string | Buffer>([
+    ...programs.map((name) => [`dist/${name}`, readFileSync(join(dist, name))] as const),
+    ...Object.entries(launchers(machine, runtimes)).map(([name, text]) => [`bin/${name}`, text] as const),
+  ]);
   // A chunk's compiled code lies beside it, under a longer name.
-  const isWanted = (name: string) => wanted.includes(name.replace(/(?<=\.cjs)\..*\.cache$/, ""));
-  const stale = globSync("**", { cwd: target }).filter((name) => !isWanted(name));
-  const bin = dirname(launcherPath(machine));
-  return [
-    ...wanted.flatMap((name) => changeTo(join(target, name), readFileSync(join(dist, name)))),
-    ...stale.flatMap((name) => changeTo(join(target, name), undefined)),
-    ...Object.entries(launchers(machine, node)).flatMap(([name, text]) => changeTo(join(bin, name), text)),
-  ];
+  const isStale = (name: string) => !wanted.has(name.replace(/(?<=\.cjs)\..*\.cache$/, ""));
+  const stale = globSync("{bin,dist}/**", { cwd: copyDir(machine) }).filter(isStale);
+  return [...wanted.keys(), ...stale].flatMap((name) =>
+    changeTo(join(copyDir(machine), name), wanted.get(name)),
+  );
 }

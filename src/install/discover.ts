@@ -1,38 +1,28 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { PlankeepError } from "../error.ts";
+import { sync as spawnSync } from "cross-spawn";
 import type { Host } from "../hosts/host.ts";
-import type { Machine } from "../machine.ts";
-import { readManifest } from "./manifest.ts";
-import type { Runtimes } from "./site.ts";
+import { isWindows, type Machine } from "../machine.ts";
+
+const VERSION_TIMEOUT_MS = 30_000;
 
 export function isPresent(host: Host, machine: Machine): boolean {
   return existsSync(host.userDir(machine)) || findProgram(machine, host.program) !== undefined;
 }
 
-/** With no choice given, an upgrade keeps the runtime that was chosen before. */
-export function runtimesFor(machine: Machine, dir: string, choice?: "node" | "bun"): Runtimes {
-  const node = thisNode();
-  if (choice === "bun") return { node, runtime: findProgram(machine, "bun") ?? refuseBun() };
-  const previous = choice === undefined ? readManifest(machine, dir) : undefined;
-  const keepsBun = previous && previous.runtime !== previous.node && existsSync(previous.runtime);
-  return { node, runtime: keepsBun ? previous.runtime : node };
+/** Asked only of a host whose version matters, since some take seconds to start. */
+export function versionOf(host: Host, machine: Machine): string | undefined {
+  const program = host.versions && findProgram(machine, host.program);
+  if (!program) return undefined;
+  const options = { env: machine.env, cwd: machine.home, timeout: VERSION_TIMEOUT_MS };
+  const { stdout } = spawnSync(program, ["--version"], options);
+  return /\d+\.\d+\.\d+/.exec(String(stdout))?.[0];
 }
 
-/** Homebrew deletes a version's own folder on upgrade, and keeps a link that stays. */
-export function thisNode(): string {
-  const linked = process.execPath.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/");
-  return existsSync(linked) ? linked : process.execPath;
-}
-
-function findProgram({ env }: Machine, name: string): string | undefined {
-  const names = process.platform === "win32" ? [`${name}.exe`, `${name}.cmd`] : [name];
-  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
+export function findProgram(machine: Machine, name: string): string | undefined {
+  const names = isWindows(machine) ? [`${name}.exe`, `${name}.cmd`] : [name];
+  const folders = (machine.env.PATH ?? "").split(delimiter).filter(Boolean);
   return folders
     .flatMap((folder) => names.map((each) => join(folder, each)))
     .find((file) => existsSync(file));
-}
-
-function refuseBun(): never {
-  throw new PlankeepError("no-bun", "There is no `bun` on PATH.", "Install Bun, or leave out --runtime.");
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort, errorMessage, PlankeepError } from "../error.ts";
 import type { Host } from "../hosts/host.ts";
-import type { Problem, Site } from "../hosts/setup.ts";
+import type { Obstacle, Probe, Problem, Site } from "../hosts/setup.ts";
 import type { Machine } from "../machine.ts";
 import { placeById } from "../plan/files/choose.ts";
 import { findProject, livePlaces } from "../plan/files/project.ts";
@@ -12,20 +12,29 @@ import { recordFile, removeRecord, writeRecord } from "../state/records.ts";
 import { configFile } from "../state/settings.ts";
 import { readConfigData } from "./config-file.ts";
 import { copyChanges } from "./copy.ts";
-import { isPresent, runtimesFor } from "./discover.ts";
+import { isPresent, versionOf } from "./discover.ts";
+import { obstaclesIn, stopping } from "./fit.ts";
 import { installJob, isInstalled } from "./install.ts";
-import { readManifest } from "./manifest.ts";
 import { fire } from "./probe.ts";
-import { hostDir, siteOf } from "./site.ts";
+import { chooseRuntimes, recordedRuntimes } from "./runtimes.ts";
+import { siteOf } from "./site.ts";
 
 const RIVAL = "planning-with-files";
+
+export interface Install {
+  /** `marketplace` is the packed package, which the host installed as a plugin. */
+  readonly scope: Site["scope"] | "marketplace";
+  readonly dir: string;
+  /** The entries that were fired, and answered. */
+  readonly answered: string[];
+}
 
 export interface HostReport {
   readonly id: string;
   readonly name: string;
   readonly present: boolean;
-  /** Each install, with the entries that were fired and answered. */
-  readonly installs: readonly { scope: Site["scope"]; dir: string; answered: readonly string[] }[];
+  readonly version?: string;
+  readonly installs: readonly Install[];
   readonly problems: readonly Problem[];
 }
 
@@ -36,34 +45,38 @@ export async function examineHost(
   project: string,
   dist: string,
 ): Promise<HostReport> {
-  const sites = [undefined, project].map((root) => {
-    const dir = hostDir(host, machine, root);
-    // Judged as it was installed, which may have been with another Node than this one.
-    const { node, runtime } = readManifest(machine, dir) ?? runtimesFor(machine, dir);
-    return siteOf(host, machine, root, { node, runtime });
-  });
-  const distinct = sites[0]?.dir === sites[1]?.dir ? sites.slice(0, 1) : sites;
-  const installed = distinct.filter((site) => isInstalled(host, site));
+  const [user, local] = [siteOf(host, machine, undefined), siteOf(host, machine, project)];
+  const sites = user.dir === local.dir ? [user] : [user, local];
+  const installed = sites.filter((site) => isInstalled(host, site));
+  const installs: Install[] = installed.map(({ scope, dir }) => ({ scope, dir, answered: [] }));
+  // A config that cannot be read is reported below, if anything is installed.
+  const plugin = bestEffort(() => host.packaged?.installedAt(machine, readConfigData));
+  if (plugin) installs.push({ scope: "marketplace", dir: plugin, answered: [] });
+  const report = { id: host.id, name: host.name, present: isPresent(host, machine), installs, problems: [] };
+  if (installs.length === 0) return report;
+
+  const version = versionOf(host, machine);
+  const examine = async (install: Install): Promise<Problem[]> => {
+    const site = installed.find(({ dir }) => dir === install.dir);
+    const obstacles = obstaclesIn(host, machine, project, version);
+    return site
+      ? examineSite(host, site, install, obstacles, dist)
+      : examinePlugin(host, user, install, obstacles);
+  };
+  const runsPlugin = plugin !== undefined && (installed.length === 0 || host.packaged?.comesFirst === true);
   const problems: Problem[] = [];
-  const installs = [];
-  for (const site of installed) {
-    const answered: string[] = [];
-    problems.push(...(await examineSite(host, site, dist, answered).catch(asProblems)));
-    installs.push({ scope: site.scope, dir: site.dir, answered });
-  }
+  for (const install of installs.filter(({ scope }) => (scope === "marketplace") === runsPlugin))
+    problems.push(...(await examine(install).catch(asProblems)));
   if (installed.length > 1) {
-    const fix = `Run \`plankeep uninstall ${host.id} --project\`.`;
-    problems.push({
-      cause: "It is installed for both the user and the project, so hooks may fire twice.",
-      fix,
-    });
+    const cause = "It is installed for both the user and the project, so hooks may fire twice.";
+    problems.push({ cause, fix: `Run \`plankeep uninstall ${host.id} --project\`.` });
   }
-  const rival = installed.length > 0 ? distinct.flatMap(({ dir }) => rivalIn(dir))[0] : undefined;
+  const [rival] = sites.flatMap(({ dir }) => rivalIn(dir));
   if (rival) {
     const cause = `${RIVAL} is active too (${rival}). Its hooks repeat the plan with no seal.`;
     problems.push({ cause, fix: "Remove it. plankeep reads its files as they are." });
   }
-  return { id: host.id, name: host.name, present: isPresent(host, machine), installs, problems };
+  return { ...report, version, problems };
 }
 
 /** What would make a hook fail in this project, whatever the host. */
@@ -86,24 +99,71 @@ export async function examineSurroundings(machine: Machine): Promise<Problem[]> 
   const config = problem
     ? [{ cause: `${configFile(machine)}: ${problem}`, fix: "Mend it. Until then the defaults apply." }]
     : [];
-  return [...config, ...found.flat()];
+  const silenced =
+    machine.env.PLANNING_DISABLED === "1"
+      ? [{ cause: "PLANNING_DISABLED=1 silences hooks.", fix: "Unset it." }]
+      : [];
+  return [...config, ...silenced, ...found.flat()];
 }
 
-async function examineSite(host: Host, site: Site, dist: string, answered: string[]): Promise<Problem[]> {
-  const fix = `Run \`plankeep install ${host.id}${site.scope === "project" ? " --project" : ""}\`.`;
-  const missing = [site.node, site.runtime].find((program) => !existsSync(program));
-  if (missing) return [{ cause: `The hooks run ${missing}, which is gone.`, fix }];
-
-  const program = copyChanges(site.machine, dist, site.node).filter(({ path }) => /\.[cm]js$/.test(path));
-  const [outdated] = [...installJob(host, site).changes, ...program];
+async function examineSite(
+  host: Host,
+  site: Site,
+  install: Install,
+  obstacles: readonly Obstacle[],
+  dist: string,
+): Promise<Problem[]> {
+  const { machine, scope, entry } = site;
+  const command = `plankeep install ${host.id}${scope === "project" ? " --project" : ""}`;
+  const fix = `Run \`${command}\`.`;
+  // Judged as it was installed, which may have been with another Node than this one.
+  const runtimes = recordedRuntimes(machine) ?? chooseRuntimes(machine);
+  const gone = [runtimes.node, runtimes.runtime].find((program) => !existsSync(program));
+  const [outdated] = [...installJob(host, site).changes, ...copyChanges(machine, dist, runtimes)];
   const state = outdated?.action === "create" ? "missing" : "changed or out of date";
-  const problems: Problem[] = outdated ? [{ cause: `${outdated.path} is ${state}.`, fix }] : [];
-  for (const probe of host.setup(site).probes) {
-    const failure = await fire(host, site, probe);
+  const withoutServer = `Run \`${command} --entry command\`, which needs no server.`;
+  return [
+    ...stopping(entry, obstacles).map(fixingServerBy(withoutServer)),
+    ...(gone ? [{ cause: `Hooks were set up with ${gone}, which is gone.`, fix }] : []),
+    ...(outdated ? [{ cause: `${outdated.path} is ${state}.`, fix }] : []),
+    ...(await fireAll(host, machine, host.setup(site).probes, install, fix)),
+    ...((await host.diagnose?.(site, readConfigData)) ?? []),
+  ];
+}
+
+async function examinePlugin(
+  host: Host,
+  user: Site,
+  install: Install,
+  obstacles: readonly Obstacle[],
+): Promise<Problem[]> {
+  const fix = `Put Node on PATH, or uninstall the plugin and run \`plankeep install ${host.id}\`.`;
+  const withoutServer = `Uninstall the plugin, and run \`plankeep install ${host.id} --entry command\`.`;
+  return [
+    ...obstacles.filter(({ stops }) => stops !== "install").map(fixingServerBy(withoutServer)),
+    ...(await fireAll(host, user.machine, host.packaged?.probes(install.dir) ?? [], install, fix)),
+    ...((await host.diagnose?.(user, readConfigData)) ?? []),
+  ];
+}
+
+function fixingServerBy(fix: string): (obstacle: Obstacle) => Problem {
+  return (obstacle) => ({ cause: obstacle.cause, fix: obstacle.stops === "resident" ? fix : obstacle.fix });
+}
+
+async function fireAll(
+  host: Host,
+  machine: Machine,
+  probes: readonly Probe[],
+  { answered }: Install,
+  fix: string,
+): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const probe of probes) {
+    const failure = await fire(host, machine, probe);
     if (failure) problems.push({ cause: `The ${probe.kind} entry failed: ${failure}`, fix });
     else answered.push(probe.kind);
   }
-  return [...problems, ...(host.diagnose?.(site, readConfigData) ?? [])];
+  return problems;
 }
 
 function rivalIn(dir: string): string[] {

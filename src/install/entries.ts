@@ -20,8 +20,9 @@ interface Splice {
   readonly was: string;
 }
 
-/** A hook that runs our program or calls our server is ours, whichever Node it names and however it was edited. */
-const OUR_HOOK = /plankeep[\\/]+dist[\\/]+hook\.cjs|"server":"plankeep"/;
+/** A hook that runs our program or calls our server is ours, whichever version wrote it and however it was edited. */
+const OUR_HOOK =
+  /plankeep[\\/]+(dist[\\/]+hook\.cjs|bin[\\/]+plankeep(\.cmd)?\W+hook\b)|"server":"plankeep(-project)?"/;
 
 export function withEntries(
   config: ConfigFile,
@@ -31,10 +32,12 @@ export function withEntries(
   const wanted = declared.map((entry) => withTheirKeys(config, entry));
   const restored = undone(config.text, receipt);
   const base = restored ?? config.text;
-  let text = without(config, base, staleIn(config, base, wanted, receipt));
+  const { text: renewed, entries: replaced } = renewedInPlace(config, base, wanted);
+  let text = without(config, renewed, staleIn(config, renewed, wanted, receipt));
   const isUndoable = text === base && (restored !== undefined || receipt === undefined);
   const added =
     restored === undefined ? (receipt?.added ?? []).filter((entry) => includes(wanted, entry)) : [];
+  added.push(...replaced.filter((entry) => !includes(added, entry)));
   const splices: Splice[] = [];
   for (const entry of wanted) {
     if (has(config, text, entry)) continue;
@@ -59,6 +62,25 @@ export function withoutEntries(
   const text = without(config, base, [...strays(config, base, declared), ...ours]);
   const isEmpty = /^\s*(\{\s*\})?\s*$/.test(text);
   return isEmpty && (receipt?.created || !config.exists) ? undefined : text;
+}
+
+/** Codex trusts hooks by position, so moving one of ours to the end would stop the user's own that follow it. */
+function renewedInPlace(
+  config: ConfigFile,
+  base: string,
+  wanted: readonly Entry[],
+): { text: string; entries: Entry[] } {
+  let text = base;
+  const entries: Entry[] = [];
+  for (const entry of wanted.filter(({ inList }) => inList)) {
+    const items = valueAt(config.format.parse(text), entry.path);
+    const isOutdated = (item: unknown) => isWhollyOurs(item) && !includes(wanted, listItem(entry.path, item));
+    const index = Array.isArray(items) && !has(config, text, entry) ? items.findIndex(isOutdated) : -1;
+    if (index < 0 || !config.format.replace) continue;
+    text = config.format.replace(text, [...entry.path, index], entry.value);
+    entries.push(entry);
+  }
+  return { text, entries };
 }
 
 /** Settings that the user has added to a table of ours stay. */
@@ -96,11 +118,13 @@ function strays(config: ConfigFile, text: string, declared: readonly Entry[]): E
         ? []
         : hooks.filter(isOurs).map((hook) => listItem([...path, index, "hooks"], hook));
     });
-    const whole = items.filter(
-      (item) => isOurs(item) && Object.values(fields(fields(item).hooks)).every(isOurs),
-    );
+    const whole = items.filter(isWhollyOurs);
     return [...shared, ...whole.map((item) => listItem(path, item))];
   });
+}
+
+function isWhollyOurs(item: unknown): boolean {
+  return isOurs(item) && Object.values(fields(fields(item).hooks)).every(isOurs);
 }
 
 function isOurs(hook: unknown): boolean {
@@ -113,7 +137,8 @@ function without({ format }: ConfigFile, text: string, entries: readonly Entry[]
     const found = valueAt(format.parse(result), path);
     const index = Array.isArray(found) ? found.findIndex((item) => same(item, value)) : -1;
     // A key that is not named for us, such as `version`, may be needed by what the user has added since.
-    if (inList ? index < 0 : found === undefined || !path.includes("plankeep")) continue;
+    const isNamedForUs = path.some((key) => String(key).startsWith("plankeep"));
+    if (inList ? index < 0 : found === undefined || !isNamedForUs) continue;
     result = format.remove(result, inList ? [...path, index] : path);
   }
   return result;

@@ -8,6 +8,8 @@ export interface ConfigFormat {
   /** The entry must not be there yet. */
   add(text: string, entry: Entry): string;
   remove(text: string, path: Path): string;
+  /** For an item in a list. Absent from a format in which we keep no lists. */
+  replace?(text: string, path: Path, value: unknown): string;
 }
 
 export function valueAt(data: unknown, path: Path): unknown {

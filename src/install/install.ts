@@ -1,25 +1,26 @@
 import { existsSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { bestEffort } from "../error.ts";
 import type { Host } from "../hosts/host.ts";
-import type { Setup, Site } from "../hosts/setup.ts";
+import type { EntryKind, Setup, Site } from "../hosts/setup.ts";
 import { copyDir, type Machine } from "../machine.ts";
 import { applyChange, type Change, changeTo, foldersNeeded } from "./change.ts";
 import { openConfig } from "./config-file.ts";
 import { type Receipt, withEntries, withoutEntries } from "./entries.ts";
-import { installedDirs, type Manifest, readManifest, removeManifest, writeManifest } from "./manifest.ts";
+import { allManifests, type Manifest, readManifest, removeManifest, writeManifest } from "./manifest.ts";
 
 /** What installing in or uninstalling from one host would change. Nothing has happened until `apply`. */
 export interface Job {
   readonly host: Host;
+  /** Every file that holds something of ours, whether or not it changes now. */
+  readonly files: readonly string[];
   readonly changes: readonly Change[];
   readonly nextStep?: string;
   apply(): void;
 }
 
-export function installJob(host: Host, site: Site): Job {
-  const { machine, dir, node, runtime } = site;
+export function installJob(host: Host, site: Site, chosenEntry?: EntryKind): Job {
+  const { machine, dir, entry, isShared } = site;
   const setup = host.setup(site);
   const previous = readManifest(machine, dir);
   const changes = [
@@ -33,24 +34,26 @@ export function installJob(host: Host, site: Site): Job {
     const config = openConfig(join(dir, name));
     const { text, receipt } = withEntries(config, setup.entries[name] ?? [], previous?.receipts[name]);
     receipts[name] = receipt;
-    changes.push(...changeTo(config.path, config.bom + text));
+    if (config.exists || text) changes.push(...changeTo(config.path, config.bom + text));
   }
   const createdFolders = [...new Set([...foldersNeeded(changes), ...(previous?.createdFolders ?? [])])];
   const manifest: Manifest = {
     dir,
-    node,
-    runtime,
+    entry,
+    chosenEntry,
+    isShared,
     files: Object.keys(setup.files),
     receipts,
     createdFolders,
   };
   return {
     host,
+    files: filesOf(host, site),
     changes,
     nextStep: setup.nextStep,
     apply() {
       // The manifest goes first, so that an install that is cut short can still be undone.
-      if (changes.length > 0 || !isDeepStrictEqual(manifest.files, previous?.files))
+      if (changes.length > 0 || previous?.entry !== entry || previous.chosenEntry !== chosenEntry)
         writeManifest(machine, manifest);
       changes.forEach(applyChange);
     },
@@ -79,6 +82,7 @@ export function uninstallJob(host: Host, site: Site): Job {
   ];
   return {
     host,
+    files: [...files, ...configNames(setup, previous)].map((name) => join(dir, name)),
     changes,
     apply() {
       changes.forEach(applyChange);
@@ -97,9 +101,14 @@ export function isInstalled(host: Host, site: Site): boolean {
   );
 }
 
+export function filesOf(host: Host, site: Site): string[] {
+  const { files, entries } = host.setup(site);
+  return [...Object.keys(files), ...Object.keys(entries)].map((name) => join(site.dir, name));
+}
+
 /** Private state stays: without its ledger, a sealed plan would lose its approvals. */
 export function removeCopyIfUnused(machine: Machine): boolean {
-  if (installedDirs(machine).length > 0 || !existsSync(copyDir(machine))) return false;
+  if (allManifests(machine).length > 0 || !existsSync(copyDir(machine))) return false;
   rmSync(copyDir(machine), { recursive: true, force: true });
   return true;
 }

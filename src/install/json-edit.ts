@@ -4,11 +4,11 @@ import type { Entry } from "../hosts/setup.ts";
 import { parseJsonc } from "../jsonc.ts";
 import type { ConfigFormat, Path } from "./format.ts";
 
-export const jsonFormat: ConfigFormat = { parse: parseJsonc, add, remove: removeAndTidy };
+export const jsonFormat: ConfigFormat = { parse: parseJsonc, add, remove: removeAndTidy, replace };
 
 function add(text: string, entry: Entry): string {
   const root = parseTree(text);
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const eol = eolOf(text);
   if (!root) return add(`${text}${/[^\n]$/.test(text) ? eol : ""}{}${eol}`, entry);
 
   // Everything below the deepest container that exists is new.
@@ -30,12 +30,25 @@ function add(text: string, entry: Entry): string {
   if (last && !text.slice(container.offset, close).includes("\n")) {
     return `${head} ${label}${JSON.stringify(value)}${text.slice(contentEnd)}`;
   }
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const step = stepOf(text);
   const outer = indentAt(text, container.offset);
   const indent = last ? indentAt(text, last.offset) : outer + step;
   const lines = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll("\n", eol + indent);
   const gap = text.slice(contentEnd, close);
   return head + lines + (last || gap.includes("\n") ? gap : eol + outer) + text.slice(close);
+}
+
+function replace(text: string, path: Path, value: unknown): string {
+  const root = parseTree(text);
+  const node = root && findNodeAtLocation(root, [...path]);
+  if (!node) return text;
+  const lines = JSON.stringify(
+    value,
+    null,
+    text.slice(node.offset, endOf(node)).includes("\n") ? stepOf(text) : "",
+  );
+  const indented = lines.replaceAll("\n", eolOf(text) + indentAt(text, node.offset));
+  return text.slice(0, node.offset) + indented + text.slice(endOf(node));
 }
 
 /** A container that is left with nothing in it, not even a comment, goes too. */
@@ -69,6 +82,14 @@ function commaAfter(text: string, node: Node): number | undefined {
   scanner.setPosition(endOf(node));
   scanner.scan();
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}
+
+function eolOf(text: string): string {
+  return text.includes("\r\n") ? "\r\n" : "\n";
+}
+
+function stepOf(text: string): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 }
 
 function indentAt(text: string, offset: number): string {

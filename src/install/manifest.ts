@@ -1,21 +1,29 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import type { EntryKind } from "../hosts/setup.ts";
 import { keyOf } from "../key.ts";
 import { copyDir, type Machine } from "../machine.ts";
 import { replace } from "../state/disk.ts";
 import { readRecord, removeRecord } from "../state/records.ts";
 import type { Receipt } from "./entries.ts";
-import type { Runtimes } from "./site.ts";
 
 /** What one install did in one host's folder. Paths of files are relative to that folder. */
-export interface Manifest extends Runtimes {
+export interface Manifest {
   readonly dir: string;
   readonly files: readonly string[];
   readonly receipts: Readonly<Record<string, Receipt>>;
   readonly createdFolders: readonly string[];
+  /** Absent in records of 0.1.0, which used a resident wherever a host has one. */
+  readonly entry?: EntryKind;
+  /** What the person asked for with `--entry`, which an upgrade keeps. */
+  readonly chosenEntry?: EntryKind;
+  readonly isShared?: boolean;
+  /** Only in records of 0.1.0, which had a runtime for each host. */
+  readonly node?: string;
+  readonly runtime?: string;
 }
 
-const FORMAT = 1;
+export const FORMAT = 1;
 
 export function readManifest(machine: Machine, dir: string): Manifest | undefined {
   const manifest = readRecord<Manifest>(manifestFile(machine, dir), FORMAT);
@@ -30,13 +38,13 @@ export function removeManifest(machine: Machine, dir: string): void {
   removeRecord(manifestFile(machine, dir));
 }
 
-/** The host folders that hold an install, in any project. One whose record is damaged counts as unnamed. */
-export function installedDirs(machine: Machine): (string | undefined)[] {
+/** Every install whose folder is still there, in any project. One whose record is damaged is empty. */
+export function allManifests(machine: Machine): Partial<Manifest>[] {
   const shelf = join(copyDir(machine), "installs");
   const names = existsSync(shelf) ? readdirSync(shelf) : [];
   return names
-    .map((name) => readRecord<Manifest>(join(shelf, name), FORMAT)?.dir)
-    .filter((dir) => !dir || existsSync(dir));
+    .map((name): Partial<Manifest> => readRecord<Manifest>(join(shelf, name), FORMAT) ?? {})
+    .filter(({ dir }) => !dir || existsSync(dir));
 }
 
 function manifestFile(machine: Machine, dir: string): string {

@@ -5,23 +5,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Host } from "../hosts/host.ts";
-import { type Probe, RESIDENT_TOOL, type Site } from "../hosts/setup.ts";
-import { programPath } from "../machine.ts";
+import { type Probe, RESIDENT_TOOL } from "../hosts/setup.ts";
+import { type Machine, programPath } from "../machine.ts";
 import { PLAN_FILE } from "../plan/files/project.ts";
 
 const GOAL = "Prove that the hook answers";
 const TIMEOUT_MS = 15_000;
 
 /** What went wrong, or `undefined` if the entry recited the plan. */
-export async function fire(host: Host, site: Site, probe: Probe): Promise<string | undefined> {
+export async function fire(host: Host, machine: Machine, probe: Probe): Promise<string | undefined> {
   const folder = mkdtempSync(join(tmpdir(), "plankeep-doctor-"));
   try {
     const [cwd, state] = [join(folder, "project"), join(folder, "state")];
     mkdirSync(cwd);
     writeFileSync(join(cwd, PLAN_FILE), `## Goal\n${GOAL}\n\n### Phase 1: Listen\n- [ ] Hear it\n`);
-    const { PLAN_ID, PWF_PLAN_ROOT, PLANNING_DISABLED, ...inherited } = site.machine.env;
+    const { PLAN_ID, PWF_PLAN_ROOT, PLANNING_DISABLED, ...inherited } = machine.env;
     const env = { ...inherited, XDG_STATE_HOME: state };
-    const { command, args, input } = invocation(site, probe, host.protocol?.sample("doctor", cwd), cwd);
+    const { command, args, input } = invocation(machine, probe, host.protocol?.sample("doctor", cwd), cwd);
 
     const child = spawn(command, args ?? [], { cwd, env, shell: args === undefined, timeout: TIMEOUT_MS });
     let [stdout, stderr] = ["", ""];
@@ -51,14 +51,14 @@ export async function fire(host: Host, site: Site, probe: Probe): Promise<string
   }
 }
 
-function invocation(site: Site, probe: Probe, payload: object | undefined, cwd: string) {
+function invocation(machine: Machine, probe: Probe, payload: object | undefined, cwd: string) {
   if (probe.kind === "command") return { ...probe, input: JSON.stringify(payload) };
   if (probe.kind === "resident") return { ...probe, input: mcpCall(payload) };
-  const url = pathToFileURL(programPath(site.machine, probe.program));
+  const url = pathToFileURL(programPath(machine, probe.program));
   const input = `
     import plugin from ${JSON.stringify(url)};
     console.log(await (async (cwd) => { ${probe.call} })(${JSON.stringify(cwd)}));`;
-  return { command: site.node, args: ["--input-type=module"], input };
+  return { command: process.execPath, args: ["--input-type=module"], input };
 }
 
 function mcpCall(payload: object | undefined): string {

@@ -55,7 +55,20 @@ export function overwrite(file: string, line: string): void {
 export function replace(file: string, text: string): void {
   const draft = `${file}.${process.pid}.tmp`;
   inFolder(file, () => writeFileSync(draft, text, { mode }));
-  renameSync(draft, file);
+  renamePatiently(draft, file);
+}
+
+/** Windows refuses while a reader or a virus scanner has either file open, which is for moments. */
+function renamePatiently(from: string, to: string, waitMs = 1): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    const isBusy =
+      process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+    if (!isBusy || waitMs > 512) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    renamePatiently(from, to, waitMs * 2);
+  }
 }
 
 export function createOnce(file: string, text: string): boolean {

@@ -2,7 +2,7 @@
  * The one door. A hook can send only `Vouched` text, and only this file makes any: from wording that is written
  * in our source, from numbers and statuses, from our own paths, and from text that the seal does not hold.
  */
-import { launcherPath, type Machine, shellWord } from "../machine.ts";
+import { type Machine, shellWord, typedCommand } from "../machine.ts";
 import type { Verdict } from "../plan/checks/verdict.ts";
 import { DOUBTS, type Doubt, type Status } from "../plan/model.ts";
 import { shorten } from "../shorten.ts";
@@ -80,11 +80,11 @@ export function identifier(name: string): Vouched {
 
 /** Our own launcher, as a shell word. Its path comes from the user's environment and from no file. */
 export function launcherCommand(machine: Machine): Vouched {
-  return shellWord(launcherPath(machine)) as Vouched;
+  return typedCommand(machine) as Vouched;
 }
 
 export function acceptedPlanWord(machine: Machine, conversation: string): Vouched {
-  return shellWord(acceptedPlanFile(machine, conversation)) as Vouched;
+  return shellWord(machine, acceptedPlanFile(machine, conversation)) as Vouched;
 }
 
 /** An error's message can quote a file or a path, so only its code comes through. */

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import {
   chmodSync,
   cpSync,
@@ -13,46 +12,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { sync as spawnSync } from "cross-spawn";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { audit } from "../../src/audit/index.ts";
 import { HOSTS } from "../../src/hosts/index.ts";
 import { parseJsonc } from "../../src/jsonc.ts";
 import { GOAL, PLAN } from "../sample.ts";
-import { BIN, scratch, writeFiles } from "../scratch.ts";
-
-const ALL = HOSTS.map(({ id }) => id);
-const COPY = ".local/share/plankeep";
-
-/** Configs as people keep them: comments, tabs, CRLF, a byte-order mark, and hooks of their own. */
-const THEIRS = {
-  ".claude/settings.json":
-    '\uFEFF{\r\n\t"permissions": { "allow": ["Bash(ls)", "Bash(plankeep done *)"] },\r\n\t"model": "opus"\r\n}',
-  ".codex/config.toml": '# mine\nmodel = "gpt" # why\n\n[mcp_servers.docs]\ncommand = "docs"',
-  ".codex/hooks.json": '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"say done"}]}]}}',
-  ".codebuddy/settings.json":
-    '{\n    // mine\n    "hooks": {\n        "Stop": [\n            { "hooks": [] }, // keep\n        ],\n    },\n}\n',
-  ".cursor/hooks.json": '{ "version": 1, "hooks": {} }\n',
-  ".mastracode/hooks.json": "",
-};
-
-/** Every file and folder, by name. Compiled code is a cache, which any run may add to. */
-function snapshot(folder) {
-  const names = readdirSync(folder, { recursive: true }).filter((name) => !name.endsWith(".cache"));
-  const contentOf = (path) => (statSync(path).isFile() ? readFileSync(path, "latin1") : "folder");
-  return Object.fromEntries(names.map((name) => [name, contentOf(join(folder, name))]));
-}
-
-function machineWith(homeFiles = {}) {
-  const project = scratch({ "task_plan.md": PLAN });
-  writeFiles(project.home, homeFiles);
-  // With no PATH, the only hosts present are those that have a folder.
-  const run = (...args) => project.run(args, { env: { PATH: "" } });
-  const read = (name) => readFileSync(join(project.home, name), "utf8");
-  const configs = () =>
-    Object.fromEntries(Object.entries(snapshot(project.home)).filter(([name]) => !name.startsWith(".local")));
-  return { ...project, run, read, configs };
-}
+import { BIN, writeFiles } from "../scratch.ts";
+import { ALL, COPY, isWindows, machineWith, snapshot, THEIRS } from "./machine.ts";
 
 test.each([
   ["an empty home", {}],
@@ -158,7 +126,7 @@ test("install finds the hosts that are present, and a dry run only shows", () =>
   expect(hosts.map(({ id }) => id)).toEqual(["codex"]);
   expect(run("install", "--dry-run").stdout).toMatch(/update .*config\.toml[\s\S]*trust plankeep's hooks/);
   expect(snapshot(home)).toEqual(before);
-  expect(machineWith().run("install")).toMatchObject({
+  expect(machineWith({}, {}).run("install")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("No agent host"),
   });
@@ -187,7 +155,7 @@ test("a TOML table that is written inline gains our server too", () => {
   expect(Object.keys(parseToml(read(".codex/config.toml")).mcp_servers)).toEqual(["docs", "plankeep"]);
 });
 
-test.skipIf(process.platform === "win32")("a config that is a link stays one, and keeps its mode", () => {
+test.skipIf(isWindows)("a config that is a link stays one, and keeps its mode", () => {
   const { run, read, home } = machineWith({ "dotfiles/settings.json": "{}" });
   chmodSync(join(home, "dotfiles/settings.json"), 0o600);
   mkdirSync(join(home, ".claude"));
@@ -200,7 +168,7 @@ test.skipIf(process.platform === "win32")("a config that is a link stays one, an
   expect(run("install").stderr).toContain("a link to a file that does not exist");
 });
 
-test("hooks run from the stable copy, with the package gone and nothing on PATH", () => {
+test("hooks run from the stable copy, with the package gone and no Node on PATH", () => {
   const { base, root, env, read, home } = machineWith();
   cpSync(dirname(BIN), join(base, "cache/dist"), { recursive: true });
   spawnSync(process.execPath, [join(base, "cache/dist/plankeep.cjs"), "install", "claude-code"], {
@@ -217,16 +185,16 @@ test("hooks run from the stable copy, with the package gone and nothing on PATH"
     session_id: "one",
     cwd: root,
   });
-  const options = { input, cwd: root, env: { ...env, PATH: "" }, encoding: "utf8" };
+  const options = { input, cwd: root, env, encoding: "utf8" };
   expect(spawnSync(command, args, options).stdout).toContain(GOAL);
-  expect(spawnSync(command, [join(home, COPY, "bin/plankeep"), "recite"], options).stdout).toContain(GOAL);
+  expect(spawnSync(join(home, COPY, "bin/plankeep"), ["recite"], options).stdout).toContain(GOAL);
 });
 
 test("compiled code that is damaged is only slower", () => {
   const { run, home, root, env } = machineWith();
   run("install", "cursor");
   const recite = () =>
-    spawnSync(process.execPath, [join(home, COPY, "bin/plankeep"), "recite"], {
+    spawnSync(process.execPath, [join(home, COPY, "dist/plankeep.cjs"), "recite"], {
       cwd: root,
       env,
       encoding: "utf8",
@@ -249,7 +217,10 @@ test("an upgrade refreshes the copy, and replaces hooks that name another Node",
   writeFiles(home, {
     [`${COPY}/dist/hook.cjs`]: "// an older version",
     [`${COPY}/dist/chunks/old.cjs`]: "",
-    ".cursor/hooks.json": fresh.replace(/"command": ".*? (?=\\")/g, '"command": "/gone/node '),
+    ".cursor/hooks.json": fresh.replace(
+      /"command": ".*"/g,
+      '"command": "/gone/node /a/plankeep/dist/hook.cjs cursor"',
+    ),
   });
   run("install");
   expect(read(`${COPY}/dist/hook.cjs`)).toBe(readFileSync(join(dirname(BIN), "hook.cjs"), "utf8"));
@@ -265,7 +236,9 @@ test("--runtime bun runs command hooks with Bun, and an upgrade remembers that",
     cwd: project.root,
   });
   project.run("install", "cursor");
-  expect(JSON.parse(project.read(".cursor/hooks.json")).hooks.stop[0].command).toMatch(/^".*tools\/bun/);
+  expect(project.read(`${COPY}/bin/plankeep`)).toMatch(/^hook_runtime=.*tools.bun/m);
+  project.run("install", "cursor", "--runtime", "node");
+  expect(project.read(`${COPY}/bin/plankeep`)).not.toMatch(/tools.bun/);
 });
 
 describe.each(HOSTS.map(({ id }) => id))("what --project writes for %s", (id) => {
@@ -285,74 +258,5 @@ describe.each(HOSTS.map(({ id }) => id))("what --project writes for %s", (id) =>
 
     run("uninstall", "--project");
     expect(snapshot(root)).toEqual({ "task_plan.md": PLAN });
-  });
-});
-
-describe("doctor", () => {
-  const problemsOf = ({ run }, id) =>
-    JSON.parse(run("doctor", id, "--json").stdout)
-      .hosts[0].problems.map(({ cause, fix }) => `${cause} ${fix}`)
-      .join("\n");
-
-  test("fires every installed entry, and finds only Codex's trust step missing", () => {
-    const { run } = machineWith();
-    expect(run("doctor")).toMatchObject({
-      status: 1,
-      stdout: expect.stringContaining("plankeep is not installed"),
-    });
-    run("install", ...ALL);
-    const { hosts, problems } = JSON.parse(run("doctor", "--json").stdout);
-    expect(problems).toEqual([]);
-    expect(hosts.filter(({ installs }) => installs[0].answered.length === 0)).toEqual([]);
-    expect(hosts.flatMap((host) => host.problems)).toEqual([
-      { cause: expect.stringContaining("not trusted"), fix: expect.stringContaining("/hooks") },
-    ]);
-    expect(run("doctor", "claude-code").status).toBe(0);
-  });
-
-  test.each([
-    [
-      "a broken copy",
-      /resident entry failed.*install claude-code/,
-      ({ home }) => writeFiles(home, { [`${COPY}/dist/serve.cjs`]: "(" }),
-    ],
-    [
-      "a missing file",
-      /hooks\.json is missing/,
-      ({ home }) => rmSync(join(home, ".claude/skills/plankeep/hooks/hooks.json")),
-    ],
-    [
-      "a double install",
-      /twice.*uninstall claude-code --project/,
-      ({ run }) => run("install", "claude-code", "--project"),
-    ],
-    [
-      "a rival's skill",
-      /planning-with-files is active/,
-      ({ home }) => writeFiles(home, { ".claude/skills/planning-with-files/SKILL.md": "" }),
-    ],
-    [
-      "hooks switched off",
-      /disableAllHooks/,
-      ({ home }) => writeFiles(home, { ".claude/settings.local.json": '{"disableAllHooks": true}' }),
-    ],
-    [
-      "a missing Node",
-      /gone.node, which is gone.*install claude-code/,
-      ({ home }) => {
-        const [manifest] = readdirSync(join(home, COPY, "installs")).map((name) =>
-          join(home, COPY, "installs", name),
-        );
-        writeFileSync(
-          manifest,
-          JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), node: "/gone/node" }),
-        );
-      },
-    ],
-  ])("names %s and its fix", (_, expected, damage) => {
-    const machine = machineWith();
-    machine.run("install", "claude-code");
-    damage(machine);
-    expect(problemsOf(machine, "claude-code")).toMatch(expected);
   });
 });

@@ -1,4 +1,5 @@
 import { expect, onTestFinished } from "vitest";
+import { typedCommand } from "../../src/machine.ts";
 import { drivers, world } from "../rig/index.mjs";
 import { PLAN } from "../sample.ts";
 
@@ -15,7 +16,7 @@ export function installedFor(driver, { files = { "task_plan.md": PLAN }, config,
 /** How the skill tells this host's agent to run plankeep. */
 export function commandIn(place, driver) {
   const needsPath = ["codex", "codebuddy"].includes(drivers[driver].host);
-  return needsPath ? `"${place.home}/.local/share/plankeep/bin/plankeep"` : "plankeep";
+  return needsPath ? typedCommand(place) : "plankeep";
 }
 
 /** Local calls that all differ, since some hosts take a repeated call for a loop. */

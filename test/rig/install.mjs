@@ -10,14 +10,14 @@ import { lock } from "proper-lockfile";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 const PINS = ["package.json", "package-lock.json"];
-const pinPath = (name) => join(CHECKOUT, "test/rig/hosts", name);
 
 // Asynchronous, so that the lock's heartbeat goes on during a long install.
 const npm = (cwd, ...args) =>
   promisify(execFile)("npm", [...args, "--no-audit", "--no-fund", "--loglevel=error"], { cwd });
 
 /** Installs the pinned hosts unless they are cached, and returns the folder that holds their node_modules. */
-export async function installHosts() {
+export async function installHosts(pins = "hosts") {
+  const pinPath = (name) => join(CHECKOUT, "test/rig", pins, name);
   const key = createHash("sha256");
   for (const name of PINS) key.update(readFileSync(pinPath(name)));
   const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");

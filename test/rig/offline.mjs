@@ -30,7 +30,7 @@ function requireNamespaces() {
  */
 async function runOffline(command, cwd) {
   requireNamespaces();
-  const hosts = await installHosts();
+  const [hosts, older] = [await installHosts(), await installHosts("older-hosts")];
   const scratch = mkdtempSync(join(tmpdir(), "plankeep-rig-"));
   // The command gets a terminal's Ctrl-C too. Outliving it lets the scratch folder be removed.
   const outlive = () => {};
@@ -42,7 +42,15 @@ async function runOffline(command, cwd) {
     const child = spawn("unshare", [...ISOLATE, ...command], {
       cwd,
       stdio: "inherit",
-      env: { PATH, HOME, TMPDIR, LANG: "C.UTF-8", RIG_HOSTS: hosts, RIG_PACKED: packed },
+      env: {
+        PATH,
+        HOME,
+        TMPDIR,
+        LANG: "C.UTF-8",
+        RIG_HOSTS: hosts,
+        RIG_OLDER_HOSTS: older,
+        RIG_PACKED: packed,
+      },
     });
     const [code] = await once(child, "exit");
     return code ?? 1;

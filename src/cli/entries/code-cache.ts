@@ -13,6 +13,9 @@ import { keyOf } from "../../key.ts";
 const FLAGS = process.execArgv.join() + (process.env.NODE_OPTIONS ?? "");
 const ENGINE = `${process.arch}-${process.versions.v8}${FLAGS && keyOf(FLAGS)}`;
 
+/** Codex stops a plugin's hooks once a file is added to its folder (0.177.4). */
+const IN_A_PLUGIN = /[\\/]plugins[\\/]cache[\\/]/;
+
 const loaded = new Map<string, { exports: unknown }>();
 
 /** Like `require`, for the chunks of our own build. */
@@ -39,7 +42,8 @@ function compileChunk(filename: string): Script {
   const cache = `${filename}.${ENGINE}.cache`;
   if (existsSync(cache)) return new Script(source, { filename, cachedData: readFileSync(cache) });
   // A read-only folder only makes us slower.
-  return bestEffort(() => compileAndSave(source, filename, cache)) ?? new Script(source, { filename });
+  const saved = !IN_A_PLUGIN.test(filename) && bestEffort(() => compileAndSave(source, filename, cache));
+  return saved || new Script(source, { filename });
 }
 
 function compileAndSave(source: string, filename: string, cache: string): Script {

@@ -1,4 +1,4 @@
 import { thisMachine } from "../../machine.ts";
 import { runHook } from "./command.ts";
 
-runHook(process.argv.at(-1), thisMachine());
+runHook(process.argv.slice(2), thisMachine());

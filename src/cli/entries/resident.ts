@@ -1,4 +1,5 @@
 /** The resident entry: an MCP server on stdio, whose one tool the host's hooks call. */
+import { Transform } from "node:stream";
 import { setFlagsFromString } from "node:v8";
 import { type JSONRPCRequest, Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
@@ -6,20 +7,27 @@ import { version } from "../../../package.json";
 import { bestEffort } from "../../error.ts";
 import { answer } from "../../hosts/answer.ts";
 import { fields } from "../../hosts/payload.ts";
-import { type Protocol, SILENCE } from "../../hosts/protocol.ts";
+import { SILENCE } from "../../hosts/protocol.ts";
 import type { Machine } from "../../machine.ts";
+import { BoundedMessage, type Ends } from "./bounded.ts";
+import { invocation } from "./invocation.ts";
+import { doubting, salvage } from "./oversized.ts";
 
-export async function serve(protocol: Protocol, surroundings: Machine): Promise<void> {
+const NEWLINE = 10;
+
+export async function serve(args: readonly string[], outer: Machine): Promise<void> {
+  const { protocol, machine: surroundings } = await invocation(outer, args);
   // Left alone, V8 lets a small heap grow past 100 MB, and interprets code that runs only now and then.
   for (const flag of ["--optimize-for-size", "--always-sparkplug"]) setFlagsFromString(flag);
   const chores: (() => void)[] = [];
   const machine: Machine = { ...surroundings, later: (chore) => chores.push(chore) };
   const listeningSince = machine.now();
-  const transport = new StdioServerTransport();
+  const transport = new StdioServerTransport(process.stdin.pipe(boundedLines()));
 
   async function callTool({ id, params }: JSONRPCRequest): Promise<void> {
     const payload = { ...fields(params?.arguments), _meta: params?._meta };
-    const { text } = await answer(protocol, machine, payload, listeningSince).catch(() => SILENCE);
+    const reader = params?.isSalvaged ? doubting(protocol) : protocol;
+    const { text } = await answer(reader, machine, payload, listeningSince).catch(() => SILENCE);
     // Sending fails only once the host has gone.
     await transport
       .send({ jsonrpc: "2.0", id, result: { content: [{ type: "text", text }] } })
@@ -40,4 +48,27 @@ export async function serve(protocol: Protocol, surroundings: Machine): Promise<
     if (isCall) queue = queue.then(() => callTool(message));
     else dispatch?.(message);
   };
+}
+
+/** Passes on whole lines, and for one past the limit what can be salvaged. The transport itself would close. */
+function boundedLines(): Transform {
+  let line = new BoundedMessage();
+  return new Transform({
+    transform(chunk: Buffer, _, done) {
+      for (let start = 0, end = 0; start < chunk.length; start = end) {
+        end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+        line.add(chunk.subarray(start, end));
+        if (chunk[end - 1] !== NEWLINE) break;
+        const whole = line.read();
+        this.push(Buffer.isBuffer(whole) ? whole : salvagedLine(whole));
+        line = new BoundedMessage();
+      }
+      done();
+    },
+  });
+}
+
+function salvagedLine(ends: Ends): string {
+  const { jsonrpc, id, method, params } = salvage(ends, ["params", "arguments"]);
+  return `${JSON.stringify({ jsonrpc, id, method, params: { ...fields(params), isSalvaged: true } })}\n`;
 }

@@ -35,17 +35,17 @@ export const doctorCommand: Register = (program, machine) => {
     });
 };
 
-function describeHost({ id, name, present, installs, problems }: HostReport): string[] {
+function describeHost({ id, name, version, present, installs, problems }: HostReport): string[] {
   if (installs.length === 0) {
     return [`${name}: ${present ? `found, but not set up. Run \`plankeep install ${id}\`.` : "not found"}`];
   }
   const details = installs.flatMap(({ scope, dir, answered }) => [
-    `installed for the ${scope} in ${dir}`,
+    `installed ${scope === "marketplace" ? "from a" : "for the"} ${scope} in ${dir}`,
     ...answered.map((entry) => `the ${entry} entry was fired, and answered`),
   ]);
   const verdict = problems.length === 0 ? "working" : "needs attention";
   return [
-    `${name}: ${verdict}`,
+    `${name}${version ? ` ${version}` : ""}: ${verdict}`,
     ...[...details, ...problems.flatMap(describeProblem)].map((line) => `  ${line}`),
   ];
 }

@@ -1,12 +1,12 @@
 import { sep } from "node:path";
 import { PlankeepError } from "../../error.ts";
-import type { Host } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { applyChange, type Change } from "../../install/change.ts";
 import { copyChanges } from "../../install/copy.ts";
-import { isPresent, runtimesFor, thisNode } from "../../install/discover.ts";
-import { installJob, type Job, removeCopyIfUnused, uninstallJob } from "../../install/install.ts";
-import { hostDir, siteOf } from "../../install/site.ts";
+import { isPresent } from "../../install/discover.ts";
+import { removeCopyIfUnused } from "../../install/install.ts";
+import { installWork, uninstallWork, type Work } from "../../install/request.ts";
+import { chooseRuntimes, recordRuntimes } from "../../install/runtimes.ts";
 import { copyDir, type Machine } from "../../machine.ts";
 import { findProject } from "../../plan/files/project.ts";
 import { DIST } from "../dist.ts";
@@ -14,6 +14,7 @@ import { output, printJson, printPainted } from "../output.ts";
 import { HOST_IDS, hostById } from "./choose.ts";
 import type { InstallOptions } from "./install.ts";
 
+/** A host that cannot take plankeep is left alone, and does not hold up the others. */
 export function install(machine: Machine, ids: readonly string[], options: InstallOptions): void {
   const hosts =
     ids.length > 0 ? [...new Set(ids)].map(hostById) : HOSTS.filter((host) => isPresent(host, machine));
@@ -24,57 +25,81 @@ export function install(machine: Machine, ids: readonly string[], options: Insta
       `Name one of: ${HOST_IDS}.`,
     );
   }
-  const jobs = hosts.map((host) => installJob(host, site(host, machine, options)));
-  const copy = copyChanges(machine, DIST, thisNode());
+  const runtimes = chooseRuntimes(machine, options.runtime);
+  const work = installWork(hosts, machine, projectOf(machine, options), options.entry);
+  const copy = work.jobs.length > 0 ? copyChanges(machine, DIST, runtimes) : [];
   if (!options.dryRun) {
     copy.forEach(applyChange);
-    for (const job of jobs) job.apply();
+    if (copy.length > 0) recordRuntimes(machine, runtimes);
+    apply(work);
   }
   const copied: Change[] = copy[0] ? [{ action: copy[0].action, path: copyDir(machine) + sep }] : [];
-  report(machine, jobs, copied, options, "Already installed.");
+  report(machine, work, copied, options, "Already installed.");
+  if (work.refusals.length > 0) process.exitCode = 1;
 }
 
 export function uninstall(machine: Machine, ids: readonly string[], options: InstallOptions): void {
   const hosts = ids.length > 0 ? [...new Set(ids)].map(hostById) : HOSTS;
-  const jobs = hosts.map((host) => uninstallJob(host, site(host, machine, options)));
-  if (!options.dryRun) for (const job of jobs) job.apply();
+  const work = uninstallWork(hosts, machine, projectOf(machine, options));
+  if (!options.dryRun) apply(work);
   const removed = !options.dryRun && removeCopyIfUnused(machine);
   const copy: Change[] = removed ? [{ action: "remove", path: copyDir(machine) + sep }] : [];
-  const shown = ids.length > 0 ? jobs : jobs.filter(({ changes }) => changes.length > 0);
-  report(machine, shown, copy, options, "Not installed.");
+  const jobs = ids.length > 0 ? work.jobs : work.jobs.filter(({ changes }) => changes.length > 0);
+  report(machine, { ...work, jobs }, copy, options, "Not installed.");
 }
 
-function site(host: Host, machine: Machine, { project, runtime }: InstallOptions) {
-  const root = project ? findProject(machine.cwd, {}) : undefined;
-  return siteOf(host, machine, root, runtimesFor(machine, hostDir(host, machine, root), runtime));
+function projectOf(machine: Machine, { project }: InstallOptions): string | undefined {
+  return project ? findProject(machine.cwd, {}) : undefined;
+}
+
+function apply({ jobs, exclusions }: Work): void {
+  for (const job of jobs) job.apply();
+  exclusions.forEach(applyChange);
 }
 
 function report(
   { home, env }: Machine,
-  jobs: readonly Job[],
+  { jobs, refusals, exclusions }: Work,
   copy: readonly Change[],
   { json, dryRun = false }: InstallOptions,
   whenIdle: string,
 ): void {
   const brief = (changes: readonly Change[]) => changes.map(({ action, path }) => ({ action, path }));
   if (json) {
-    const hosts = jobs.map(({ host, changes, nextStep }) => ({
-      id: host.id,
-      changes: brief(changes),
-      nextStep,
-    }));
-    printJson({ dryRun, hosts, copy: brief(copy) });
+    printJson({
+      dryRun,
+      hosts: jobs.map(({ host, changes, notes, nextStep }) => ({
+        id: host.id,
+        changes: brief(changes),
+        notes,
+        nextStep,
+      })),
+      refused: refusals.map(({ host, cause, fix }) => ({ id: host.id, cause, fix })),
+      copy: brief(copy),
+      git: brief(exclusions),
+    });
     return;
   }
   const { paint } = output(env);
   const line = ({ action, path }: Change) =>
     paint(undefined, `  ${action} ${path.replace(home + sep, `~${sep}`)}`);
-  const lines = jobs.flatMap(({ host, changes, nextStep }) => [
-    paint("bold", host.name),
-    ...(changes.length > 0 ? changes.map(line) : [`  ${whenIdle}`]),
-    ...(nextStep ? [paint("yellow", `  Next: ${nextStep}`)] : []),
-  ]);
-  if (copy.length > 0) lines.push(paint("bold", "The copy of plankeep that hooks run"), ...copy.map(line));
+  const section = (title: string, changes: readonly Change[]) =>
+    changes.length > 0 ? [paint("bold", title), ...changes.map(line)] : [];
+  const lines = [
+    ...jobs.flatMap(({ host, changes, notes = [], nextStep }) => [
+      paint("bold", host.name),
+      ...(changes.length > 0 ? changes.map(line) : [`  ${whenIdle}`]),
+      ...notes.map((note) => paint(undefined, `  Note: ${note}`)),
+      ...(nextStep ? [paint("yellow", `  Next: ${nextStep}`)] : []),
+    ]),
+    ...section("The copy of plankeep that hooks run", copy),
+    ...section("The list that keeps a project install out of git", exclusions),
+    ...refusals.flatMap(({ host, cause, fix }) => [
+      paint("bold", host.name),
+      paint("red", `  Left as it was: ${cause}`),
+      paint(undefined, `  Fix: ${fix}`),
+    ]),
+  ];
   if (lines.length === 0) lines.push(whenIdle);
   if (dryRun) lines.push("", "That was a dry run, and nothing was changed.");
   printPainted(lines);

@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import type { EntryKind } from "../../hosts/setup.ts";
 import type { Register } from "../register.ts";
 import { HOST_IDS } from "./choose.ts";
 
@@ -7,6 +8,7 @@ export interface InstallOptions {
   readonly dryRun?: boolean;
   readonly json?: boolean;
   readonly runtime?: "node" | "bun";
+  readonly entry?: EntryKind;
 }
 
 export const installCommands: Register = (program, machine) => {
@@ -21,6 +23,12 @@ export const installCommands: Register = (program, machine) => {
 
   declare("install", "Set up the skill and hooks in your agent hosts", "those found")
     .addOption(new Option("--runtime <name>", "what runs command hooks").choices(["node", "bun"]))
+    .addOption(
+      new Option("--entry <kind>", "how hooks reach plankeep (default: the fastest that works)").choices([
+        "resident",
+        "command",
+      ]),
+    )
     .action(async (ids: string[], options: InstallOptions) => {
       const { install } = await import("./install-run.ts");
       install(machine, ids, options);

@@ -1,9 +1,9 @@
-import { join } from "node:path";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
 import { protocol } from "./protocol.ts";
-import { diagnose, setup } from "./setup.ts";
+import { diagnose, obstacles, userDir } from "./settings.ts";
+import { packaged, setup } from "./setup.ts";
 
 export const claudeCode: Host = {
   id: "claude-code",
@@ -16,8 +16,12 @@ export const claudeCode: Host = {
   },
   headless,
   extendsPath: true,
-  userDir: ({ env, home }) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
+  userDir,
   protocol,
   setup,
+  // Before that, it loads no plugin from the skills folder.
+  versions: { oldest: "2.1.157" },
+  obstacles,
   diagnose,
+  packaged,
 };

@@ -70,6 +70,7 @@ export const protocol: Protocol = {
   },
   encode,
   sample,
+  checkServer: async (machine) => (await import("./server-check.ts")).checkServer(machine),
 };
 
 /** The model can submit prompts, but only a typed command with `disable-model-invocation` is expanded (2.1.358). */

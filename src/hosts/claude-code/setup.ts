@@ -1,78 +1,96 @@
-import { join } from "node:path";
-import { programPath } from "../../machine.ts";
 import { hookGroup, residentInput } from "../claude-style.ts";
-import { fields } from "../payload.ts";
+import { hookProgram, type Launch, packagedHook, packagedServer, residentServer } from "../launch.ts";
 import {
   bookkeepingRules,
   HOOK_TIMEOUT_SECONDS,
   json,
   listItem,
-  type Problem,
+  type Materials,
+  type PackagedPlugin,
+  type Probe,
   RESIDENT_TOOL,
-  type ReadConfig,
-  residentServer,
   type Setup,
   type Site,
+  under,
 } from "../setup.ts";
 import { protocol } from "./protocol.ts";
+import { marketplacePlugin, SERVER } from "./settings.ts";
+
+const ID = "claude-code";
 
 /** A plugin in the skills folder loads with no further step, and its `bin` is on the agent's PATH (2.1.358). */
 export function setup(site: Site): Setup {
+  const hook = hookProgram(site, ID);
+  const server = site.entry === "resident" ? residentServer(site, ID) : undefined;
   const plugin = {
     ".claude-plugin/plugin.json": json({ name: "plankeep", description: "Working memory for coding agents" }),
-    ".mcp.json": json({ mcpServers: { hooks: residentServer(site, "claude-code") } }),
-    "hooks/hooks.json": json({ hooks: hooks(site) }),
-    "SKILL.md": site.skill,
-    "commands/plan.md": typedOnly(site.command("plan")),
-    "commands/status.md": typedOnly(site.command("status")),
-    "commands/approve.md": typedOnly(site.command("approve")),
-    ...Object.fromEntries(Object.entries(site.launchers).map(([name, text]) => [`bin/${name}`, text])),
+    ...pluginParts(site, hook, server),
+    ...under("bin/", site.launchers),
   };
   const rules = [
     listItem(["permissions", "allow"], "Skill(plankeep)"),
-    ...bookkeepingRules((subcommand) => `Bash(plankeep ${subcommand} *)`),
+    ...["Bash", "PowerShell"].flatMap((shell) =>
+      bookkeepingRules((subcommand) => `${shell}(plankeep ${subcommand} *)`),
+    ),
   ];
   return {
-    files: Object.fromEntries(
-      Object.entries(plugin).map(([name, text]) => [`skills/plankeep/${name}`, text]),
-    ),
+    files: under("skills/plankeep/", plugin),
     entries: { [site.scope === "user" ? "settings.json" : "settings.local.json"]: rules },
     nextStep:
       site.scope === "project"
         ? "Claude Code loads a project's plugin once you trust the folder. Restart it after that."
         : undefined,
-    probes: [
-      { kind: "command", ...hookCommand(site) },
-      { kind: "resident", ...residentServer(site, "claude-code") },
-    ],
+    probes: probes(hook, server),
   };
 }
 
-export function diagnose({ dir }: Site, read: ReadConfig): Problem[] {
-  return ["settings.json", "settings.local.json"].flatMap((name) => {
-    const file = join(dir, name);
-    const { disableAllHooks, enabledPlugins } = read(file);
-    if (disableAllHooks === true)
-      return { cause: "All hooks are switched off.", fix: `Remove disableAllHooks from ${file}.` };
-    if (fields(enabledPlugins)["plankeep@skills-dir"] !== false) return [];
-    return { cause: "The plugin is disabled.", fix: "Run `claude plugin enable plankeep@skills-dir`." };
+/** The parts lie under `dist`, since a `.mcp.json` at the root would also count for anyone who opens a checkout. */
+export const packaged: PackagedPlugin = {
+  files(materials, manifest) {
+    const [root, folder] = [`\${CLAUDE_PLUGIN_ROOT}`, `./dist/${ID}`];
+    const { "SKILL.md": skill = "", ...parts } = pluginParts(
+      materials,
+      packagedHook(root, ID),
+      packagedServer(root, ID),
+    );
+    return {
+      ".claude-plugin/plugin.json": json({
+        ...manifest,
+        skills: `${folder}/skills`,
+        commands: `${folder}/commands`,
+        hooks: `${folder}/hooks/hooks.json`,
+        mcpServers: `${folder}/.mcp.json`,
+      }),
+      ...under(`${folder}/`, { ...parts, "skills/plankeep/SKILL.md": skill }),
+    };
+  },
+  installedAt: marketplacePlugin,
+  // The host skips a plugin in the skills folder whose name is taken (2.1.358).
+  comesFirst: true,
+  probes: (root) => probes(packagedHook(root, ID), packagedServer(root, ID)),
+};
+
+function pluginParts({ skill, commands }: Materials, hook: Launch, server?: Launch): Record<string, string> {
+  const hooks = protocol.events.map((event) => {
+    // The one command that runs before the first call also makes sure that the server is allowed to.
+    const check = server && event.heardBy?.includes("model") ? ["--check-server"] : [];
+    const handler =
+      server && !event.needsCommand
+        ? { type: "mcp_tool", server: SERVER, tool: RESIDENT_TOOL, input: residentInput(protocol, event) }
+        : { type: "command", ...hook, args: [...hook.args, ...check] };
+    return [event.name, [hookGroup({ ...handler, timeout: HOOK_TIMEOUT_SECONDS }, event.matcher)]];
   });
+  const typed = Object.entries(commands).map(([name, text]) => [`commands/${name}.md`, typedOnly(text)]);
+  return {
+    "SKILL.md": skill,
+    "hooks/hooks.json": json({ hooks: Object.fromEntries(hooks) }),
+    ...(server && { ".mcp.json": json({ mcpServers: { hooks: server } }) }),
+    ...Object.fromEntries(typed),
+  };
 }
 
-function hookCommand({ machine, runtime }: Site) {
-  return { command: runtime, args: [programPath(machine, "hook.cjs"), "claude-code"] };
-}
-
-function hooks(site: Site): Record<string, object[]> {
-  const resident = { type: "mcp_tool", server: "plugin:plankeep:hooks", tool: RESIDENT_TOOL };
-  return Object.fromEntries(
-    protocol.events.map((event) => {
-      const hook = event.needsCommand
-        ? { type: "command", ...hookCommand(site) }
-        : { ...resident, input: residentInput(protocol, event) };
-      return [event.name, [hookGroup({ ...hook, timeout: HOOK_TIMEOUT_SECONDS }, event.matcher)]];
-    }),
-  );
+function probes(hook: Launch, server?: Launch): Probe[] {
+  return [{ kind: "command", ...hook }, ...(server ? [{ kind: "resident" as const, ...server }] : [])];
 }
 
 /** Keeps a command out of the model's context and reach. */

@@ -1,8 +1,8 @@
-import { join } from "node:path";
 import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
 import { protocol } from "./protocol.ts";
+import { obstacles, userDir } from "./settings.ts";
 import { setup } from "./setup.ts";
 
 export const codebuddy: Host = {
@@ -13,7 +13,8 @@ export const codebuddy: Host = {
   shell: { conversation: "CODEBUDDY_SESSION_ID", signs: ["CODEBUDDY_CONVERSATION_MESSAGE_ID"] },
   headless,
   extendsPath: false,
-  userDir: ({ env, home }) => env.CODEBUDDY_CONFIG_DIR || join(home, ".codebuddy"),
+  userDir,
   protocol,
   setup,
+  obstacles,
 };

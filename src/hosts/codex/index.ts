@@ -2,8 +2,9 @@ import type { Host } from "../host.ts";
 import { conventions } from "./conventions.ts";
 import { headless } from "./headless.ts";
 import { protocol } from "./protocol.ts";
-import { setup } from "./setup.ts";
-import { diagnose, userDir } from "./trust.ts";
+import { obstacles, userDir } from "./settings.ts";
+import { packaged, setup } from "./setup.ts";
+import { diagnose } from "./trust.ts";
 
 export const codex: Host = {
   id: "codex",
@@ -16,5 +17,9 @@ export const codex: Host = {
   userDir,
   protocol,
   setup,
+  // 0.146 rejects a whole hooks.json over one resident hook.
+  versions: { oldest: "0.146.0", resident: "0.153.0" },
+  obstacles,
   diagnose,
+  packaged,
 };

@@ -7,6 +7,7 @@ import type { HostEvent, Protocol } from "../protocol.ts";
 import { each, local, patch, read, type Tools, todoList, usersShell } from "../tools.ts";
 import { answerOf, promptOf, unpicked } from "../words.ts";
 import { newResults } from "./results.ts";
+import { hasInstalledHooks } from "./settings.ts";
 
 const AGENT_TOOLS =
   "spawn_agent wait_agent send_input send_message followup_task list_agents resume_agent close_agent interrupt_agent";
@@ -64,6 +65,7 @@ export const protocol: Protocol = {
   sourceOf(payload, machine) {
     const conversation = text(payload.session_id);
     if (!conversation) return undefined;
+    if (machine.pluginDir && hasInstalledHooks(machine, text(payload.cwd) ?? machine.cwd)) return undefined;
     return {
       // Each subagent gets a server of its own, so a new one is no sign that the last has crashed.
       ...(payload.hook_event_name === "SubagentStart" && { listeningSince: undefined }),

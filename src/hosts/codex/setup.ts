@@ -1,43 +1,81 @@
 import { hookGroup, residentInput } from "../claude-style.ts";
+import { hookCommandLine, packagedHook, packagedServer, residentServer } from "../launch.ts";
 import {
   HOOK_TIMEOUT_SECONDS,
-  hookCommandLine,
+  json,
   listItem,
+  type PackagedPlugin,
   RESIDENT_TOOL,
-  residentServer,
   type Setup,
   type Site,
+  under,
 } from "../setup.ts";
 import { protocol } from "./protocol.ts";
+import { marketplacePlugin } from "./settings.ts";
 import { TRUST_STEP } from "./trust.ts";
 
+const ID = "codex";
 /** A server gets only the variables that it names. */
 const VARIABLES = [
-  ...["PLAN_ID", "PWF_PLAN_ROOT", "PLANNING_DISABLED", "CODEX_THREAD_ID"],
+  ...["PLAN_ID", "PWF_PLAN_ROOT", "PLANNING_DISABLED", "CODEX_HOME"],
   ...["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"],
 ];
+/** Codex allows these only a few seconds, and warns of a longer timeout. */
+const HURRIED = ["Interrupt", "SessionEnd"];
 
 export function setup(site: Site): Setup {
-  const hooks = protocol.events.map((event) => {
-    const hook = event.needsCommand
-      ? { type: "command", command: hookCommandLine(site, "codex") }
-      : {
-          type: "mcp_tool",
-          server: "plankeep",
-          tool: RESIDENT_TOOL,
-          input: residentInput(protocol, event),
-          ...(event.name !== "Interrupt" && { timeout: HOOK_TIMEOUT_SECONDS }),
-        };
-    return listItem(["hooks", event.name], hookGroup(hook, event.matcher));
-  });
-  const server = { ...residentServer(site, "codex"), env_vars: VARIABLES };
+  // Under one name, a project's server would take the place of the user's own.
+  const name = site.scope === "user" ? "plankeep" : "plankeep-project";
+  const command = hookCommandLine(site, ID);
+  const server = site.entry === "resident" ? residentServer(site, ID) : undefined;
+  const hooks = hookGroups(command, server && name).map(([event, group]) =>
+    listItem(["hooks", event], group),
+  );
+  const table = {
+    path: ["mcp_servers", name],
+    value: { ...server, env_vars: [...VARIABLES, ...site.agentSigns] },
+  };
   return {
     files: { "skills/plankeep/SKILL.md": site.skill },
-    entries: {
-      "hooks.json": hooks,
-      "config.toml": [{ path: ["mcp_servers", "plankeep"], value: server }],
-    },
-    probes: [{ kind: "resident", ...residentServer(site, "codex") }],
+    entries: { "hooks.json": hooks, ...(server && { "config.toml": [table] }) },
+    probes: [{ kind: "command", command }, ...(server ? [{ kind: "resident" as const, ...server }] : [])],
     nextStep: TRUST_STEP,
   };
+}
+
+export const packaged: PackagedPlugin = {
+  files({ skill, agentSigns }, manifest) {
+    const [folder, name] = [`./dist/${ID}`, "plankeep-plugin"];
+    const { command, args } = packagedHook(`"\${PLUGIN_ROOT}"`, ID);
+    const hooks = hookGroups([command, ...args].join(" "), name).map(([event, group]) => [event, [group]]);
+    // A server's arguments have no placeholders, but it can start in the plugin's folder.
+    const server = { ...packagedServer(".", ID), cwd: ".", env_vars: [...VARIABLES, ...agentSigns] };
+    return {
+      ".codex-plugin/plugin.json": json({
+        ...manifest,
+        skills: `${folder}/skills`,
+        hooks: `${folder}/hooks.json`,
+        mcpServers: `${folder}/mcp.json`,
+      }),
+      ...under(`${folder}/`, {
+        "skills/plankeep/SKILL.md": skill,
+        "hooks.json": json({ hooks: Object.fromEntries(hooks) }),
+        "mcp.json": json({ mcpServers: { [name]: server } }),
+      }),
+    };
+  },
+  installedAt: marketplacePlugin,
+  comesFirst: false,
+  probes: (root) => [{ kind: "resident", ...packagedServer(root, ID) }],
+};
+
+function hookGroups(command: string, server: string | undefined): [event: string, group: object][] {
+  return protocol.events.map((event) => {
+    const handler =
+      server && !event.needsCommand
+        ? { type: "mcp_tool", server, tool: RESIDENT_TOOL, input: residentInput(protocol, event) }
+        : { type: "command", command };
+    const timeout = HURRIED.includes(event.name) ? {} : { timeout: HOOK_TIMEOUT_SECONDS };
+    return [event.name, hookGroup({ ...handler, ...timeout }, event.matcher)];
+  });
 }

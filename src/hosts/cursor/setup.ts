@@ -1,11 +1,5 @@
-import {
-  HOOK_TIMEOUT_SECONDS,
-  hookCommandLine,
-  listItem,
-  type Setup,
-  type Site,
-  skillFiles,
-} from "../setup.ts";
+import { hookCommandLine } from "../launch.ts";
+import { HOOK_TIMEOUT_SECONDS, listItem, type Setup, type Site, skillFiles } from "../setup.ts";
 import { protocol } from "./protocol.ts";
 
 export function setup(site: Site): Setup {

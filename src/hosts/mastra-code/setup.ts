@@ -1,9 +1,14 @@
 import { join } from "node:path";
-import { commandFiles, hookCommandLine, listItem, pluginFile, type Setup, type Site } from "../setup.ts";
+import { unquotedHookCommandLine } from "../launch.ts";
+import { commandFiles, listItem, pluginFile, type Setup, type Site } from "../setup.ts";
 import { protocol } from "./protocol.ts";
 
 export function setup(site: Site): Setup {
-  const hook = { type: "command", command: hookCommandLine(site, "mastra-code"), description: "plankeep" };
+  const hook = {
+    type: "command",
+    command: unquotedHookCommandLine(site, "mastra-code"),
+    description: "plankeep",
+  };
   const path = join(site.dir, "plugins", "plankeep");
   const plugin = { enabled: true, source: "local", specifier: path, path, entry: "index.ts" };
   return {

@@ -1,0 +1,116 @@
+/** What in Claude Code's settings decides whether our plugin loads, and whether its server may start. */
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { bestEffort } from "../../error.ts";
+import type { Machine } from "../../machine.ts";
+import { fields, type Payload, text } from "../payload.ts";
+import { hooksSwitchedOff, type Settings, settingsFiles } from "../settings.ts";
+import type { Obstacle, Problem, ReadConfig, Site } from "../setup.ts";
+
+export const SERVER = "plugin:plankeep:hooks";
+
+const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+export function userDir({ env, home }: Machine): string {
+  return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+}
+
+export function obstacles(machine: Machine, project: string | undefined, read: ReadConfig): Obstacle[] {
+  const load = (file: string): Settings => ({ file, values: read(file) });
+  const managed = managedFiles(machine).map(load);
+  const layers = [
+    ...settingsFiles(userDir(machine), project && join(project, ".claude")).map(load),
+    ...managed,
+  ];
+  const exclusive = join(managedDir(machine), "managed-mcp.json");
+  const limitedIn = existsSync(exclusive)
+    ? exclusive
+    : layers.find(({ values }) => limitsServers(values))?.file;
+  const noServer = (file: string): Obstacle => ({
+    stops: "resident",
+    cause: `${file} limits which MCP servers may run.`,
+    fix: "Use `--entry command`, which needs no server.",
+  });
+  return [
+    ...hooksSwitchedOff(layers),
+    ...managed.flatMap(forbidden),
+    ...(limitedIn ? [noServer(limitedIn)] : []),
+  ];
+}
+
+export function diagnose({ machine, dir, scope }: Site, read: ReadConfig): Problem[] {
+  const isDisabled = (file: string) => fields(read(file).enabledPlugins)["plankeep@skills-dir"] === false;
+  if (settingsFiles(dir).some(isDisabled) && !marketplacePlugin(machine, read))
+    return [{ cause: "The plugin is disabled.", fix: "Run `claude plugin enable plankeep@skills-dir`." }];
+  const state = read(join(machine.env.CLAUDE_CONFIG_DIR || machine.home, ".claude.json"));
+  const here = Object.entries(fields(state.projects))
+    .filter(([folder]) => join(machine.cwd, "/").startsWith(join(folder, "/")))
+    .map(([, project]) => fields(project));
+  if (scope === "project" && !here.some(({ hasTrustDialogAccepted }) => hasTrustDialogAccepted))
+    return [
+      {
+        cause: "Claude Code does not trust this project.",
+        fix: "Start it here, trust the folder, and restart it.",
+      },
+    ];
+  if (here.some(({ disabledMcpServers }) => items(disabledMcpServers).includes(SERVER)))
+    return [
+      { cause: "The plugin's server is disabled in this project.", fix: `Enable ${SERVER} under /mcp.` },
+    ];
+  return [];
+}
+
+export function marketplacePlugin(machine: Machine, read: ReadConfig): string | undefined {
+  const files = settingsFiles(userDir(machine), join(machine.cwd, ".claude"));
+  const enabled: Payload = Object.assign({}, ...files.map((file) => read(file).enabledPlugins));
+  const { plugins } = read(join(userDir(machine), "plugins", "installed_plugins.json"));
+  const [, installs] =
+    Object.entries(fields(plugins)).find(([id]) => id.startsWith("plankeep@") && enabled[id]) ?? [];
+  return text(fields(items(installs)[0]).installPath);
+}
+
+/** A list can name a plugin's server only by its exact command, which differs between machines and versions. */
+function limitsServers({ allowedMcpServers, deniedMcpServers }: Payload): boolean {
+  return allowedMcpServers !== undefined || JSON.stringify(deniedMcpServers ?? "").includes("plankeep");
+}
+
+function forbidden({ file, values }: Settings): Obstacle[] {
+  const namesSkillsDir = (list: unknown) => items(list).some((item) => fields(item).source === "skills-dir");
+  const { allowManagedHooksOnly, strictKnownMarketplaces, blockedMarketplaces } = values;
+  if (allowManagedHooksOnly === true) {
+    const fix = "Ask your administrator to enable the plankeep plugin in that file.";
+    const isEnabled = Object.entries(fields(values.enabledPlugins)).some(
+      ([id, on]) => on && id.startsWith("plankeep@"),
+    );
+    return isEnabled ? [] : [{ stops: "all", cause: `${file} allows managed hooks only.`, fix }];
+  }
+  if (
+    namesSkillsDir(blockedMarketplaces) ||
+    (strictKnownMarketplaces && !namesSkillsDir(strictKnownMarketplaces))
+  ) {
+    const fix =
+      'Ask your administrator to allow the source "skills-dir", or a marketplace that has plankeep.';
+    return [{ stops: "install", cause: `${file} blocks plugins in the skills folder.`, fix }];
+  }
+  return [];
+}
+
+function managedFiles(machine: Machine): string[] {
+  const dropIns = join(managedDir(machine), "managed-settings.d");
+  const names = (bestEffort(() => readdirSync(dropIns)) ?? []).filter((name) => name.endsWith(".json"));
+  return [
+    join(managedDir(machine), "managed-settings.json"),
+    ...names.sort().map((name) => join(dropIns, name)),
+  ];
+}
+
+function managedDir({ env, platform = process.platform }: Machine): string {
+  return env.CLAUDE_CODE_MANAGED_SETTINGS_PATH || (MANAGED_DIRS[platform] ?? "/etc/claude-code");
+}
+
+function items(list: unknown): unknown[] {
+  return Array.isArray(list) ? list : [];
+}

@@ -1,0 +1,58 @@
+/** What in Codex's config decides whether hooks run, and whether our server may start. */
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { bestEffort } from "../../error.ts";
+import { isWindows, type Machine } from "../../machine.ts";
+import { findProject } from "../../plan/files/project.ts";
+import { fields } from "../payload.ts";
+import type { Obstacle, ReadConfig } from "../setup.ts";
+
+export function userDir({ env, home }: Machine): string {
+  return env.CODEX_HOME || join(home, ".codex");
+}
+
+export function userConfig(machine: Machine): string {
+  return join(userDir(machine), "config.toml");
+}
+
+export function obstacles(machine: Machine, project: string | undefined, read: ReadConfig): Obstacle[] {
+  const system = isWindows(machine) ? join(machine.env.ProgramData ?? "", "OpenAI", "Codex") : "/etc/codex";
+  const files = [userConfig(machine), ...(project ? [join(project, ".codex", "config.toml")] : [])];
+  return [...files, join(system, "requirements.toml")].flatMap((file): Obstacle[] => {
+    const { features, mcp_servers, allow_managed_hooks_only } = read(file);
+    const { hooks, codex_hooks } = fields(features);
+    if ((hooks ?? codex_hooks) === false || allow_managed_hooks_only === true)
+      return [{ stops: "all", cause: `${file} switches hooks off.`, fix: "Have them switched on there." }];
+    // Among an administrator's requirements, a table of servers is an allow-list.
+    const isLimited = files.includes(file)
+      ? fields(fields(mcp_servers).plankeep).enabled === false
+      : mcp_servers;
+    const fix = "Use `--entry command`, which needs no server.";
+    return isLimited
+      ? [{ stops: "resident", cause: `${file} keeps plankeep's MCP server from running.`, fix }]
+      : [];
+  });
+}
+
+const installedIn = new Map<string, boolean>();
+
+/** Codex would run a plugin's hooks and installed ones alike. It reads them once, so this does too. */
+export function hasInstalledHooks(machine: Machine, cwd: string): boolean {
+  const hasOurs = (dir: string) =>
+    bestEffort(() => readFileSync(join(dir, "hooks.json")).includes("plankeep"));
+  if (!installedIn.has(cwd))
+    installedIn.set(cwd, [userDir(machine), join(findProject(cwd, {}), ".codex")].some(hasOurs));
+  return installedIn.get(cwd) === true;
+}
+
+export function marketplacePlugin(machine: Machine, read: ReadConfig): string | undefined {
+  const plugins = Object.entries(fields(read(userConfig(machine)).plugins));
+  const [id] =
+    plugins.find(([id, plugin]) => id.startsWith("plankeep@") && fields(plugin).enabled !== false) ?? [];
+  if (!id) return undefined;
+  const versions = join(userDir(machine), "plugins", "cache", id.slice("plankeep@".length), "plankeep");
+  const newest = bestEffort(() => readdirSync(versions))
+    ?.sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+    .at(-1);
+  return newest && join(versions, newest);
+}

@@ -1,0 +1,26 @@
+@echo off
+rem Starts plankeep for hooks on Windows, with the Node that installed it or else the one on PATH.
+setlocal
+set "node=@NODE@"
+if not exist "%node%" for %%n in (node.exe) do set "node=%%~$PATH:n"
+if not defined node goto missing
+if "%~1"=="hook" goto hook
+if "%~1"=="serve" goto serve
+"%node%" "%~dp0..\dist\plankeep.cjs" %*
+exit /b
+
+:hook
+set "runtime=@HOOK_RUNTIME@"
+if not exist "%runtime%" set "runtime=%node%"
+"%runtime%" "%~dp0..\dist\hook.cjs" %2 %3 %4
+exit /b
+
+:serve
+"%node%" @SERVER_FLAG@ "%~dp0..\dist\serve.cjs" %2 %3 %4
+exit /b
+
+:missing
+set "notice=plankeep is off, because it found no Node 20.12 or later. Install one, then run: npx plankeep install"
+if not "%~1"=="hook" (>&2 echo %notice%& exit /b 127)
+findstr SessionStart >nul 2>&1 && (echo {"systemMessage":"%notice%"}) || echo {}
+exit /b 0
