@@ -3,8 +3,10 @@
 export type { PlanReport, Update } from "./actions/report.ts";
 export { PlankeepError } from "./error.ts";
 export { createPlan, editPlan, type Plankeep, plankeep } from "./library.ts";
-export { changeStatus, type Edited, type Editor, type StatusChange } from "./plan/editing/edit.ts";
-export { addNote, addPhase, extendPhase } from "./plan/editing/extend.ts";
+export type { Edited, Editor } from "./plan/editing/edit.ts";
+export { addPhase, extendPhase } from "./plan/editing/extend.ts";
+export { addNote } from "./plan/editing/notes.ts";
+export { changeStatus, type StatusChange } from "./plan/editing/status.ts";
 export type { NewPhase, NewPlan, NewTask } from "./plan/editing/template.ts";
 export { placeById } from "./plan/files/choose.ts";
 export { everyPlace } from "./plan/files/discover.ts";

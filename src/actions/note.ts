@@ -65,7 +65,7 @@ async function noteInPlan(
   { kind, text, source }: NoteInput,
 ): Promise<Saved> {
   const [{ addNote }, { changePlan }] = await Promise.all([
-    import("../plan/editing/extend.ts"),
+    import("../plan/editing/notes.ts"),
     import("./change.ts"),
   ]);
   const file = place.sideFile ?? place.file;

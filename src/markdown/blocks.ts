@@ -18,20 +18,46 @@ export interface Block extends Span {
   readonly group: number;
   /** Where the block ends, along with everything nested in it. */
   end: number;
+  /** Where the code and comments that follow it end, if any do. */
+  tail?: number;
+  /** Its neighbours within one paragraph. */
+  next?: Block;
+  previous?: Block;
   /** A heading's level, and 0 for other blocks. */
   readonly level: number;
+}
+
+/** A code fence or a comment. */
+export interface Hidden {
+  readonly kind: "fence" | "comment";
+  readonly at: number;
+  readonly end: number;
+  readonly isClosed: boolean;
+}
+
+export interface Document {
+  /** The lines that carry content, in order. Code, comments and rules are left out. */
+  readonly blocks: Block[];
+  readonly hidden: Hidden[];
 }
 
 const OPENING = /^[\s>]*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|-(?=\[|\*\*)|•\s*)?/;
 const FIELD = /^[^:：\d]{1,24}[:：]/;
 
-/** The lines that carry content, in order. Code, comments and rules are left out. */
-export function readBlocks(original: string): Block[] {
+/** Words, and not the start of a field or a numbered title. */
+const RUNS_ON = /^(?![^:：(]{1,24}[:：]|\S+ ?\d+ ?[—–.-] )[\w(`"\u00c0-\u1fff\u3040-\ud7ff]/;
+
+export function readBlocks(text: string): Block[] {
+  return readDocument(text).blocks;
+}
+
+export function readDocument(original: string): Document {
   // One character for one, so that offsets still hold.
   const source = original.replace(/[\u00a0\u3000\ufeff]/g, " ");
   const { starts, ends } = linesOf(source);
   const textOf = (line: number) => source.slice(starts[line], ends[line]);
   const blocks: Block[] = [];
+  const hidden: Hidden[] = [];
   const items: Block[] = [];
   const groups: number[] = [];
 
@@ -51,6 +77,9 @@ export function readBlocks(original: string): Block[] {
       group,
       end,
       level,
+      tail: undefined,
+      next: undefined,
+      previous: undefined,
     };
     parent?.children.push(block);
     blocks.push(block);
@@ -62,13 +91,23 @@ export function readBlocks(original: string): Block[] {
   }
 
   function addParagraph(first: number, stop: number): void {
-    for (let line = first; line < stop; line++) {
-      const item = items.at(-1);
-      if (startsOn(line, item)) continue;
-      // Markdown folds an unindented line into the item above, which is seldom what its writer meant.
-      const isIndented = item && /^[\s>]/.test(textOf(line));
-      add(line, "line", first, isIndented ? item : undefined);
+    let item = items.at(-1);
+    let previous = startsOn(first, item) ? item : undefined;
+    for (let line = previous ? first + 1 : first; line < stop; line++) {
+      // Markdown folds any unindented line into the item above, which for a field is not what its writer meant.
+      if (item && !/^[\s>]/.test(textOf(line)) && !RUNS_ON.test(textOf(line))) item = previous = undefined;
+      const block = add(line, "line", first, item);
+      if (previous) previous.next = block;
+      block.previous = previous;
+      previous = block;
     }
+  }
+
+  function hide(kind: Hidden["kind"], first: number, stop: number, isClosed: boolean): void {
+    const end = endOf(first, stop);
+    hidden.push({ kind, at: starts[first] as number, end, isClosed });
+    const last = blocks.at(-1);
+    if (last) last.tail = end;
   }
 
   function endOf(first: number, stop: number): number {
@@ -111,6 +150,17 @@ export function readBlocks(original: string): Block[] {
       case "paragraph_open":
         addParagraph(first, stop);
         break;
+      case "fence": {
+        const closer = stop - first > 1 ? textOf(stop - 1).replace(/^[\s>]+|\s+$/g, "") : "";
+        hide("fence", first, stop, closer.startsWith(markup) && !/[^`~]/.test(closer));
+        break;
+      }
+      case "html_block":
+        if (textOf(first).includes("<!--")) hide("comment", first, stop, textOf(stop - 1).includes("-->"));
+        break;
+      case "code_block":
+        (blocks.at(-1) ?? { tail: 0 }).tail = endOf(first, stop);
+        break;
       case "heading_open": {
         const isUnderlined = markup[0] !== "#";
         // A rule typed straight under a paragraph or a field is meant as a rule.
@@ -120,7 +170,7 @@ export function readBlocks(original: string): Block[] {
       }
     }
   });
-  return blocks;
+  return { blocks, hidden };
 }
 
 /** A row's cells, without their padding. */

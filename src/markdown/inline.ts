@@ -1,21 +1,26 @@
-/** Between Markdown and plain text, within one line. Code spans pass through untouched both ways. */
+/** Between Markdown and plain text, within one line. */
 
-const CODE_SPAN = /(?<![`\\])(`[^`]+`)(?!`)/;
+const CODE_SPAN = /(?<![`\\])(`[^`]+`|`` `[^` ]+` ``)(?!`)/;
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " " };
+const TAG = /<[a-z/?]/i;
+const EMPHASIS = /(`[^`]+`)|(?<![^\s(])([*_])(?![\s*_./])([^*_`]+)(?<![\s/\\])\2(?![^\s.,;:!?)])/g;
 
-/** What a line says, without comments, bold or strike-through. */
+/** What a line says, without comments, emphasis or strike-through. */
 export function plainText(markdown: string): string {
   if (!/[*~<&_\\]/.test(markdown)) return oneLine(markdown);
   const bare = blankComments(markdown)
     .replace(/(`[^`]+`)|~~/g, "$1")
-    .replace(/(?<![\w/*])\*\*(?![\s/])((?:`[^`]+`|[^*`])+)(?<![\s/])\*\*/g, "$1");
-  return oneLine(outsideCode(bare, (text) => text.replace(/&(?:[a-z]{2,4}|#\d{1,7});|\\\|/g, decode)));
+    .replace(/(?<![\w/*\\])\*\*(?![\s/])((?:`[^`]+`|[^*`])+)(?<![\s/\\])\*\*/g, "$1")
+    .replace(EMPHASIS, "$1$3");
+  const unescaped = (text: string) => text.replace(/&(?:[a-z]{2,4}|#\d{1,7});|\\[|*_]/g, decode);
+  return oneLine(mapParts(bare, unescaped, unshielded));
 }
 
 /** Puts spaces where comments were, so that offsets still hold. One at the end is dropped. */
 export function blankComments(markdown: string): string {
   if (!markdown.includes("<!--")) return markdown;
-  const blank = (comment: string, code?: string) => code ?? " ".repeat(comment.length);
+  const blank = (comment: string, code?: string) =>
+    code ?? (comment.endsWith("-->") ? " ".repeat(comment.length) : comment);
   return markdown.replace(/(`[^`]+`)|<!--.*?(?:-->|$)/gs, blank).trimEnd();
 }
 
@@ -31,15 +36,26 @@ export function oneLine(text: string): string {
 export function asMarkdown(raw: string, read: (markdown: string) => string | undefined = plainText): string {
   const text = oneLine(raw);
   const escaping = (special: RegExp) => text.replace(special, encode);
+  const shielded = (part: string) =>
+    part
+      .split(" ")
+      .map((word) =>
+        TAG.test(word) && !word.includes("`")
+          ? asCode(word)
+          : word.replace(/&(?=#?\w+;)|<(?=[a-z/!?])|!(?=\[)|\\(?=[|*_])/gi, encode),
+      )
+      .join(" ");
+  const plain = mapParts(text, shielded, (code) => (unshielded(code) === code ? code : asCode(code)));
   const attempts = [
-    () => outsideCode(text, (part) => part.replace(/&(?=#?\w+;)|<(?=[a-z/!?])|!(?=\[)|\\(?=\|)/gi, encode)),
-    () => escaping(/[&<!\\*~`([]/g),
+    () => plain,
+    () => mapParts(plain, (part) => part.replace(/[*_]/g, "\\$&")),
+    () => escaping(/[&<!\\*_~`([]/g),
     () => escaping(/[^\p{L}\p{N} ,.'"/]|,$/gu),
   ];
   for (const attempt of attempts) {
     const markdown = attempt()
       .replace(/^(?:[#>|•]|[-+*=_](?=[-+*=_ ]|$)|-(?=\[)|`(?=``)|~(?=~~)|\[(?=[^\]]*\]:))/, encode)
-      .replace(/(?<=^\d{1,9})[.)](?= |$)|\p{Cc}|#$/gu, encode);
+      .replace(/(?<=^\d{1,9})[.)](?= |$)|[\p{Cc}\ufffd]|#$/gu, encode);
     // Even in a code span: a stray backtick elsewhere on the line could turn it into a comment.
     if (!markdown.includes("<!--") && read(markdown) === text) return markdown;
   }
@@ -52,16 +68,26 @@ export function asCode(command: string): string {
   return fence.length > 1 ? `${fence} ${command} ${fence}` : `${fence}${command}${fence}`;
 }
 
+export function asRow(cells: readonly string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+}
+
 /** A run of backticks that is longer than any in the text. */
 export function fenceFor(text: string, shortest: number): string {
   const runs = text.match(/`+/g) ?? [];
   return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }
 
-function outsideCode(text: string, change: (part: string) => string): string {
+/** A word such as Promise<User> is written in a code span, where it renders and where `grep` finds it. */
+function unshielded(code: string): string {
+  const word = code.startsWith("``") ? code.slice(3, -3) : code.slice(1, -1);
+  return TAG.test(word) && !word.includes(" ") ? word : code;
+}
+
+function mapParts(text: string, prose: (part: string) => string, code = (part: string) => part): string {
   return text
     .split(CODE_SPAN)
-    .map((part, index) => (index % 2 ? part : change(part)))
+    .map((part, index) => (index % 2 ? code(part) : prose(part)))
     .join("");
 }
 
@@ -70,7 +96,7 @@ function encode(character: string): string {
 }
 
 function decode(entity: string): string {
-  if (entity === "\\|") return "|";
+  if (entity[0] === "\\") return entity.slice(1);
   const code = Number(entity.slice(2, -1));
   return entity[1] === "#" && code <= 0x10ffff ? String.fromCodePoint(code) : (ENTITIES[entity] ?? entity);
 }

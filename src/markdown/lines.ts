@@ -27,3 +27,13 @@ export function firstIndex<T>(things: readonly T[], isReached: (thing: T) => boo
 function isBreak(character: string | undefined): boolean {
   return character === "\n" || character === "\r";
 }
+
+/** Gives the number, from 1, of the line that an offset is on. Offsets must come in order. */
+export function lineCounter(source: string): (at: number) => number {
+  let [line, counted] = [1, 0];
+  return (at) => {
+    line += source.slice(counted, at).match(/\r\n?|\n/g)?.length ?? 0;
+    counted = at;
+    return line;
+  };
+}

@@ -1,12 +1,16 @@
 /** Changes to a text, carried over to the bytes that it was decoded from. */
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { PlankeepError } from "../error.ts";
 import type { Span } from "./blocks.ts";
+import { lineEnd, lineStart } from "./lines.ts";
 
 export interface Splice {
   readonly at: number;
   readonly length: number;
   /** Written with `\n`, which becomes the file's own line end. */
   readonly text: string;
+  /** It takes out whole lines, with all that is on them. */
+  readonly takesLines?: boolean;
 }
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
@@ -19,6 +23,17 @@ export function replace({ at, text: old }: Span, text: string): Splice {
 
 export function insert(at: number, text: string): Splice {
   return { at, length: 0, text };
+}
+
+/** Takes out the lines from `at` to `end`, with the narrower of the gaps on either side. */
+export function cutLines(source: string, at: number, end: number): Splice {
+  const start = lineStart(source, at);
+  const previous = source.slice(0, start).trimEnd().length;
+  const next = source.length - source.slice(end).trimStart().length;
+  const [before, after] = [lineEnd(source, previous), lineStart(source, next)];
+  const takesGapBefore = next === source.length || (previous > 0 && start - before <= after - end);
+  const [from, to] = takesGapBefore ? [previous > 0 ? before : 0, end] : [start, after];
+  return { at: from, length: to - from, text: "", takesLines: true };
 }
 
 export function encodingOf(bytes: Uint8Array): Encoding {
@@ -40,38 +55,41 @@ export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-/** Copies every byte outside the splices, so that bytes which are not valid text survive too. */
-export function spliceBytes(bytes: Uint8Array, source: string, splices: readonly Splice[]): Buffer {
-  const encoding = encodingOf(bytes);
-  const lineEnd = lineEndOf(source);
-  const parts: Uint8Array[] = [];
-  let [position, copied] = [0, 0];
-  let offset = getBOMEncoding(bytes) ? encodeText("\ufeff", encoding).length : 0;
-
-  function advanceTo(target: number): number {
-    const passed = source.slice(position, target);
-    offset = encoding === "utf-8" ? afterUtf8(bytes, offset, passed) : offset + 2 * passed.length;
-    position = target;
-    return offset;
-  }
-
-  for (const { at, length, text } of splices.toSorted((a, b) => a.at - b.at)) {
-    parts.push(bytes.subarray(copied, advanceTo(Math.max(at, position))));
-    parts.push(encodeText(text.replaceAll("\n", lineEnd), encoding));
-    copied = advanceTo(Math.max(at + length, position));
-  }
-  return Buffer.concat([...parts, bytes.subarray(copied)]);
+export function isValidText(bytes: Uint8Array): boolean {
+  return isFaithful(bytes, decodeText(bytes));
 }
 
-/** A replacement character stands for one to three bytes, so each is measured in the bytes themselves. */
-function afterUtf8(bytes: Uint8Array, start: number, text: string): number {
-  const [first = "", ...rest] = text.split(REPLACEMENT);
-  return rest.reduce((offset, valid) => {
-    const width = [3, 2].find(
-      (size) =>
-        offset + size <= bytes.length &&
-        Buffer.from(bytes.subarray(offset, offset + size)).toString() === REPLACEMENT,
-    );
-    return offset + (width ?? 1) + Buffer.byteLength(valid);
-  }, start + Buffer.byteLength(first));
+/** Writing into bytes that are not valid text would leave the file in two encodings. */
+export function refuseInvalidText(bytes: Uint8Array): void {
+  if (isValidText(bytes)) return;
+  throw new PlankeepError(
+    "invalid-text",
+    `The file is not valid ${encodingOf(bytes).toUpperCase()} text, so nothing was written.`,
+    "Save it as UTF-8 and try again.",
+  );
+}
+
+/** Changes no other byte. */
+export function spliceBytes(bytes: Uint8Array, source: string, splices: readonly Splice[]): Buffer {
+  if (!isFaithful(bytes, source)) refuseInvalidText(bytes);
+  return encodeLike(bytes, spliceText(source, splices));
+}
+
+export function spliceText(source: string, splices: readonly Splice[]): string {
+  const lineBreak = lineEndOf(source);
+  let [result, copied] = ["", 0];
+  for (const { at, length, text } of splices.toSorted((a, b) => a.at - b.at)) {
+    result += source.slice(copied, Math.max(at, copied)) + text.replace(/\r?\n/g, lineBreak);
+    copied = Math.max(at + length, copied);
+  }
+  return result + source.slice(copied);
+}
+
+/** NUL is what UTF-16 with no byte-order mark looks like. */
+function isFaithful(bytes: Uint8Array, text: string): boolean {
+  return !text.includes("\0") && (!text.includes(REPLACEMENT) || encodeLike(bytes, text).equals(bytes));
+}
+
+function encodeLike(model: Uint8Array, text: string): Buffer {
+  return encodeText(getBOMEncoding(model) ? `\ufeff${text}` : text, encodingOf(model));
 }

@@ -1,5 +1,9 @@
 export type Status = "pending" | "in_progress" | "complete" | "blocked" | "skipped";
 
+/** Whose plan a file is. `markdown` is one in no known place, or in a place that several tools share. */
+export type Format =
+  "plankeep" | "spec-kit" | "openspec" | "kiro" | "superpowers" | "cursor" | "execplan" | "markdown";
+
 export interface Task {
   /** The file's own id, or else a position: `2.3` is the third task of the second phase. */
   readonly id: string;
@@ -10,6 +14,8 @@ export interface Task {
   readonly status: Status;
   /** Why it is blocked. */
   readonly reason?: string;
+  /** It comes after all other work. */
+  readonly optional?: boolean;
 }
 
 /** The command that proves a phase, and how its latest run went. */
@@ -35,11 +41,12 @@ export interface Phase {
   readonly position?: string;
   /** One line that, like a task's text, stays the same as work moves on. */
   readonly title: string;
-  /** The number that the file gives it, where that is not its id, as in a plan that starts at phase 0. */
-  readonly number?: string;
   readonly status: Status;
   readonly reason?: string;
+  readonly optional?: boolean;
   readonly tasks: readonly Task[];
+  /** The plain bullets of a phase that has no tasks. They have no status, and hooks never repeat them. */
+  readonly steps?: readonly string[];
   readonly checks: readonly Check[];
 }
 
@@ -61,7 +68,9 @@ export const DOUBTS = {
   "unclosed-fence": "a code fence that is never closed",
   "unclosed-comment": "a comment that is never closed",
   "unknown-box": "a box whose meaning is unknown",
-  "open-box": "an open box that belongs to no phase",
+  "open-box": "an open box that is not among the plan's open tasks",
+  contradiction: "a summary that calls a pending phase complete",
+  "invalid-text": "text that is not valid in the file's encoding",
 };
 
 export interface Doubt {
@@ -90,16 +99,21 @@ export function isOpen({ status }: { readonly status: Status }): boolean {
   return status !== "complete" && status !== "skipped";
 }
 
-/** The first phase in progress, else the first that can be worked on, else the first that is blocked. */
+/** A phase that is marked complete may still have an open task. One that is skipped takes its tasks with it. */
+export function hasOpenWork(phase: Phase): boolean {
+  return isOpen(phase) || (phase.status === "complete" && phase.tasks.some(isOpen));
+}
+
+/** The first phase in progress, else the first pending, else the first blocked, else the first with anything open. */
 export function currentPhase({ phases }: Plan): Phase | undefined {
-  const firstWith = (status: Status) => phases.find((phase) => phase.status === status);
-  return firstWith("in_progress") ?? firstWith("pending") ?? firstWith("blocked");
+  const firstWith = (status: Status) => phases.find((phase) => phase.status === status && !phase.optional);
+  return firstWith("in_progress") ?? firstWith("pending") ?? firstWith("blocked") ?? phases.find(hasOpenWork);
 }
 
 export function isFinished(plan: Plan): boolean {
   if (plan.doubts.length > 0) return false;
   if (plan.phases.length === 0) return plan.status === "complete" || !plan.goal;
-  return !plan.phases.some((phase) => isOpen(phase) || phase.tasks.some(isOpen));
+  return !plan.phases.some(hasOpenWork);
 }
 
 /** Marked complete although one of its checks has no pass on record. */
@@ -117,7 +131,11 @@ export function itemsOf({ phases }: Plan): (Phase | Task)[] {
   return items;
 }
 
-export function textOf(item: Phase | Task): string {
+export function notesOf({ rules, decisions, errors }: Plan): Note[] {
+  return [...rules, ...decisions, ...errors];
+}
+
+export function textOf(item: Phase | Task | Note): string {
   return "text" in item ? item.text : item.title;
 }
 

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { applyEdits, changeStatus } from "../../src/plan/editing/edit.ts";
-import { addNote, addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
+import { applyEdits } from "../../src/plan/editing/edit.ts";
+import { addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
+import { addNote } from "../../src/plan/editing/notes.ts";
+import { changeStatus } from "../../src/plan/editing/status.ts";
 import { DIALECTS, ENCODINGS } from "./dialects.ts";
 
 const edit = (text, ...editors) => applyEdits(Buffer.from(text), editors).bytes.toString();
@@ -66,13 +68,16 @@ describe.each(Object.entries(ENCODINGS))("%s", (_, encode) => {
   });
 });
 
-test("bytes that are not valid text survive, on the edited line too", () => {
-  const file = (box, remark) =>
-    Buffer.from(
-      `# caf\xe9 \xf0\x9f\x98 \xef\xbf\xbd\n## Phase 1: A\n- [${box}] \xe4\xb8 \xff\xfe a${remark}\n- [ ] b\r\n`,
-      "latin1",
-    );
-  expect(applyEdits(file("x", ""), [set("1.1", "skipped")]).bytes).toEqual(file(" ", " (skipped)"));
+test.each([
+  ["Latin-1", Buffer.from("## Phase 1: caf\xe9\n- [ ] a\n", "latin1")],
+  ["UTF-16 with no byte-order mark", Buffer.from("## Phase 1: A\n- [ ] a\n", "utf16le")],
+])("nothing is written into %s", (_, bytes) => {
+  expect(() => applyEdits(bytes, [set("1", "complete")])).toThrow(/not valid UTF-8/);
+});
+
+test("nothing is written in the middle of a merge", () => {
+  const text = "## Phase 1: A\n<<<<<<< HEAD\n- [x] a\n=======\n- [ ] a\n>>>>>>> x\n";
+  expect(() => edit(text, set("1", "complete"))).toThrow("line 2 has a merge conflict marker");
 });
 
 describe.each(Object.entries(DIALECTS))("additions in the %s dialect", (dialect, text) => {
@@ -112,4 +117,50 @@ test("a new task reopens a complete phase", () => {
 
 test("an edit that would not read back is refused", () => {
   expect(() => edit("# T\n```\nnever closed\n", addNote("errors", "lost"))).toThrow(/would not read back/);
+});
+
+test("ticking a task leaves its words alone", () => {
+  expect(edit("## Phase 1: A\n- [ ] Add order state: shipped\n", set("1.1", "complete"))).toContain(
+    "- [x] Add order state: shipped\n",
+  );
+});
+
+test("a word that looks like a tag is written as code, where grep finds it", () => {
+  const { bytes, added } = applyEdits(Buffer.from(DIALECTS.template), [
+    extendPhase("3", ["Return Promise<User> now"]),
+  ]);
+  expect(bytes.toString()).toContain("- [ ] Return `Promise<User>` now\n");
+  expect(added).toMatchObject([{ text: "Return Promise<User> now" }]);
+});
+
+test("a new task does not become a part of the last one", () => {
+  const text = "### Phase 1: A\n- [ ] parent\n\t- [ ] kid\n";
+  expect(edit(text, extendPhase("1", ["other"]))).toBe(`${text}- [ ] other\n`);
+});
+
+test("a new phase goes after the last one's code", () => {
+  const text = "## Phase 1: A\n- [ ] a\n\n```\ncode\n```\n";
+  expect(edit(text, addPhase({ title: "B", tasks: [{ text: "b" }] }))).toBe(
+    `${text}\n## Phase 2: B\n- [ ] b\n`,
+  );
+});
+
+test("every place that repeats a status follows it", () => {
+  const file = (overall, current, first, second) =>
+    `# T\n**Status:** ${overall}\n## Current Phase\n${current}\n## Overview\n| Phase | Status |\n|-|-|\n| 1. Sketching | ${first} |\n| 2. Making | ${second} |\n## Phase 1: Design\n- Status: ${first}\n## Phase 2: Build\n- Status: ${second}\n`;
+  const begun = file("in_progress", "Phase 1: Design", "pending", "pending");
+  const halfway = file("in_progress", "Phase 2: Build", "complete", "pending");
+  expect(edit(begun, set("1", "complete"))).toBe(halfway);
+  expect(edit(halfway, set("2", "complete"))).toBe(
+    file("complete", "Phase 2: Build", "complete", "complete"),
+  );
+});
+
+test("a rule goes above the work, and a decision has its date", () => {
+  const editors = [addNote("rules", "Keep the API"), addNote("decisions", "A queue", "2027-01-03")];
+  const { bytes, after } = applyEdits(Buffer.from("# T\n\n## Phase 1: A\n- [ ] a\n"), editors);
+  expect(bytes.toString()).toBe(
+    "# T\n\n## Rules\n- R1: Keep the API\n\n## Phase 1: A\n- [ ] a\n\n## Decisions Made\n- D1: A queue (2027-01-03)\n",
+  );
+  expect(after.decisions).toEqual([{ id: "D1", text: "A queue", date: "2027-01-03" }]);
 });

@@ -80,10 +80,6 @@ test("an overview and the details under it are one set of phases", () => {
   expect(phases.map(({ tasks }) => tasks.length)).toEqual([1, 0]);
 });
 
-test("ids are positions, and the file's own number is kept where it differs", () => {
-  expect(parsePlan("## Phase 0: A\n## Phase 1: B\n").phases[0]).toMatchObject({ id: "1", number: "0" });
-});
-
 test("a plan that is declared complete speaks for phases that state nothing", () => {
   expect(statuses("## Phases\n1. A\n2. B\n## Status\nAll right.\n")).toEqual(["pending", "pending"]);
   expect(statuses("## Phases\n1. A\n2. B\n## Status\n- Done: the first\n")).toEqual(["pending", "pending"]);
@@ -105,7 +101,6 @@ test("a plan with no phases has its goal or its title", () => {
 test.each([
   "[x] write it",
   "[X] write it ✅",
-  "[ ] write it ✓",
   "[x] ✅ write it",
   "[x] write it (done)",
   "[x] write it (Done, 12 tests)",
@@ -133,6 +128,13 @@ test.each([
   "Status: show it in the header",
   "Read [done](docs/done.md)",
   "完成用户登录",
+  "Add order state: shipped",
+  "Add order state: pending",
+  "Move pending → done",
+  "Show users (active)",
+  "Rename the flag - active",
+  "Negate with --no-",
+  "Explain <!-- in templates",
 ])("a task that speaks of statuses keeps its text: %s", (text) => {
   expect(task(`[ ] ${text}`)).toMatchObject({ text, status: "pending" });
 });

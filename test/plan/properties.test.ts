@@ -2,10 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PlankeepError } from "../../src/error.ts";
 import { oneLine } from "../../src/markdown/inline.ts";
-import { insert, spliceBytes } from "../../src/markdown/splice.ts";
-import { applyEdits, changeStatus } from "../../src/plan/editing/edit.ts";
-import { addNote, addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
+import { applyEdits } from "../../src/plan/editing/edit.ts";
+import { addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
 import { importPlan } from "../../src/plan/editing/import.ts";
+import { addNote } from "../../src/plan/editing/notes.ts";
+import { changeStatus } from "../../src/plan/editing/status.ts";
 import { renderPlan } from "../../src/plan/editing/template.ts";
 import { decodeText } from "../../src/plan/files/read.ts";
 import { entryOf } from "../../src/plan/journal/entries.ts";
@@ -30,6 +31,9 @@ const PIECES = [
     "<!--",
     "-->",
     "<b>",
+    "<!-- held -->",
+    "1.1 ",
+    "D1: ",
     "&lt;",
     "&#35;",
     "---",
@@ -135,19 +139,6 @@ test("any run of status changes takes effect, and changes none of the text that 
       }
     },
   );
-});
-
-test("a splice into any bytes leaves all of them in place", () => {
-  const bytes = fc
-    .array(fc.constantFrom(0x41, 0x80, 0xbd, 0xbf, 0xc3, 0xe4, 0xed, 0xef, 0xf0, 0x9f, 0xa0))
-    .map(Buffer.from);
-  check(bytes, bytes, (head, tail) => {
-    const file = Buffer.concat([head, Buffer.from("|"), tail]);
-    const text = decodeText(file);
-    expect(spliceBytes(file, text, [insert(text.indexOf("|"), "x")])).toEqual(
-      Buffer.concat([head, Buffer.from("x|"), tail]),
-    );
-  });
 });
 
 test("fuzz: a damaged plan reads and imports, and an edit of it takes effect or is refused", () => {

@@ -54,10 +54,9 @@ function phaseView(
   isCurrent: boolean,
   { seal, verdictOf }: Reading,
 ): Markup {
-  const { id, number, title, status, checks } = phase;
+  const { id, title, status, checks } = phase;
   const { done, skipped, total } = tallyOf(phase.tasks);
   const chips = [
-    number !== undefined && chip("plain", `numbered ${number} in the file`),
     seal.holds("title", title) && chip("held", "held"),
     isUnverified(phase, verdictOf) && chip("warn", "unverified"),
   ];

@@ -1,40 +1,48 @@
-/** Additions to a plan, each modelled on what the file already has. */
+/** New phases and tasks, each modelled on what the file already has. */
 import { PlankeepError } from "../../error.ts";
-import { type Block, cellsOf, type Span, spanEnd } from "../../markdown/blocks.ts";
-import { asCode, asMarkdown, oneLine, plainText } from "../../markdown/inline.ts";
+import { cellsOf, type Span, spanEnd } from "../../markdown/blocks.ts";
+import { asCode, asRow, oneLine } from "../../markdown/inline.ts";
 import { insert, replace, type Splice } from "../../markdown/splice.ts";
-import { isOpen, type NoteKind, type Phase, type Plan } from "../model.ts";
-import { bulletsIn, type CheckLine, type Item } from "../reading/items.ts";
-import { noteText } from "../reading/notes.ts";
-import type { Outline } from "../reading/outline.ts";
+import type { Phase, Plan } from "../model.ts";
+import { itemAt } from "../naming.ts";
+import type { CheckLine } from "../reading/check-line.ts";
+import type { Item } from "../reading/item.ts";
+import { isYaml } from "../reading/outline.ts";
 import { endOf, isCalled } from "../reading/sections.ts";
 import { opensWith } from "../reading/signs.ts";
-import { isKnown } from "../reading/title.ts";
-import { hasName, statusWordLike, symbolFor } from "../reading/words.ts";
-import { type Editor, itemAt, sameText } from "./edit.ts";
-import { restate, statusLine } from "./restate.ts";
-import { checkLine, LOG_HEADINGS, type NewPhase, taskMarkdown, titleMarkdown } from "./template.ts";
+import { statusWordLike, symbolFor } from "../reading/words.ts";
+import { cannotEdit, type Editable, type Editor, sameText } from "./edit.ts";
+import { counter, type NewLine, nextPhase, taskOpenings } from "./numbering.ts";
+import { statusLine } from "./restate.ts";
+import { reopening } from "./status.ts";
+import { checkLines, type NewPhase, taskMarkdown, titleMarkdown } from "./template.ts";
+import { onlyTodos, todosLike } from "./todos.ts";
 
-/** Adds tasks to a phase, which reopens it, and sets its check if one is given. */
+/** Adds tasks to a phase, which reopens it, and sets its first check if one is given. */
 export function extendPhase(id: string, texts: readonly string[], check?: string): Editor {
   return (plan, outline) => {
     const phase = itemAt(plan, id) as Phase;
-    const item = outline.phases[Number(phase.id) - 1];
-    if (!item || !phase.tasks)
-      throw new PlankeepError("usage", `${id} is a task.`, "Give the id of a phase, such as 2.");
+    const index = plan.phases.indexOf(phase);
+    const item = outline.phases[index];
+    if (!item) throw new PlankeepError("usage", `${id} is a task.`, "Give the id of a phase, such as 2.");
     if (item.block.kind === "row" && item.tasks.length === 0) throw rowHoldsNothing();
-    const reopens = texts.length > 0 && !isOpen(phase) && item.signs.length + item.echoes.length > 0;
+    if (check && isYaml(outline, item.block)) throw onlyTodos();
+    const [old] = item.checks;
+    const lines = [
+      ...taskLines(outline, item, texts),
+      ...checkLines({ check: old ? undefined : check }).map((line) => indentOf(item) + line),
+    ];
     const splices = [
-      ...(reopens ? restate(item, { status: "in_progress" }, outline.phases) : []),
-      ...newLines(item, texts, item.checks[0] ? undefined : check),
-      ...(check && item.checks[0] ? newCommand(item.checks[0], check) : []),
+      ...(texts.length > 0 ? reopening(phase, item, outline) : []),
+      ...(lines.length > 0 ? [afterTasks(item, lines.join("\n"))] : []),
+      ...(check && old ? newCommand(old, check) : []),
     ];
     const took = (after: Plan) => {
-      const { tasks: now = [], checks = [] } = after.phases[Number(phase.id) - 1] ?? {};
+      const { tasks = [], checks = [] } = after.phases[index] ?? {};
       const expected = [...phase.tasks.map(({ text }) => text), ...texts.map(oneLine)];
       return (
         after.phases.length === plan.phases.length &&
-        now.map(({ text }) => text).join("\n") === expected.join("\n") &&
+        tasks.map(({ text }) => text).join("\n") === expected.join("\n") &&
         (!check || checks[0]?.command === check)
       );
     };
@@ -44,12 +52,11 @@ export function extendPhase(id: string, texts: readonly string[], check?: string
 
 export function addPhase(phase: NewPhase): Editor {
   return (plan, outline) => ({
-    splices: [phaseSplice(outline, phase)],
+    splices: [outline.phases.length > 0 ? phaseAfterLast(outline, phase) : firstPhase(outline, phase)],
     took: (after) => {
       const added = after.phases.at(-1);
-      const rest = { ...after, phases: after.phases.slice(0, -1) };
       return (
-        sameText(plan, rest) &&
+        sameText(plan, { ...after, phases: after.phases.slice(0, -1) }) &&
         added?.status === "pending" &&
         added.title === oneLine(phase.title) &&
         added.tasks.length === phase.tasks.length
@@ -58,30 +65,46 @@ export function addPhase(phase: NewPhase): Editor {
   });
 }
 
-export function addNote(log: NoteKind, text: string): Editor {
-  return (plan, outline) => ({
-    splices: [noteSplice(outline, log, text)],
-    took: (after) => sameText(plan, after) && after[log].length > plan[log].length,
-  });
+/** Lines go after a phase's last task, or else straight under its title. */
+export function afterTasks({ block, tasks, end, statusField }: Item, lines: string): Splice {
+  const at = tasks.reduce((latest, task) => Math.max(latest, task.end), tasks.length > 0 ? 0 : block.end);
+  // A blank line keeps the prose that follows from running on into the new list.
+  const gap =
+    tasks.length === 0 && at < end && (statusField?.block.kind !== "item" || statusField.block.at > at + 16)
+      ? "\n"
+      : "";
+  return insert(at, `\n${lines}${gap}`);
 }
 
-/** Tasks and a check go after a phase's last task, or else straight under its title. */
-function newLines(
-  { block, tasks, end, statusField }: Item,
-  texts: readonly string[],
-  check?: string,
-): Splice[] {
-  const last = tasks.at(-1);
-  const isNested = block.kind === "item" && (!last || last.block.parent !== undefined);
-  const indent = isNested ? " ".repeat(block.opening.length) : "";
-  const lines = texts.map((text, index) =>
-    last ? lineLike(tasks, text, index + 1) : `${indent}- ${taskMarkdown({ text })}`,
+/** How far in a phase's tasks stand. */
+export function indentOf({ block, tasks }: Item): string {
+  return block.kind === "item" && (tasks.length === 0 || tasks[0]?.block.parent)
+    ? " ".repeat(block.opening.length)
+    : "";
+}
+
+/** New tasks in the shape of a phase's last outermost one. */
+function taskLines(outline: Editable, phase: Item, texts: readonly string[]): string[] {
+  const { tasks } = phase;
+  const model = tasks.findLast(({ block }) => block.parent === tasks[0]?.block.parent);
+  if (texts.length === 0) return [];
+  if (model && isYaml(outline, model.block)) return todosLike(model, texts, outline.takenIds());
+  const next = taskOpenings(
+    phase,
+    outline.phases,
+    outline.takenIds(),
+    model?.block.opening ?? `${indentOf(phase)}- `,
   );
-  if (check) lines.push(indent + checkLine(check));
-  const at = tasks.reduce((latest, task) => Math.max(latest, task.end), last ? 0 : block.end);
-  // A blank line keeps the prose that follows from running on into the new list.
-  const gap = !last && at < end && !statusField ? "\n" : "";
-  return lines.length > 0 ? [insert(at, `\n${lines.join("\n")}${gap}`)] : [];
+  return texts.map((text) => {
+    const { opening, label } = next();
+    if (model?.block.kind === "row") return rowLike(model, text, label);
+    if (model?.block.kind !== "heading")
+      return opening + taskMarkdown({ text }, label, pendingSignLike(model));
+    const heading = `\n${opening}${label}${titleMarkdown(text, label)}`;
+    return model.statusField
+      ? `${heading}\n${statusLine({ status: "pending" }, tasks)}`
+      : `${heading} ${symbolFor("pending")}`;
+  });
 }
 
 /** The old command's result says nothing about the new one. */
@@ -89,39 +112,49 @@ function newCommand({ command, commandSpan, resultSpan }: CheckLine, wanted: str
   return command === wanted ? [] : [replace(commandSpan, asCode(wanted)), replace(resultSpan, "")];
 }
 
-function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Splice {
-  const last = phases.at(-1);
-  const body = [
-    ...phase.tasks.map((task) => `- ${taskMarkdown(task)}`),
-    ...(phase.check ? [checkLine(phase.check)] : []),
-  ];
-  if (!last) {
-    const heading = sections.find(
-      (section) => section.level > 1 && isCalled(section, "phases") && !isCalled(section, "current"),
-    );
-    const text = [
-      `### Phase 1: ${titleMarkdown(phase.title)}`,
-      ...body,
-      statusLine({ status: "pending" }, []),
-    ].join("\n");
-    return heading
-      ? insert(endOf(heading), `\n\n${text}`)
-      : insert(source.trimEnd().length, `\n\n## Phases\n\n${text}`);
-  }
+function firstPhase(outline: Editable, phase: NewPhase): Splice {
+  const id = `${counter(outline.takenIds(), "")()}`;
+  const heading = outline.sections.find(
+    (section) => section.level > 1 && isCalled(section, "phases") && !isCalled(section, "current"),
+  );
+  const body = bodyOf(phase, taskOpenings({ id, hasOwnId: true, tasks: [] }, [], [], "- "));
+  const text = [
+    `### Phase ${id}: ${titleMarkdown(phase.title)}`,
+    ...body,
+    statusLine({ status: "pending" }, []),
+  ].join("\n");
+  return heading
+    ? insert(endOf(heading), `\n\n${text}`)
+    : insert(outline.source.trimEnd().length, `\n\n## Phases\n\n${text}`);
+}
+
+function phaseAfterLast(outline: Editable, phase: NewPhase): Splice {
+  const { phases } = outline;
+  const last = phases.at(-1) as Item;
   const { block } = last;
+  if (isYaml(outline, block)) throw onlyTodos();
+  const takenIds = outline.takenIds();
+  const { id, label } = nextPhase(phases.findLast(({ label }) => label) ?? last, takenIds);
+  const body = bodyOf(
+    phase,
+    taskOpenings({ id, hasOwnId: last.hasOwnId, tasks: [] }, phases, takenIds, "- "),
+  );
   if (block.kind === "row") {
     if (body.length > 0) throw rowHoldsNothing();
-    return insert(last.end, `\n${rowLike(last, phase.title, 1)}`);
+    return insert(last.end, `\n${rowLike(last, phase.title, label)}`);
   }
-  const label = block.kind === "line" ? `**${nextLabel(last, 1).trim()}** ` : nextLabel(last, 1);
-  const lead = block.kind === "item" ? `${pendingSignLike(last)} ${label}` : label;
-  const title = lead + titleMarkdown(phase.title, lead);
   if (block.kind === "item") {
-    const opening = nextOpening(block, 1);
-    const lines = [opening + title, ...body.map((line) => " ".repeat(opening.length) + line)];
+    const opening = block.opening.replace(/\d+/, id);
+    const lead = `${pendingSignLike(last)} ${label}`;
+    const lines = [
+      opening + lead + titleMarkdown(phase.title, lead),
+      ...body.map((line) => " ".repeat(opening.length) + line),
+    ];
     return insert(last.end, `\n${lines.join("\n")}`);
   }
-  const heading = block.kind === "heading" ? `${"#".repeat(block.level)} ${title}` : title;
+  const lead = block.kind === "line" ? `**${label.trim()}** ` : label;
+  const heading =
+    (block.kind === "line" ? "" : `${"#".repeat(block.level)} `) + lead + titleMarkdown(phase.title, lead);
   const needsStatus = body.length === 0 || phases.some(({ statusField }) => statusField);
   return insert(
     last.end,
@@ -129,87 +162,30 @@ function phaseSplice({ source, sections, phases }: Outline, phase: NewPhase): Sp
   );
 }
 
-/** A new task in the shape of those that a phase has. */
-function lineLike(tasks: readonly Item[], text: string, step: number): string {
-  const model = tasks.findLast(
-    ({ block }) => block.opening.length <= (tasks[0] as Item).block.opening.length + 1,
-  ) as Item;
-  const { block } = model;
-  if (block.kind === "row") return rowLike(model, text, step);
-  if (block.kind === "item") return nextOpening(block, step) + taskMarkdown({ text }, pendingSignLike(model));
-  const heading = `\n${block.opening}${nextLabel(model, step)}${titleMarkdown(text)}`;
-  return model.statusField
-    ? `${heading}\n${statusLine({ status: "pending" }, tasks)}`
-    : `${heading} ${symbolFor("pending")}`;
+function bodyOf(phase: NewPhase, next: () => NewLine): string[] {
+  return [...phase.tasks.map((task) => `- ${taskMarkdown(task, next().label)}`), ...checkLines(phase)];
 }
 
-function rowLike(model: Item, text: string, step: number): string {
+function rowLike(model: Item, text: string, label: string): string {
   const holds = (cell: Span, at = -1) => cell.at <= at && at <= spanEnd(cell);
   const word = model.signs.find(({ kind }) => kind === "word")?.text ?? "";
-  return row(
+  return asRow(
     cellsOf(model.block).map((cell) => {
-      const label = holds(cell, model.label?.span.at) ? nextLabel(model, step) : "";
-      if (holds(cell, model.textAt)) return label + titleMarkdown(text);
-      return holds(cell, model.signs[0]?.at) ? statusWordLike(word, "pending") : label.trim();
+      const own = holds(cell, model.label?.span.at) ? label : "";
+      if (holds(cell, model.words.at)) return own + titleMarkdown(text, own);
+      return holds(cell, model.signs[0]?.at) ? statusWordLike(word, "pending") : own.replace(/:? $/, "");
     }),
   );
 }
 
-function pendingSignLike({ block, signs: [sign] }: Item): string {
-  if (!sign || sign.kind === "box" || !opensWith(block, sign)) return "[ ]";
+function pendingSignLike(model: Item | undefined): string {
+  const sign = model?.signs[0];
+  if (!model || !sign || sign.kind === "box" || !opensWith(model.block, sign)) return "[ ]";
   return sign.kind === "symbol" ? symbolFor("pending") : `[${statusWordLike(sign.text, "pending")}]`;
 }
 
-function nextOpening({ opening }: Block, step: number): string {
-  return opening.replace(/\d+/, (number) => `${Number(number) + step}`);
-}
-
-function nextLabel({ label }: Item, step: number): string {
-  if (!label || !isKnown(label)) return "";
-  const { span, number } = label;
-  const text =
-    span.text.slice(0, number.at - span.at) +
-    nextNumber(number.text, step) +
-    span.text.slice(spanEnd(number) - span.at);
-  return /[\s：｜、]$/.test(text) ? text : `${text}${span.text === number.text ? "" : ":"} `;
-}
-
-/** Counts on in digits or in the model's own script. A number that is spelled out is repeated. */
-function nextNumber(model: string, step: number): string {
-  const series = ["一二三四五六七八九十", "ABCDEFGH"].find(
-    (each) => model.length === 1 && each.includes(model),
-  );
-  if (series) return series[series.indexOf(model) + step] ?? `${series.indexOf(model) + step + 1}`;
-  return model.replace(/(\d+)[a-z]?$/i, (_, count) => `${Number(count) + step}`);
-}
-
-function noteSplice(outline: Outline, log: NoteKind, text: string): Splice {
-  const markdown = asMarkdown(text, noteText);
-  const sections = outline.notes[log].sections;
-  const section = sections.find(({ title }) => title.text === LOG_HEADINGS[log]) ?? sections[0];
-  if (!section) return insert(outline.source.trimEnd().length, `\n\n## ${LOG_HEADINGS[log]}\n- ${markdown}`);
-  const last = section.blocks.findLast(({ kind, parent }) => kind !== "line" && !parent);
-  if (last?.kind === "row") {
-    const names = cellsOf(section.blocks.find(({ group }) => group === last.group) as Block);
-    const column = Math.max(
-      0,
-      names.findIndex((name) => hasName(plainText(name.text), log)),
-    );
-    return insert(last.end, `\n${row(names.map((_, index) => (index === column ? markdown : "")))}`);
-  }
-  const item = bulletsIn(section.blocks).at(-1);
-  if (item) return insert(item.end, `\n${nextOpening(item, 1).trimEnd()} ${markdown}`);
-  const end = section.blocks.at(-1)?.end;
-  return end ? insert(end, `\n\n- ${markdown}`) : insert((section.heading as Block).end, `\n- ${markdown}`);
-}
-
-function row(cells: readonly string[]): string {
-  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-}
-
 function rowHoldsNothing(): PlankeepError {
-  return new PlankeepError(
-    "cannot-edit",
+  return cannotEdit(
     "This plan's phases are rows of a table, and a row cannot hold tasks or a check.",
     "Add a phase with a title only, or edit the plan file directly.",
   );

@@ -1,8 +1,9 @@
+import { spanEnd } from "../../markdown/blocks.ts";
 import { lineEnd, lineStart } from "../../markdown/lines.ts";
 import { decodeText, insert, replace, type Splice, spliceBytes } from "../../markdown/splice.ts";
 import { type Entry, type PlacedEntry, placeEntries } from "../reading/entries.ts";
 import { markFor, type Scope } from "../reading/marks.ts";
-import { type Outline, type ReadOptions, readOutline } from "../reading/outline.ts";
+import { isWritable, type Outline, type ReadOptions, readOutline } from "../reading/outline.ts";
 import { planOf } from "../reading/parse.ts";
 
 /** Marks the entries that are `wanted` and unmarks the rest. With nothing to change, it gives the same object back. */
@@ -12,10 +13,22 @@ export function setMarks(
   wanted: (entry: Entry) => boolean,
 ): Uint8Array {
   const outline = readOutline(decodeText(bytes), options);
+  if (!isWritable(outline)) return bytes;
   const placed = placeEntries(outline, planOf(outline), options.name);
   const held = placed.filter(({ entry }) => wanted(entry));
   const splices = markSplices(outline, placed, held);
   return splices.length > 0 ? spliceBytes(bytes, outline.source, splices) : bytes;
+}
+
+/** Puts back any mark that stood within text which a splice rewrites. A line that is taken out takes its marks along. */
+export function keepingMarks({ source, marks }: Outline, splices: readonly Splice[]): Splice[] {
+  const kept = splices.flatMap(({ at, length, takesLines }) => {
+    const within = marks.filter((mark) => spanEnd(mark) > at && mark.at < at + length);
+    return takesLines
+      ? []
+      : within.map(({ scope }) => insert(placeForMark(source, at + length), markFor(scope)));
+  });
+  return [...splices, ...kept];
 }
 
 function markSplices(

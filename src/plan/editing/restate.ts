@@ -3,9 +3,9 @@ import { spanEnd } from "../../markdown/blocks.ts";
 import { asMarkdown, blankComments } from "../../markdown/inline.ts";
 import { insert, replace, type Splice } from "../../markdown/splice.ts";
 import type { Status } from "../model.ts";
-import type { Item } from "../reading/items.ts";
-import { opensWith, readSigned, reasonOf, type Sign, statusOf } from "../reading/signs.ts";
-import { statusWordLike, symbolFor } from "../reading/words.ts";
+import type { Item } from "../reading/item.ts";
+import { isUnknownBox, opensWith, readSigned, reasonOf, type Sign, statusOf } from "../reading/signs.ts";
+import { isPointerWord, statusWordLike, symbolFor } from "../reading/words.ts";
 
 export interface Restatement {
   readonly status: Status;
@@ -15,19 +15,20 @@ export interface Restatement {
 export function restate(item: Item, wanted: Restatement, peers: readonly Item[]): Splice[] {
   const { status, reason } = wanted;
   const { signs } = item;
+  const box = boxFor(status, peers);
   // An empty box says only that the work is open, and an emoji or a leading tag has no room for a reason.
-  const suffices = (sign: Sign) =>
-    !reason && !sign.remark && (sign.kind !== "box" || status === "complete" || status === "pending");
+  const suffices = (sign: Sign) => !reason && !sign.remark && (sign.kind !== "box" || box !== undefined);
   const isSaid = signs.some(suffices);
   const carrier = signs.findLast((sign) => sign.kind === "word" && !opensWith(item.block, sign));
 
   const splices = [...signs, ...item.echoes].flatMap((sign): Splice[] => {
     if (sign.remark && isSaid && signs.includes(sign)) return [replace(sign.remark, "")];
     if (sign.kind === "box")
-      return sign.status === status ? [] : [replace(sign, status === "complete" ? "x" : " ")];
+      return sign.status === status && !isUnknownBox(sign) ? [] : [replace(sign, box ?? " ")];
     if (sign.kind === "symbol") return sign.status === status ? [] : [replace(sign, symbolFor(status))];
-    if (sign.status === status && !reason) return [];
-    const word = sign.status === status ? sign.text : wordAmong(peers, sign.text, status);
+    const saysIt = sign.status === status && !isPointerWord(sign.text);
+    if (saysIt && !reason) return [];
+    const word = saysIt ? sign.text : wordAmong(peers, sign.text, status);
     const why = sign === carrier ? reasonAfter(reason) : "";
     if (!sign.text) return [replace(sign, intoEmptyPlace(item, word + why))];
     return [replace(sign, word), sign.reason ? replace(sign.reason, why) : insert(spanEnd(sign), why)];
@@ -81,7 +82,13 @@ function firstSign(item: Item, wanted: Restatement, peers: readonly Item[], rema
   ];
 }
 
-function reasonAfter(reason: string | undefined): string {
+/** A box can say "in progress" only where the file already has one that does. */
+function boxFor(status: Status, peers: readonly Item[]): string | undefined {
+  if (status === "complete" || status === "pending") return status === "complete" ? "x" : " ";
+  return peers.find(({ signs: [sign] }) => sign?.kind === "box" && sign.status === status)?.signs[0]?.text;
+}
+
+export function reasonAfter(reason: string | undefined): string {
   if (!reason) return "";
   // A bar would end a table cell.
   const read = (markdown: string) =>
@@ -101,9 +108,9 @@ function intoEmptyPlace({ statusField, line }: Item, said: string): string {
 function wordAmong(peers: readonly Item[], model: string, status: Status): string {
   let anyWord = "";
   for (const { signs } of peers) {
-    const word = signs.find((sign) => sign.kind === "word" && sign.status);
+    const word = signs.find((sign) => sign.kind === "word" && sign.status && !isPointerWord(sign.text));
     if (word?.status === status) return word.text;
     anyWord ||= word?.text ?? "";
   }
-  return statusWordLike(model || anyWord, status);
+  return statusWordLike((isPointerWord(model) ? "" : model) || anyWord, status);
 }

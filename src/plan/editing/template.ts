@@ -1,30 +1,41 @@
 /** The text of a new plan, in the usual template. */
 import { asCode, asMarkdown, oneLine } from "../../markdown/inline.ts";
-import type { Status } from "../model.ts";
-import { noteText } from "../reading/notes.ts";
+import type { NoteKind, Status } from "../model.ts";
+import { afterLabel, styleOf, taskLabel } from "../reading/ids.ts";
+import { NOTE_LETTERS, readNote } from "../reading/notes.ts";
 import { parsePlan } from "../reading/parse.ts";
 import { readSigned } from "../reading/signs.ts";
 import { readTitle } from "../reading/title.ts";
+import { setMarks } from "./held-marks.ts";
+import { reasonAfter } from "./restate.ts";
 
 export interface NewPhase {
   readonly title: string;
   readonly tasks: readonly NewTask[];
   readonly check?: string;
+  /** Further checks. */
+  readonly checks?: readonly string[];
   readonly status?: Status;
 }
 
 export interface NewTask {
   readonly text: string;
   readonly status?: Status;
+  readonly reason?: string;
 }
+
+export type NewNote = string | { readonly text: string; readonly date?: string };
 
 export interface NewPlan {
   readonly goal: string;
   readonly phases: readonly NewPhase[];
   /** It awaits the user's consent. */
   readonly draft?: boolean;
-  readonly decisions?: readonly string[];
-  readonly errors?: readonly string[];
+  readonly rules?: readonly NewNote[];
+  readonly decisions?: readonly NewNote[];
+  readonly errors?: readonly NewNote[];
+  /** Texts whose lines are marked as held. */
+  readonly held?: ReadonlySet<string>;
   /** Markdown that goes at the end as it is. */
   readonly appendix?: string;
 }
@@ -44,47 +55,80 @@ export function phaseFromSpec(spec: string): NewPhase {
   return { title: title.trim(), tasks: texts.filter(Boolean).map((text) => ({ text })) };
 }
 
-export function renderPlan({ goal, phases, draft, decisions = [], errors = [], appendix }: NewPlan): string {
+export function renderPlan(plan: NewPlan): string {
+  const { goal, phases, draft, held } = plan;
   const isUntouched = !draft && phases.every(({ status }) => !status);
   const phaseBlocks = phases.map((phase, index) =>
     [
       `### Phase ${index + 1}: ${titleMarkdown(phase.title)}`,
-      ...phase.tasks.map((task) => `- ${taskMarkdown(task)}`),
-      ...(phase.check ? [checkLine(phase.check)] : []),
+      ...phase.tasks.map((task, at) => `- ${taskMarkdown(task, `${index + 1}.${at + 1} `)}`),
+      ...checkLines(phase),
       `- **Status:** ${phase.status ?? (isUntouched && index === 0 ? "in_progress" : "pending")}`,
     ].join("\n"),
   );
-  const log = (heading: string, notes: readonly string[]) =>
-    [`## ${heading}`, ...notes.map((note) => `- ${asMarkdown(note, noteText)}`)].join("\n");
+  const notes = (kind: NoteKind) =>
+    [
+      `## ${LOG_HEADINGS[kind]}`,
+      ...(plan[kind] ?? []).map(
+        (note, at) => `- ${noteMarkdown(kind, note, `${NOTE_LETTERS[kind]}${at + 1}: `)}`,
+      ),
+    ].join("\n");
   const blocks = [
     "# Task Plan",
     draft && "**Status:** draft",
     `## Goal\n${asMarkdown(goal, (markdown) => parsePlan(`# Task Plan\n\n## Goal\n${markdown}`).goal)}`,
+    notes("rules"),
     "## Phases",
     ...phaseBlocks,
-    log(LOG_HEADINGS.decisions, decisions),
-    log(LOG_HEADINGS.errors, errors),
-    appendix,
+    notes("decisions"),
+    notes("errors"),
+    plan.appendix,
   ];
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+  const text = `${blocks.filter(Boolean).join("\n\n")}\n`;
+  return held?.size
+    ? Buffer.from(setMarks(Buffer.from(text), {}, (entry) => held.has(entry.text))).toString()
+    : text;
 }
 
-export function titleMarkdown(title: string, label = "Phase 1: "): string {
-  return stableMarkdown(title, (markdown) => readTitle({ at: 0, text: label + markdown }).text);
+/** A phase's title, as it must be written after `lead`. */
+export function titleMarkdown(title: string, lead = "Phase 1: "): string {
+  return stableMarkdown(title, (markdown) => readTitle({ at: 0, text: lead + markdown }).text);
 }
 
-/** A task after its bullet. `pending` is how its list signs an open task. */
-export function taskMarkdown({ text, status = "pending" }: NewTask, pending = "[ ]"): string {
-  // `Status: done` would be read as a field of the phase.
-  const read = (markdown: string) =>
-    isStatusField(markdown) ? undefined : readSigned({ at: 0, text: `${pending} ${markdown}` }, "task").text;
-  const markdown = stableMarkdown(text, read);
-  if (status === "complete") return `[x] ${markdown}`;
-  return status === "pending" ? `${pending} ${markdown}` : `[ ] ${markdown} (${status.replace("_", " ")})`;
+/** A task after its bullet. `pending` is how its list marks an open task. */
+export function taskMarkdown(
+  { text, status = "pending", reason }: NewTask,
+  label = "",
+  pending = "[ ]",
+): string {
+  const words = label + taskWords(text, label);
+  if (status === "complete") return `[x] ${words}`;
+  return status === "pending"
+    ? `${pending} ${words}`
+    : `[ ] ${words} (${status.replace("_", " ")}${reasonAfter(reason)})`;
 }
 
-export function checkLine(command: string): string {
-  return `- **Check:** ${asCode(command)}`;
+/** A task's text, as it must be written after its label. */
+export function taskWords(text: string, label: string): string {
+  return stableMarkdown(text, (markdown) => {
+    const line = { at: 0, text: `[ ] ${label}${markdown}` };
+    const signed = readSigned(line, "task");
+    const own = taskLabel(signed);
+    if (label) return own && afterLabel(line, signed.words, own).text;
+    // With no label before it, the text must not pass for an id, nor for a field of the phase.
+    const passesForId = own && (styleOf(own) !== "coded" || own.series === "T");
+    return passesForId || isStatusField(markdown) ? undefined : signed.text;
+  });
+}
+
+export function noteMarkdown(kind: NoteKind, note: NewNote, label: string): string {
+  const { text, date } = typeof note === "string" ? { text: note, date: undefined } : note;
+  const read = (markdown: string) => readNote([{ at: 0, text: label + markdown }], NOTE_LETTERS[kind]).text;
+  return label + asMarkdown(text, read) + (date ? ` (${date})` : "");
+}
+
+export function checkLines({ check, checks = [] }: Pick<NewPhase, "check" | "checks">): string[] {
+  return [...(check ? [check] : []), ...checks].map((command) => `- **Check:** ${asCode(command)}`);
 }
 
 /** The text must also read the same once a remark has been put after it. */

@@ -2,9 +2,10 @@
 import { type Span, spanEnd } from "../../markdown/blocks.ts";
 import { firstIndex, lineEnd, lineStart } from "../../markdown/lines.ts";
 import type { Phase, Plan, Task } from "../model.ts";
-import type { Item } from "./items.ts";
+import { unwrapped } from "./fields.ts";
+import type { Item } from "./item.ts";
 import type { Mark, Scope } from "./marks.ts";
-import { type Outline, type ReadOptions, readOutline } from "./outline.ts";
+import { isWritable, isYaml, type Outline, type ReadOptions, readOutline } from "./outline.ts";
 import { planOf } from "./parse.ts";
 
 export type Role =
@@ -47,45 +48,56 @@ export function readPlan(text: string, options: ReadOptions = {}): { plan: Plan;
 export function placeEntries(outline: Outline, plan: Plan, name?: string): PlacedEntry[] {
   const placed: PlacedEntry[] = [];
 
-  function add(role: Role, id: string, text: string | undefined, span: Span | undefined): void {
+  const takesMarks = isWritable(outline);
+
+  function add(
+    role: Role,
+    id: string,
+    text: string | undefined,
+    span: Span | undefined,
+    scope: Scope = "line",
+  ): void {
     if (!text) return;
-    const scope = role === "name" || role === "reason" ? role : "line";
     const marks =
       scope === "name"
         ? outline.marks.filter((mark) => mark.scope === "name")
         : marksOver(outline, span).filter((mark) => mark.scope === "line" || mark.scope === scope);
-    const entry = { role, id, text, marked: marks.length > 0, markable: span !== undefined };
-    placed.push({ entry, scope, marks, end: span && spanEnd(span) });
+    const end = span && takesMarks && !isYaml(outline, span) ? spanEnd(span) : undefined;
+    placed.push({
+      entry: { role, id, text, marked: marks.length > 0, markable: end !== undefined },
+      scope,
+      marks,
+      end,
+    });
   }
 
   function addItem(role: Role, text: string, { id, position, reason }: Phase | Task, item: Item): void {
-    if (position) add("id", id, id, item.textSpan);
-    add(role, id, text, item.textSpan);
-    if (reason)
-      add("reason", id, reason, [...item.signs, ...item.echoes].find((sign) => sign.reason)?.reason);
+    const line = item.block.kind === "row" ? item.block : item.line;
+    if (position) add("id", id, id, line);
+    add(role, id, text, line);
+    const why = reason ? [...item.signs, ...item.echoes].find((sign) => sign.reason)?.reason : undefined;
+    const isOnLine = why && why.at >= line.at && why.at < spanEnd(line);
+    add("reason", id, reason, isOnLine ? line : why, "reason");
   }
 
-  add(
-    "name",
-    "",
-    name,
-    outline.sections[1]?.heading ?? outline.goal?.textSpan ?? outline.phases[0]?.textSpan,
-  );
-  add("goal", "", plan.goal, outline.goal?.textSpan);
+  const [file, first] = outline.sections;
+  const title = first?.heading ?? file?.blocks.find(({ at }) => at >= outline.bodyAt);
+  add("name", "", name, title, "name");
+  add("goal", "", plan.goal, outline.goal?.line ?? title, outline.goal?.line ? "line" : "name");
   plan.phases.forEach((phase, index) => {
     const item = outline.phases[index] as Item;
     addItem("title", phase.title, phase, item);
-    for (const { command, commandSpan } of item.checks) add("check", phase.id, command, commandSpan);
+    for (const { command, line } of item.checks) add("check", phase.id, command, line);
     for (const [at, task] of phase.tasks.entries()) addItem("task", task.text, task, item.tasks[at] as Item);
   });
   for (const [kind, role] of NOTE_ROLES) {
-    for (const { id, text, textSpan } of outline.notes[kind].items) add(role, id, text, textSpan);
+    for (const { id, text, block } of outline.notes[kind].items) add(role, id, text, unwrapped(block));
   }
   return placed;
 }
 
 /** The marks on a span's lines, and those that rewrapping has pushed onto the next line by themselves. */
-function marksOver({ source, marks }: Outline, span: Span | undefined): Mark[] {
+export function marksOver({ source, marks }: Outline, span: Span | undefined): Mark[] {
   if (!span || marks.length === 0) return [];
   const start = lineStart(source, span.at);
   const lastEnd = lineEnd(source, spanEnd(span));

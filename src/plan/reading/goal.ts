@@ -1,17 +1,21 @@
-import { type Block, joinSpans, type Span } from "../../markdown/blocks.ts";
-import { statusFieldOf } from "./items.ts";
-import { fieldOf, isShort, type Section, unwrapped } from "./sections.ts";
+import { type Block, joinSpans, type Span, sliceSpan, spanEnd } from "../../markdown/blocks.ts";
+import { fieldOf, statusFieldOf, unwrapped } from "./fields.ts";
+import { isShort, type Section } from "./sections.ts";
 import { readSigned } from "./signs.ts";
 import { hasName, isName } from "./words.ts";
 
+/** It stands nowhere in the file if it is the name of the folder. */
 export interface Goal {
   readonly text: string;
-  readonly textSpan: Span;
+  /** Where the text stands. */
+  readonly words?: Span;
+  /** The same, with the punctuation and signs around it. */
+  readonly line?: Span;
 }
 
 /** A hint about what to write: in italics, or as the template of planning-with-files 3.20 begins it. */
 const HINT = /^_.*_$|^State the intended /;
-const TITLE_PREFIX = /^(?:task |implementation )?plan ?[:—–-] (?=.)/i;
+const TITLE_PREFIX = /^(?:(?:task |implementation )?(?:plan|tasks) ?[:—–-] (?=.))?/i;
 /** `Non-goals`, and the Chinese for "target" before a noun, as in "target users". */
 const NOT_A_GOAL = /^(?:non|非|目[标標].{2})/i;
 
@@ -33,15 +37,18 @@ export function statedGoal(sections: readonly Section[], phasesAt: number): Goal
 }
 
 /** The top heading, or else the first line after any front matter. */
-export function titleOf(source: string, file: Section, first: Section | undefined): Goal | undefined {
-  const isFrontMatter = ({ group }: Block) => group === 1 && source.startsWith("---");
-  const line = file.blocks.find((block) => block.kind === "line" && isProse(block) && !isFrontMatter(block));
-  const title = first?.level === 1 ? first.heading : (line ?? first?.heading);
-  return title && { text: readSigned(title, "phase").text.replace(TITLE_PREFIX, ""), textSpan: title };
+export function titleOf(file: Section, first: Section | undefined, bodyAt: number): Goal | undefined {
+  const prose = file.blocks.find((block) => block.kind === "line" && isProse(block) && block.at >= bodyAt);
+  const title = first?.level === 1 ? first.heading : (prose ?? first?.heading);
+  if (!title) return undefined;
+  const line = unwrapped(title);
+  const { text, words } = readSigned(line, "phase");
+  const prefix = TITLE_PREFIX.exec(words.text)?.[0].length ?? 0;
+  return { text: text.replace(TITLE_PREFIX, ""), words: sliceSpan(words, prefix), line };
 }
 
 function namesGoal(name: string): boolean {
-  return hasName(name, "goal") && !NOT_A_GOAL.test(name) && name.split(" ").length <= 3;
+  return hasName(name, "goal") && !NOT_A_GOAL.test(name) && name.split(" ").length <= 4;
 }
 
 function isProse(block: Block): boolean {
@@ -50,17 +57,17 @@ function isProse(block: Block): boolean {
 
 /** A line and those that wrap on from it, with the list that it introduces or begins. */
 function sentenceAt(start: Span, block: Block, blocks: readonly Block[]): Goal {
-  const later = blocks.filter(({ at }) => at > block.at);
-  const wraps = (next: Block) =>
-    next.kind === "line" && (next.group === block.group || next.parent === block) && !fieldOf(next);
-  const next = later.find((candidate) => !wraps(candidate));
-  const lead = joinSpans([start, ...later.filter(({ at }) => !next || at < next.at)]);
+  const lead = start === block ? unwrapped(block) : start;
+  const later = blocks.filter(({ at }) => at > spanEnd(lead));
+  const [next] = later;
   const introduces = next?.kind === "item" && /[:：]\**$/.test(lead.text);
   const list = introduces ? next : start === block ? block : undefined;
   const items = later.filter(({ kind, group }) => kind === "item" && group === list?.group).map(unwrapped);
   const [first, ...rest] = [lead, ...items].map((span) => readSigned(span, "task").text);
+  const line = joinSpans([lead, ...items]);
   return {
     text: introduces ? `${first}: ${rest.join("; ")}` : [first, ...rest].join("; "),
-    textSpan: joinSpans([lead, ...items]),
+    words: line,
+    line,
   };
 }

@@ -1,18 +1,25 @@
-import { type Block, readBlocks, type Span } from "../../markdown/blocks.ts";
+import { type Block, type Hidden, readDocument, spanEnd } from "../../markdown/blocks.ts";
 import { firstIndex } from "../../markdown/lines.ts";
-import type { Doubt, NoteKind, Plan } from "../model.ts";
+import type { Format, NoteKind } from "../model.ts";
+import { type Finding, textDoubts } from "./doubts.ts";
+import { cursor } from "./formats/cursor.ts";
+import { execPlan } from "./formats/execplan.ts";
+import { kiro } from "./formats/kiro.ts";
+import { openSpec } from "./formats/openspec.ts";
+import { specKit } from "./formats/spec-kit.ts";
+import { superpowers } from "./formats/superpowers.ts";
 import { type Goal, statedGoal, titleOf } from "./goal.ts";
-import { type Item, statusFieldOf } from "./items.ts";
+import { identify } from "./ids.ts";
+import type { Item } from "./item.ts";
 import { findMarks, type Mark, withoutMarks } from "./marks.ts";
 import { type NoteList, readNotes } from "./notes.ts";
 import { findPhases } from "./phases.ts";
-import { fieldOf, isCalled, isShort, readSections, type Section } from "./sections.ts";
-import { readStatusValue, statusOf } from "./signs.ts";
-import { hasName, isName } from "./words.ts";
-
-export type Format = "plankeep" | "spec-kit" | "openspec" | "kiro" | "superpowers" | "cursor" | "execplan";
+import { readSections, type Section } from "./sections.ts";
+import { type Claim, claimIn, type Overall, overallStatus, pointerIn } from "./summary.ts";
+import type { Title } from "./title.ts";
 
 export interface ReadOptions {
+  /** Whose folder the file lies in. The text alone says how it is laid out. */
   readonly format?: Format;
   /** The name of the plan's folder. */
   readonly name?: string;
@@ -21,46 +28,75 @@ export interface ReadOptions {
 /** A plan as its file lays it out. */
 export interface Outline {
   readonly source: string;
+  /** Where YAML front matter ends, or else 0. */
+  readonly bodyAt: number;
   readonly sections: readonly Section[];
+  readonly hidden: readonly Hidden[];
   /** The held marks in the source. Everything else is read as if they were not there. */
   readonly marks: readonly Mark[];
   readonly goal?: Goal;
   readonly overall?: Overall;
+  readonly pointer?: Title;
+  readonly claim?: Claim;
   readonly phases: readonly Item[];
   readonly notes: Readonly<Record<NoteKind, NoteList>>;
-  readonly doubts: readonly Doubt[];
+  readonly findings: readonly Finding[];
 }
 
-/** The status of the plan as a whole, and the word that states it. */
-export interface Overall {
-  readonly status: NonNullable<Plan["status"]>;
-  readonly word: Span;
-}
+/** Each gives the phases of a file in its own tool's layout, and none for any other file. */
+const READERS = [specKit, execPlan, superpowers, kiro, openSpec, findPhases];
+const FRONT_MATTER = /^---[ \t]*[\r\n]+[\w-]+:.*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
 
-export function readOutline(source: string, _options: ReadOptions = {}): Outline {
-  const marks = findMarks(source);
-  const sections = readSections(readBlocks(withoutMarks(source, marks)));
-  const phases = findPhases(sections);
+export function readOutline(source: string, { format, name }: ReadOptions = {}): Outline {
+  const frontMatter = FRONT_MATTER.exec(source)?.[0] ?? "";
+  const todos = cursor(frontMatter);
+  const marks = findMarks(source).filter(({ at }) => at >= frontMatter.length);
+  const body = withoutMarks(source, marks);
+  const { blocks, hidden } = readDocument(
+    todos ? body.replace(frontMatter, frontMatter.replace(/./g, " ")) : body,
+  );
+  keepWithTheirLines(marks, blocks, source);
+  const sections = readSections(blocks);
+  const phases =
+    todos?.phases ?? READERS.reduce<Item[]>((found, read) => (found.length > 0 ? found : read(sections)), []);
+  identify(phases);
+
   const isOutside = outsideOf(phases);
   // The rest of the file: what is neither a phase nor a part of one.
   const outside = sections.filter(({ heading }) => !heading || isOutside(heading));
   const rest = outside.filter(({ title }) => !title.label);
-  const withoutPhases = (section: Section) => ({ ...section, blocks: section.blocks.filter(isOutside) });
-  const front = rest.map(withoutPhases);
+  const front = rest.map((section) => ({ ...section, blocks: section.blocks.filter(isOutside) }));
   const [file, first] = sections as [Section, Section?];
-  const named = rest.filter((section) => section !== first || section.level > 1);
+  const stated = todos?.goal ?? statedGoal(front, phases[0]?.block.at ?? source.length);
+  const isTitled = first === outside[1] || (first?.level === 1 && !first.title.label && phases.length === 1);
+  const title = titleOf(file, isTitled ? first : undefined, frontMatter.length);
   return {
     source,
+    bodyAt: frontMatter.length,
     sections,
+    hidden,
     marks,
-    goal:
-      statedGoal(front, phases[0]?.block.at ?? source.length) ??
-      titleOf(source, file, first === outside[1] ? first : undefined),
+    goal: stated ?? (format === "openspec" && name && first?.level !== 1 ? { text: name } : title),
     overall: overallStatus(front),
+    pointer: pointerIn(front),
+    claim: claimIn(front),
     phases,
-    notes: readNotes(named),
-    doubts: [],
+    notes: readNotes(
+      rest.filter((section) => section !== first || section.level > 1),
+      isOutside,
+    ),
+    findings: textDoubts(source, hidden),
   };
+}
+
+/** Nothing is written into a file in the middle of a merge, or one that is not valid text. */
+export function isWritable({ findings }: Outline): boolean {
+  return !findings.some(({ kind }) => kind === "conflict" || kind === "invalid-text");
+}
+
+/** Whether an item is written in YAML, where a comment or a remark would become part of its text. */
+export function isYaml({ bodyAt }: Outline, { at }: { readonly at: number }): boolean {
+  return at < bodyAt;
 }
 
 function outsideOf(phases: readonly Item[]): (block: Block) => boolean {
@@ -68,32 +104,12 @@ function outsideOf(phases: readonly Item[]): (block: Block) => boolean {
     at < (phases[firstIndex(phases, ({ end }) => end >= at)]?.block.at ?? Number.POSITIVE_INFINITY);
 }
 
-/** A status field near the top or under a Status heading, or else the first line under that heading. */
-function overallStatus(sections: readonly Section[]): Overall | undefined {
-  for (const section of sections) {
-    const blocks = section.blocks.filter(({ parent }) => !parent);
-    const isStatus = isShort(section) && isCalled(section, "status");
-    const mayHoldField = isStatus || section.level <= 1 || isCalled(section, "goal");
-    const lines = [...(section.heading ? [section.heading] : []), ...(mayHoldField ? blocks : [])];
-    const value =
-      lines.map(statusFieldOf).find(Boolean)?.value ??
-      (isStatus ? blocks.slice(0, 1).find(speaksForAll) : undefined);
-    const overall = value && readOverall(value);
-    if (overall) return overall;
+/** Rewrapping can leave a mark alone on the next line. It still ends the block above, so nothing comes between them. */
+function keepWithTheirLines(marks: readonly Mark[], blocks: readonly Block[], source: string): void {
+  for (const mark of marks) {
+    let block = blocks[firstIndex(blocks, ({ at }) => at > mark.at) - 1];
+    if (!block) continue;
+    if (!/^[ \t]*(?:\r\n?|\n)?[ \t]*$/.test(source.slice(block.end, Math.max(block.end, mark.at)))) continue;
+    for (; block; block = block.parent) block.end = Math.max(block.end, spanEnd(mark));
   }
-  return undefined;
-}
-
-/** `Done: the parser` and a checkbox report on a part. `Done: all five phases` does not. */
-function speaksForAll(block: Block): boolean {
-  return !block.text.startsWith("[") && (!fieldOf(block) || hasName(block.text, "all"));
-}
-
-function readOverall(value: Span): Overall | undefined {
-  const draft = /^([^\w\u00c0-\u1fff\u3040-\ud7ff]{0,8})([^\s*_`.,;:()（]{1,12})/.exec(value.text);
-  const [, lead = "", word = ""] = draft ?? [];
-  if (isName(word, "draft")) return { status: "draft", word: { at: value.at + lead.length, text: word } };
-  const signs = readStatusValue(value);
-  const status = statusOf(signs);
-  return status && { status, word: signs.at(-1) as Span };
 }

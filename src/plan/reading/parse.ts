@@ -1,24 +1,35 @@
-import { isOpen, type Note, type Phase, type Plan, type Status, type Task } from "../model.ts";
-import type { Item } from "./items.ts";
+import { lineStart } from "../../markdown/lines.ts";
+import { hasOpenWork, isOpen, type Note, type Phase, type Plan, type Status, type Task } from "../model.ts";
+import { type Finding, openBoxes, withLines } from "./doubts.ts";
+import type { Item } from "./item.ts";
+import { plainSteps } from "./items.ts";
 import { type Outline, type ReadOptions, readOutline } from "./outline.ts";
-import { reasonOf, statusOf } from "./signs.ts";
+import { isOptional, isUnknownBox, readSigned, reasonOf, statusOf } from "./signs.ts";
+import { isPointerWord } from "./words.ts";
+
+type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** An id with no room for words, such as `2.1`, `T014`, `A` or `2.a3f`. */
+const PLAIN_ID = /^(?:[A-Zp]?(?:\d[\d-]*[a-z]?|[\da-f]{3})|[A-Z](?:-[A-Z])?)(?:\.(?:\d+[a-z]?|[\da-f]{3}))*$/;
 
 /** Reads a plan in any dialect. Every text is a plan, if only an empty one. */
 export function parsePlan(text: string, options?: ReadOptions): Plan {
   return planOf(readOutline(text, options));
 }
 
-export function planOf({ goal, overall, phases, notes, doubts }: Outline): Plan {
+export function planOf(outline: Outline): Plan {
+  const { goal, overall, notes } = outline;
   // A plan that is declared complete speaks for the phases that say nothing themselves.
   const unstated = overall?.status === "complete" ? "complete" : "pending";
+  const phases = outline.phases.map((item, index) => phaseOf(item, `${index + 1}`, unstated));
   return {
     goal: goal?.text ?? "",
     status: overall?.status,
-    phases: phases.map((item, index) => phaseOf(item, `${index + 1}`, unstated)),
+    phases,
     rules: notes.rules.items.map(noteOf),
     decisions: notes.decisions.items.map(noteOf),
     errors: notes.errors.items.map(noteOf),
-    doubts,
+    doubts: withLines(outline.source, [...outline.findings, ...planDoubts(outline, phases)]),
   };
 }
 
@@ -33,30 +44,81 @@ export function statusFromTasks(tasks: readonly Task[]): Status | undefined {
     : "pending";
 }
 
-function phaseOf(item: Item, id: string, unstated: Status): Phase {
-  const tasks = item.tasks.map((task, index) => taskOf(task, `${id}.${index + 1}`));
-  const number = item.label?.number.text;
-  return {
-    id,
-    title: item.text,
-    ...(number && number !== id && /^\d[\d.]*$/.test(number) && { number }),
-    ...progressOf(item, statusFromTasks(tasks) ?? unstated),
-    tasks,
-    checks: item.checks.map(({ command, result }) => ({ command, result })),
-  };
+function phaseOf(item: Item, position: string, unstated: Status): Phase {
+  const tasks = item.tasks.map((task, index) => taskOf(task, position, index));
+  const checks = item.checks.map(({ command, result }) => ({ command, result }));
+  const status = phaseStatus(item, tasks) ?? unstated;
+  const phase: Mutable<Phase> = { id: item.id, title: item.text, status, tasks, checks };
+  if (!PLAIN_ID.test(item.id)) phase.position = position;
+  const steps = tasks.length === 0 ? plainSteps(item).map((step) => readSigned(step, "task").text) : [];
+  if (steps.length > 0) phase.steps = steps.filter(Boolean);
+  return withDetails(phase, item);
 }
 
-function taskOf(item: Item, id: string): Task {
-  const { status, reason } = progressOf(item, "pending");
-  return reason ? { id, text: item.text, status, reason } : { id, text: item.text, status };
+/** A stated status outranks the tasks, except for a box that is ticked over open ones, and a stale "(current)". */
+function phaseStatus({ signs, echoes }: Item, tasks: readonly Task[]): Status | undefined {
+  const stated = statusOf(signs) ?? statusOf(echoes);
+  if (
+    stated === "complete" &&
+    signs[0]?.kind === "box" &&
+    tasks.some((task) => isOpen(task) && !task.optional)
+  )
+    return "in_progress";
+  const isStale =
+    stated === "in_progress" &&
+    tasks.length > 0 &&
+    signs.some(({ text }) => isPointerWord(text)) &&
+    !tasks.some(isOpen);
+  return !stated || isStale ? statusFromTasks(tasks) : stated;
+}
+
+function taskOf(item: Item, phasePosition: string, index: number): Task {
+  const { id, text, signs, echoes } = item;
+  const stated = statusOf(signs) ?? statusOf(echoes) ?? "pending";
+  // Only the box itself can say that a task with a box is done.
+  const status = stated === "complete" && signs[0]?.kind === "box" ? (signs[0].status as Status) : stated;
+  const task: Mutable<Task> = { id, text, status };
+  if (!PLAIN_ID.test(id)) task.position = `${phasePosition}.${index + 1}`;
+  return withDetails(task, item);
+}
+
+function withDetails<T extends Mutable<Phase | Task>>(read: T, item: Item): T {
+  const reason = read.status === "blocked" && (reasonOf(item.signs) ?? reasonOf(item.echoes));
+  if (reason) read.reason = reason;
+  if (isOptional(item.line)) read.optional = true;
+  return read;
 }
 
 function noteOf({ id, text, date }: Note): Note {
   return date ? { id, text, date } : { id, text };
 }
 
-function progressOf({ signs, echoes }: Item, otherwise: Status): Pick<Task, "status" | "reason"> {
-  const status = statusOf(signs) ?? statusOf(echoes) ?? otherwise;
-  const reason = status === "blocked" ? (reasonOf(signs) ?? reasonOf(echoes)) : undefined;
-  return reason ? { status, reason } : { status };
+function planDoubts(
+  { source, sections, hidden, claim, phases: items }: Outline,
+  phases: readonly Phase[],
+): Finding[] {
+  const findings: Finding[] = [];
+  const skipped: Item[] = [];
+  const look = (item: Item, { status }: Phase | Task) => {
+    if (status === "skipped") skipped.push(item, ...item.repeats);
+    else if (item.signs[0] && isUnknownBox(item.signs[0]))
+      findings.push({ kind: "unknown-box", at: item.block.at });
+  };
+  phases.forEach((phase, index) => {
+    const item = items[index] as Item;
+    look(item, phase);
+    if (phase.status !== "skipped")
+      phase.tasks.forEach((task, at) => void look(item.tasks[at] as Item, task));
+  });
+  const isClaimed = ({ id }: Phase) => claim && Number(id) >= claim.from && Number(id) <= claim.to;
+  if (claim && phases.some((phase) => phase.status === "pending" && isClaimed(phase)))
+    findings.push({ kind: "contradiction", at: claim.at });
+  if (phases.some(hasOpenWork)) return findings;
+
+  const ranges = skipped
+    .map(({ block, end }) => ({ at: lineStart(source, block.at), end }))
+    .sort((a, b) => a.at - b.at);
+  // A file that is nothing but a fence has no examples: the plan is in there.
+  const isAllHidden = sections.length === 1 && sections[0]?.blocks.length === 0;
+  return [...findings, ...openBoxes(source, isAllHidden ? [] : hidden, ranges)];
 }

@@ -1,19 +1,13 @@
 /** Finds which of a file's headings, lists or tables are its phases. */
-import { type Block, cellsOf } from "../../markdown/blocks.ts";
-import { plainText } from "../../markdown/inline.ts";
-import {
-  bulletItem,
-  bulletsIn,
-  groupBy,
-  type Item,
-  isStatusSection,
-  rowItems,
-  sectionItem,
-  statusFieldOf,
-  tablesIn,
-} from "./items.ts";
-import { isCalled, LINE_LEVEL, type Section, subsections } from "./sections.ts";
-import { opensWith, statusOf } from "./signs.ts";
+import { groupBy } from "../../group-by.ts";
+import type { Block } from "../../markdown/blocks.ts";
+import { statusFieldOf } from "./fields.ts";
+import { type Item, statesProgress } from "./item.ts";
+import { bulletItem, bulletsIn, isStatusSection, sectionItem } from "./items.ts";
+import { joinRuns } from "./repeats.ts";
+import { columnNames, rowItems, tablesIn } from "./rows.ts";
+import { isCalled, isShort, LINE_LEVEL, type Section, subsections } from "./sections.ts";
+import { opensWith } from "./signs.ts";
 import { hasName, isName } from "./words.ts";
 
 interface Candidate {
@@ -27,6 +21,12 @@ const RANK = { labelled: 10, underPhases: 8, numbered: 6, underSteps: 4, unnamed
 const STATES_PROGRESS = 5;
 
 export function findPhases(sections: readonly Section[]): Item[] {
+  const planned = withoutParked(sections);
+  const phases = phasesIn(planned);
+  return phases.length > 0 || planned === sections ? phases : phasesIn(sections);
+}
+
+function phasesIn(sections: readonly Section[]): Item[] {
   const headed = headingRuns(sections);
   const isPhase = new Set(
     headed.filter(({ rank }) => rank === RANK.labelled).flatMap(({ run }) => run.map(({ block }) => block)),
@@ -45,12 +45,27 @@ export function findPhases(sections: readonly Section[]): Item[] {
   const [best, ...others] = candidates.sort(
     (a, b) => b.rank - a.rank || (isLabelled(a) ? phaseCount(b.run) - phaseCount(a.run) : 0),
   );
-  return best
-    ? withRepeats(
-        best.run,
-        others.flatMap(({ run }) => run),
-      )
-    : [];
+  if (!best) return [];
+  const isPeer = ({ run, rank }: Candidate) =>
+    rank === best.rank &&
+    rank > STATES_PROGRESS &&
+    run[0]?.block.kind === best.run[0]?.block.kind &&
+    run[0]?.block.kind !== "heading";
+  return joinRuns(
+    best.run,
+    others.map((other) => ({ run: other.run, isPeer: isPeer(other) })),
+  );
+}
+
+/** Work under a heading such as "Backlog" is not part of the plan, unless it is all that the file has. */
+function withoutParked(sections: readonly Section[]): readonly Section[] {
+  const isParked = (section: Section) =>
+    section.level > 1 &&
+    (section.title.label
+      ? /\((?:backlog|parked)\)/i.test(section.heading?.text ?? "")
+      : isShort(section) && isCalled(section, "parked"));
+  const parked = new Set(sections.filter(isParked).flatMap((section) => [section, ...subsections(section)]));
+  return parked.size > 0 ? sections.filter((section) => !parked.has(section)) : sections;
 }
 
 /** Headings that count up with the same word: `Phase 1`, `Phase 2`. */
@@ -91,11 +106,16 @@ function outermostOf(run: readonly Section[]): Section[] {
 
 /**
  * Some headings only speak of a phase, as in a log. They have no tasks or status, and either repeat a number
- * or stand at another level than most.
+ * or stand at another level than most and run on into words, as `Phase 3 notes` does.
  */
 function withoutMentions(run: readonly Item[]): Item[] {
   const [usual = []] = groupBy(run, ({ block }) => block.level).sort((a, b) => b.length - a.length);
-  const inLine = run.filter((part) => part.block.level === usual[0]?.block.level || statesProgress(part));
+  const inLine = run.filter(
+    (part) =>
+      part.block.level === usual[0]?.block.level ||
+      statesProgress(part) ||
+      /[:：]/.test(part.label?.span.text ?? ""),
+  );
   const kept = groupBy(inLine, ({ label }) => label?.number.text).flatMap((namesakes) => {
     const stated = namesakes.filter(statesProgress);
     return stated.length > 0 ? stated : namesakes.slice(0, 1);
@@ -115,9 +135,7 @@ function runsIn(section: Section): Candidate[] {
 }
 
 function tableRun(rows: readonly Block[], rank: number): Candidate {
-  const names = cellsOf(rows[0] as Block)
-    .slice(0, 2)
-    .map(({ text }) => plainText(text));
+  const names = columnNames(rows[0] as Block).slice(0, 2);
   const isOfPhases = names.some((name) => isName(name, "phase"));
   const run = rowItems(rows, isOfPhases);
   if (isOfPhases || isPhaseRun(run)) return { run, rank: RANK.labelled };
@@ -136,6 +154,7 @@ function subsectionRun({ children }: Section, rank: number): Candidate {
     (part) =>
       (isListed || !(isCalled(part, "criteria") || isCalled(part, "goal"))) &&
       !isStatusSection(part) &&
+      !(isShort(part) && isCalled(part, "parked")) &&
       !holdsPhases(part),
   );
   const run =
@@ -158,9 +177,18 @@ function listRun({ blocks }: Section, rank: number): Candidate {
     };
   }
   // Plain bullets among numbered or ticked ones are notes.
-  const steps = items.filter((item) => isNumbered(item) || isTicked(item));
+  const steps = withoutLeftovers(items.filter((item) => isNumbered(item) || isTicked(item)));
   const isRun = rank === RANK.underPhases || items.filter(statesProgress).length > items.length / 2;
   return { run: steps.length === 0 && isRun ? items : steps, rank };
+}
+
+/** Numbers that start again, with no progress on any of them, are what is left of an older list. */
+function withoutLeftovers(steps: readonly Item[]): Item[] {
+  const startsOver = (step: Item, index: number) =>
+    /^\s*1[.)]/.test(step.block.opening) && /[02-9]/.test(steps[index - 1]?.block.opening ?? "");
+  const again = steps.findIndex(startsOver);
+  const isLeftover = again > 0 && steps.some(statesProgress) && !steps.slice(again).some(statesProgress);
+  return steps.slice(0, isLeftover ? again : undefined);
 }
 
 function rankOf(section: Section): number {
@@ -181,31 +209,4 @@ function phaseCount(run: readonly Item[]): number {
 
 function isPhaseRun(run: readonly Item[]): boolean {
   return phaseCount(run) > 1 && phaseCount(run) >= run.length / 2;
-}
-
-function statesProgress({ signs, tasks }: Item): boolean {
-  return tasks.length > 0 || statusOf(signs) !== undefined;
-}
-
-/** Many plans list their phases once as an overview and again with details. Both describe one phase. */
-function withRepeats(phases: readonly Item[], others: readonly Item[]): Item[] {
-  const keyOf = ({ label, text }: Item) => label && `${label.number.text} ${text.slice(0, 4).toLowerCase()}`;
-  const chosen = new Set(phases.map(({ block }) => block));
-  const repeats = new Map(
-    others
-      .filter(({ block, label }) => label && !chosen.has(block))
-      .reverse()
-      .map((part) => [keyOf(part), part]),
-  );
-  return phases.map((phase) => {
-    const repeat = repeats.size > 0 && repeats.get(keyOf(phase));
-    if (!repeat) return phase;
-    repeats.delete(keyOf(phase));
-    return {
-      ...phase,
-      echoes: [...phase.echoes, ...repeat.signs, ...repeat.echoes],
-      tasks: phase.tasks.length > 0 ? phase.tasks : repeat.tasks,
-      checks: [...phase.checks, ...repeat.checks],
-    };
-  });
 }

@@ -1,4 +1,4 @@
-import { type Block, joinSpans, type Span, sliceSpan } from "../../markdown/blocks.ts";
+import type { Block } from "../../markdown/blocks.ts";
 import { readTitle, type Title } from "./title.ts";
 import { hasName, type Name } from "./words.ts";
 
@@ -13,22 +13,17 @@ export interface Section {
   readonly children: Section[];
 }
 
-/** A line such as `**Status:** complete`. */
-export interface Field {
-  readonly block: Block;
-  readonly name: string;
-  readonly value: Span;
-}
-
 /** The level of a paragraph line that serves as a heading, such as `**Phase 2: Build**`. */
 export const LINE_LEVEL = 7;
 
-const FIELD =
-  /^(?:\[[ xX]\] )?[^\w\u00c0-\u1fff\u3040-\ud7ff`]{0,8}([^:：*`|]{1,32})[*_]{0,2} ?[:：](?:\*\*|__|\*(?= ))?\s*/;
-
 /** Every section in order, the file itself first. */
 export function readSections(blocks: readonly Block[]): Section[] {
-  let open: Section = { title: { text: "", signs: [] }, level: 0, blocks: [], children: [] };
+  let open: Section = {
+    title: { text: "", words: { at: 0, text: "" }, signs: [] },
+    level: 0,
+    blocks: [],
+    children: [],
+  };
   const sections = [open];
   for (const block of blocks) {
     const title = headingTitle(block);
@@ -58,9 +53,10 @@ export function contentOf(section: Section): readonly Block[] {
   );
 }
 
-/** Where a section's content ends. */
+/** Where a section's content ends, code and comments included. */
 export function endOf(section: Section): number {
-  return contentOf(section).reduce((end, block) => Math.max(end, block.end), section.heading?.end ?? 0);
+  const ends = (end: number, block?: Block) => Math.max(end, block?.end ?? 0, block?.tail ?? 0);
+  return contentOf(section).reduce(ends, ends(0, section.heading));
 }
 
 export function isCalled({ title }: Section, name: Name): boolean {
@@ -72,26 +68,20 @@ export function isShort({ title }: Section): boolean {
   return title.text.length <= 32;
 }
 
-export function fieldOf(block: Block): Field | undefined {
-  const head = block.kind === "row" ? "" : block.text.slice(0, 80);
-  if (!head.includes(":") && !head.includes("：")) return undefined;
-  const [lead, name] = FIELD.exec(head) ?? [];
-  return lead && name ? { block, name: name.trim(), value: sliceSpan(block, lead.length) } : undefined;
-}
-
-/** A list item's line together with those that wrap on from it. */
-export function unwrapped(item: Block): Span {
-  const [first] = item.children;
-  if (first?.kind !== "line") return item;
-  const stop = item.children.findIndex(
-    (child) => child.kind !== "line" || child.group !== first.group || fieldOf(child),
-  );
-  return joinSpans([item, ...item.children.slice(0, stop < 0 ? undefined : stop)]);
+/** The outermost headings over certain blocks. A heading over all of them only introduces them. */
+export function holders([file]: readonly Section[], isWanted: (block: Block) => boolean): Section[] {
+  const within = ({ children }: Section) => children.filter((child) => contentOf(child).some(isWanted));
+  let found = within(file as Section);
+  for (let [only] = found; found.length === 1 && only && !only.blocks.some(isWanted); [only] = found) {
+    if (only.title.label?.series === "phase" && only.level > 1) break;
+    found = within(only);
+  }
+  return found;
 }
 
 function headingTitle(block: Block): Title | undefined {
   if (block.kind === "heading") return readTitle(block);
-  if (block.kind !== "line" || block.parent) return undefined;
+  if (block.kind !== "line" || block.parent || block.text.startsWith("[")) return undefined;
   const title = readTitle(block);
   const { label } = title;
   const isSetOff = label && (block.text.includes("**") || /[:：—–-]/.test(label.span.text.slice(-3)));

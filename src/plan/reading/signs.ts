@@ -2,7 +2,7 @@
 import { type Span, sliceSpan } from "../../markdown/blocks.ts";
 import { blankComments, plainText } from "../../markdown/inline.ts";
 import type { Status } from "../model.ts";
-import { isName, statusOfSymbol, statusWordAt } from "./words.ts";
+import { isEverydayWord, isName, statusOfSymbol, statusWordAt } from "./words.ts";
 
 /** Where a status is written: between a checkbox's brackets, as an emoji, or as a word. */
 export interface Sign extends Span {
@@ -15,8 +15,13 @@ export interface Sign extends Span {
   readonly remark?: Span;
 }
 
-export interface Signed {
+export interface Worded {
   readonly text: string;
+  /** Where the text stands. */
+  readonly words: Span;
+}
+
+export interface Signed extends Worded {
   readonly signs: Sign[];
 }
 
@@ -28,8 +33,13 @@ const EMOJI =
   "(?:[\\u2300-\\u23ff\\u25a0-\\u27bf\\u2b00-\\u2bff]|[\\ud83c-\\ud83e][\\udc00-\\udfff])\\ufe0f?";
 const SYMBOL = new RegExp(EMOJI, "y");
 const SIGN_START = new RegExp(`\`[^\`]+\`|${EMOJI}|[(（[【:：|｜—–→]|(?<= )(?:--?(?= )|\\*|_|[A-Z]{3})`, "g");
-const PADDING = /[\s*_~`\u200d]{0,12}/y;
+const PADDING = /[\s*_~`\u200d]{0,48}/y;
 const BOX = /\[( *|[xX✓✔√/~>!-]| [xX] ?|[xX] )\](?![(])/y;
+const UNKNOWN_BOX = /^\[[^\s\d\]xX✓✔√/~>!-]\] /;
+/** Kiro's way to say that a task may be left out. */
+const OPTIONAL = /^\[.\]\\?\* /;
+/** The time at which an ExecPlan's task was ticked. */
+const STAMP = / *\(\d{4}-\d\d-\d\d(?:(?: +|T)[\d:]+[^()]{0,16})?\) +(?=\S)/y;
 const BOXES: Record<string, Status> = {
   "": "pending",
   "!": "blocked",
@@ -39,6 +49,7 @@ const BOXES: Record<string, Status> = {
   "-": "in_progress",
 };
 const CLOSERS: Record<string, string> = { "(": ")", "（": "）", "[": "]", "【": "】" };
+const ALL_PARTS = /all (?:\d+ )?(?:items|tasks|steps|phases) (?:are )?/iy;
 const TAG_END = /[*_]{0,2}(?: ?[:：]| [-—–] )/y;
 const SEPARATORS = " \t:：|｜—–→-,，";
 /** What may follow a status word in a remark: a date, a count, or more remarks. */
@@ -49,9 +60,9 @@ export function readSigned(line: Span, reading: Reading): Signed {
   const signs: Sign[] = [];
   const span = { at: line.at, text: blankComments(line.text) };
   const start = readLeadingSigns(span, 0, signs);
-  const text = readRest(span, start, reading, signs);
+  const { text, words } = readRest(span, start, reading, signs);
   // An array that was pushed to has room for 17, and a large plan would keep thousands of them.
-  return { text, signs: signs.slice() };
+  return { text, words, signs: signs.slice() };
 }
 
 /** Reads the signs that stand at a position, and gives the position after them. */
@@ -61,13 +72,16 @@ export function readLeadingSigns(span: Span, from: number, signs: Sign[], readWo
     const at = after(PADDING, span.text, start);
     const end = readBox(span, at, signs) ?? readSymbol(span, at, signs) ?? readWord(span, at, signs);
     if (end === undefined) break;
-    start = end;
+    start = at === 0 && isOptional(span) ? span.text.indexOf("*", end) + 1 : end;
   }
-  return start;
+  if (start > from) return after(STAMP, span.text, start);
+  if (from > 0 || !UNKNOWN_BOX.test(span.text)) return start;
+  signs.push({ kind: "box", status: "pending", ...sliceSpan(span, 1, 2) });
+  return 3;
 }
 
 /** Reads the signs that follow a line's text, and gives the text. */
-export function readRest(span: Span, start: number, reading: Reading, signs: Sign[]): string {
+export function readRest(span: Span, start: number, reading: Reading, signs: Sign[]): Worded {
   const { text } = span;
   let textEnd = text.length;
   SIGN_START.lastIndex = start;
@@ -80,14 +94,19 @@ export function readRest(span: Span, start: number, reading: Reading, signs: Sig
     textEnd = Math.min(textEnd, found.index);
     SIGN_START.lastIndex = end;
   }
-  return tidy(text, start, textEnd);
+  return tidy(span, start, textEnd);
 }
 
 /** The signs in the value of a status field or cell. There is always one, to write a status into. */
 export function readStatusValue(value: Span): Sign[] {
   const signs: Sign[] = [];
   const span = { at: value.at, text: blankComments(value.text).trimEnd() };
-  const start = after(PADDING, span.text, readLeadingSigns(span, 0, signs, readBracket));
+  if (offersChoice(span.text)) return [{ kind: "word", at: span.at, text: "" }];
+  const start = after(
+    ALL_PARTS,
+    span.text,
+    after(PADDING, span.text, readLeadingSigns(span, 0, signs, readBracket)),
+  );
   const word = signs.some(({ kind }) => kind === "word")
     ? undefined
     : wordSign(span, start, span.text.length);
@@ -110,6 +129,24 @@ export function statusOf(signs: readonly Sign[]): Status | undefined {
   return word ?? said("symbol") ?? box;
 }
 
+export function isOptional({ text }: Span): boolean {
+  return (text[3] === "*" || text[4] === "*") && OPTIONAL.test(text);
+}
+
+export function isUnknownBox({ kind, text }: Sign): boolean {
+  return kind === "box" && text !== " " && UNKNOWN_BOX.test(`[${text}] `);
+}
+
+/** Whether a title is no more than a status, as in `Done` or `All items complete.` */
+export function isStatusAlone(text: string): boolean {
+  const start = after(ALL_PARTS, text, 0);
+  const word = statusWordAt(text, start);
+  return (
+    word !== undefined &&
+    (start + word.length === text.length || (start > 0 && text[start + word.length] === "."))
+  );
+}
+
 export function reasonOf(signs: readonly Sign[]): string | undefined {
   const reason = signs.find((sign) => sign.reason)?.reason?.text.replace(/^[\s*_`]{0,4}[\s:：,，—–-]+/, "");
   return (reason && plainText(/^[(（](.*)[)）]$/s.exec(reason)?.[1] ?? reason)) || undefined;
@@ -118,6 +155,16 @@ export function reasonOf(signs: readonly Sign[]): string | undefined {
 export function opensWith(line: Span, sign: Sign): boolean {
   const offset = sign.at - line.at;
   return offset >= 0 && offset < line.text.length && /^[\s*~`[【]*$/.test(line.text.slice(0, offset));
+}
+
+/** A template's `Done / Not started`, which nobody has filled in. */
+function offersChoice(text: string): boolean {
+  if (!text.includes("/") && !text.includes("|")) return false;
+  const choices = text
+    .split(/[/|]/)
+    .map((choice) => choice.replace(/^[^\w\u00c0-\u1fff\u3040-\ud7ff]+|[\s*_`\])]+$/g, ""));
+  const statuses = choices.map((choice) => isStatusAlone(choice) && statusWordAt(choice, 0)?.status);
+  return statuses.every(Boolean) && new Set(statuses).size > 1;
 }
 
 function readBox(span: Span, at: number, signs: Sign[]): number | undefined {
@@ -175,7 +222,9 @@ function readBracket(span: Span, at: number, signs: Sign[]): number | undefined 
   const sign = wordSign(span, start, close);
   const isBare = found.length === 0 && start === at + 1 && (sign?.reason || wordEnd === close);
   const remark =
-    isBare && text[at - 1] === " " && text[at] === "(" ? sliceSpan(span, at - 1, close + 1) : undefined;
+    isBare && text[at - 1] === " " && text[at] === "("
+      ? sliceSpan(span, text.slice(0, at).trimEnd().length, close + 1)
+      : undefined;
   signs.push(...found, ...(sign ? [{ ...sign, remark }] : []));
   return close + 1;
 }
@@ -191,7 +240,9 @@ function readRemark(span: Span, at: number, reading: Reading, signs: Sign[]): nu
   };
   if (CLOSERS[first]) {
     const end = (text[at - 1] === " " ? readBox(span, at, found) : undefined) ?? readBracket(span, at, found);
-    return end !== undefined && endsText(text, end) ? accept(end) : undefined;
+    const isText =
+      reading === "task" && found.length === 1 && isEverydayWord(found[0]?.text ?? "") && !found[0]?.reason;
+    return end !== undefined && !isText && endsText(text, end) ? accept(end) : undefined;
   }
   const symbolEnd = readSymbol(span, at, found);
   const isSeparator = SEPARATORS.includes(first);
@@ -205,6 +256,10 @@ function readRemark(span: Span, at: number, reading: Reading, signs: Sign[]): nu
       isPlain &&
       (reading === "task" ? !(isShouted && first === "*") : first === word.text[0] && !isShouted)
     )
+      return undefined;
+    // In `Add order state: shipped` the last word belongs to the task.
+    const isText = ":：→".includes(first) || (isEverydayWord(word.text) && !word.reason);
+    if (reading === "task" && isText && symbolEnd === undefined && !/^[A-Z]{3}/.test(word.text))
       return undefined;
     found.push(word);
     return accept(word.reason ? text.length : start + word.text.length);
@@ -278,13 +333,24 @@ function closerOf(text: string, at: number): number | undefined {
 }
 
 /** The text between two positions, without the separators and the halves of emphasis that cutting leaves. */
-function tidy(text: string, start: number, end: number): string {
-  const pairsBefore = text.includes("**") ? text.slice(0, start).split("**").length - 1 : 0;
-  const cut = (pairsBefore % 2 ? "**" : "") + text.slice(start, end).trimStart();
-  let last = cut.length;
-  while (last > 0 && SEPARATORS.includes(cut[last - 1] as string)) last--;
-  if (!cut.includes("**")) return plainText(cut.slice(0, last));
-  const kept = cut.slice(0, last).replace(/^\*\* ?\*\*[\s:：—–-]*/, "");
+export function tidy(span: Span, start: number, end: number): Worded {
+  const { text } = span;
+  let [first, last] = [start, end];
+  while (first < last && text[first] === " ") first++;
+  while (last > first && SEPARATORS.includes(text[last - 1] as string)) last--;
+  // A hyphen that is joined to a word, as in `--no-`, is part of it.
+  while (last > first && last < end && text[last] === "-") last++;
+  const words = sliceSpan(span, first, last);
+  if (!text.includes("**")) return { text: plainText(words.text), words };
+  return { text: withoutHalves(isInBold(text, first) ? `**${words.text}` : words.text), words };
+}
+
+export function isInBold(line: string, at: number): boolean {
+  return line.slice(0, at).split("**").length % 2 === 0;
+}
+
+function withoutHalves(cut: string): string {
+  const kept = cut.replace(/^\*\* ?\*\*[\s:：—–-]*/, "");
   const isOpen = kept.startsWith("**") && kept.split("**").length % 2 === 0;
   const plain = plainText(isOpen ? kept.replace("**", "") : kept);
   return /[:：]\*\*$/.test(kept) ? plain.slice(0, -1) : plain;

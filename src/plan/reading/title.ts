@@ -1,6 +1,7 @@
 import type { Span } from "../../markdown/blocks.ts";
 import { blankComments, plainText } from "../../markdown/inline.ts";
 import {
+  isStatusAlone,
   readLeadingSigns,
   readPhaseTag,
   readRest,
@@ -8,7 +9,7 @@ import {
   type Sign,
   type Signed,
 } from "./signs.ts";
-import { isName, statusWordAt } from "./words.ts";
+import { isName } from "./words.ts";
 
 /** The `Phase 2` in `Phase 2: Build`, or its like in another language. */
 export interface Label {
@@ -23,9 +24,9 @@ export interface Title extends Signed {
   readonly label?: Label;
 }
 
-const NUMBER = "\\d{1,4}(?:[.-]\\d{1,3}){0,3}[A-Za-z]?(?![A-Za-z\\d])|[一二三四五六七八九十零]{1,3}";
+const NUMBER = "\\d{1,4}(?:[.–-]\\d{1,3}){0,3}[A-Za-z]?(?![A-Za-z\\d])|[一二三四五六七八九十零]{1,3}";
 const SPELLED =
-  "(?<= )(?:[IVX]{1,4}|[A-Z]\\d{0,2}|[Oo]ne|[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive|[Ss]ix|[Ss]even)(?![\\w'])";
+  "(?<= )(?:[A-Z][–-][A-Z]|[IVX]{1,4}|[A-Z]\\d{0,2}|[Oo]ne|[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive|[Ss]ix|[Ss]even)(?![\\w'])";
 const WORD = "[^\\s\\d!-/:-@[-`{-~（：、一二三四五六七八九十]";
 const NUMBER_FIRST = new RegExp(`^([第제]? ?)(${NUMBER}) ?(阶段|階段|段階|フェーズ|步|단계)`);
 const WORD_FIRST = new RegExp(`^((${WORD}{1,16}(?: đoạn)?)[ \u00a0#_-]{0,2})(${NUMBER}|${SPELLED})`);
@@ -38,20 +39,24 @@ export function readTitle(line: Span): Title {
   const signs: Sign[] = [];
   const span = { at: line.at, text: withoutClosingHashes(blankComments(line.text)) };
   const start = readLeadingSigns(span, 0, signs, readPhaseTag);
+  const isBoxed = signs[0]?.kind === "box";
   const label = readLabel(span, start + (BEFORE_LABEL.exec(span.text.slice(start))?.[0].length ?? 0));
   if (!label || !isKnown(label)) {
-    return { text: readRest(span, start, "phase", signs), signs, label };
+    // A box with no label is a task in all but name, and its text may well speak of statuses.
+    const { text, words } = readRest(span, start, isBoxed ? "task" : "phase", signs);
+    return { text, words, signs, label };
   }
   const labelEnd = label.span.at - span.at + label.span.text.length;
   const signsEnd = readLeadingSigns(span, labelEnd, signs);
   const titleStart = signsEnd + (signsEnd > labelEnd ? separatorLength(span.text.slice(signsEnd)) : 0);
   const rest = span.text.slice(titleStart);
-  const isStatusAlone = statusWordAt(rest, 0)?.length === rest.length;
-  if (isStatusAlone) signs.push(...readStatusValue({ at: span.at + titleStart, text: rest }));
-  const title = isStatusAlone ? "" : readRest(span, titleStart, "phase", signs);
-  if (title) return { text: title, signs, label };
+  const isUntitled = isStatusAlone(rest);
+  if (isUntitled) signs.push(...readStatusValue({ at: span.at + titleStart, text: rest }));
+  const reading = isBoxed && label.series !== "phase" ? "task" : "phase";
+  const title = isUntitled ? undefined : readRest(span, titleStart, reading, signs);
+  if (title?.text) return { text: title.text, words: title.words, signs, label };
   const name = span.text.slice(label.span.at - span.at, labelEnd).replace(/[\s:：|｜—–·、.)-]{1,9}$/, "");
-  return { text: plainText(name), signs, label };
+  return { text: plainText(name), words: { at: label.span.at + name.length, text: "" }, signs, label };
 }
 
 export function withoutClosingHashes(heading: string): string {

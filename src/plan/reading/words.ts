@@ -21,6 +21,10 @@ bekliyor,beklemede,başlanmadı|devam ediyor|tamamlandı,bitti|engellendi|atland
 oczekuje,do zrobienia|w toku,w trakcie|ukończone,zakończone,zrobione,gotowe|zablokowane|pominięte
 te doen,niet gestart|bezig|voltooid,afgerond,klaar|geblokkeerd|overgeslagen`;
 
+/** Status words that also end ordinary sentences, as in "Show users (active)". In a task they are text. */
+const EVERYDAY_WORDS =
+  "implemented,shipped,merged,resolved,verified,passed,active,current,running,started,queued,planned,upcoming,backlog,partial,waiting,paused,dropped";
+
 const SYMBOLS: Record<Status, string> = {
   pending: "⬜⏳☐🔲◻□⚪○⏸🔜❌",
   in_progress: "🔄🚧▶",
@@ -46,13 +50,19 @@ const NAMES = {
   current: "current,overall,当前,當前,目前,总体,整体,現在,현재,atual,actual,текущий,текущая",
   all: "all,全部,所有,すべて,모든,todas,todos,alle,все",
   draft: "draft,草稿,草案,下書き,초안,borrador,rascunho,brouillon,entwurf,bozza,черновик",
-  rules: "rules,规则,規則,ルール,규칙,reglas,regras,règles,regeln,regole,правила",
+  rules: "rules,standing rules,ground rules,规则,規則,ルール,규칙,reglas,regras,règles,regeln,regole,правила",
   decisions:
     "decisions,decision,decisiones,decisões,décisions,decisioni,entscheidungen,keputusan,quyết định,решения,决策,決策,决定,決定,결정",
   errors:
     "errors,error,issues encountered,failed attempts,errores,erros,erreurs,errori,fehler,kesalahan,lỗi,ошибки,错误,錯誤,遇到的问题,エラー,오류,에러",
   summary: "summary,overview,background,概述,概况,背景,概要,개요",
   aside: "risks,notes,constraints,assumptions,non-goals,files,context,log,legend,风险,约束,备注,原则,非目标",
+  constraints:
+    "constraints,constraint,guardrails,restrictions,invariants,non-negotiables,约束,約束,制約,限制,제약",
+  verification:
+    "verification,verify,testing,tests,test plan,validation,check,checks,验证,驗證,测试,検証,テスト",
+  parked:
+    "backlog,icebox,parking lot,parked,someday,future,out of scope,deferred,nice to have,postponed,not planned,范围外,将来",
   criteria: "criteria,questions,requirements,definition of done,标准,標準,问题,問題",
 };
 
@@ -70,7 +80,8 @@ interface KnownWord {
   readonly language: readonly string[];
 }
 
-const LONGEST_WORD = 20;
+/** With room for the indentation of a wrapped line. */
+const LONGEST_WORD = 48;
 const LONGEST_NAME = 80;
 
 let byInitial: Map<string | undefined, KnownWord[]> | undefined;
@@ -96,12 +107,16 @@ function wordsStarting(initial: string | undefined): readonly KnownWord[] {
 /** The longest status word that stands at this position. */
 export function statusWordAt(text: string, start: number): StatusWord | undefined {
   const candidates = wordsStarting(text[start]);
-  const head = candidates.length > 0 ? text.slice(start, start + LONGEST_WORD + 1).toLowerCase() : "";
+  if (candidates.length === 0) return undefined;
+  const written = text.slice(start, start + LONGEST_WORD).toLowerCase();
+  const isWrapped = written.includes("  ");
+  const head = isWrapped ? written.replace(/ +/g, " ") : written;
   let longest: StatusWord | undefined;
   for (const { word, status } of candidates) {
-    const { length } = word;
-    if (length <= (longest?.length ?? 0) || !head.startsWith(word)) continue;
-    if (!(isCased(word[length - 1]) && isCased(head[length]))) longest = { status, length };
+    if (!head.startsWith(word)) continue;
+    const length = isWrapped ? wrappedLength(text, start, word) : word.length;
+    const goesOn = isCased(word.at(-1)) && isCased(head[word.length]);
+    if (!goesOn && length > (longest?.length ?? 0)) longest = { status, length };
   }
   return longest;
 }
@@ -115,6 +130,15 @@ export function statusWordLike(model: string, status: Status): string {
   return model === model.toUpperCase()
     ? spaced.toUpperCase()
     : spaced.replace(/^./, (first) => first.toUpperCase());
+}
+
+export function isEverydayWord(word: string): boolean {
+  return EVERYDAY_WORDS.split(",").includes(word);
+}
+
+/** "Current" points at a phase, and is often left behind when the work moves on. */
+export function isPointerWord(word: string): boolean {
+  return isName(word, "current");
 }
 
 export function statusOfSymbol(symbol: string): Status | undefined {
@@ -136,6 +160,12 @@ export function hasName(text: string, name: Name): boolean {
     const at = lower.indexOf(word);
     return at >= 0 && !(isCased(word[0]) && (isCased(lower[at - 1]) || isCased(lower[at + word.length])));
   });
+}
+
+function wrappedLength(text: string, start: number, word: string): number {
+  let end = start;
+  for (const character of word) end += character === " " ? text.slice(end).search(/[^ ]/) : character.length;
+  return end - start;
 }
 
 function namesOf(name: Name): string[] {

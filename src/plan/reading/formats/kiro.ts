@@ -1,0 +1,33 @@
+/** Kiro's `tasks.md`: one checklist, in which `1.1` belongs to `1.` whether or not it is indented. */
+import type { Item } from "../item.ts";
+import { bulletItem, bulletsIn, taskItem } from "../items.ts";
+import type { Section } from "../sections.ts";
+
+const NUMBERED = /^\[.?\]\\?\*? \**(\d+)\.(\d)?/;
+
+export function kiro(sections: readonly Section[]): Item[] {
+  const bullets = sections.flatMap(({ blocks }) =>
+    bulletsIn(blocks).filter(({ text }) => NUMBERED.test(text)),
+  );
+  const phases: Item[] = [];
+  let current: string | undefined;
+  for (const bullet of bullets) {
+    const [, number, isChild] = NUMBERED.exec(bullet.text) ?? [];
+    const [parent, task] = [phases.at(-1), isChild && number === current && taskItem(bullet)];
+    if (parent && task) {
+      const tasks = [...parent.tasks, task, ...bulletItem(bullet).tasks];
+      phases[phases.length - 1] = { ...parent, tasks, end: bullet.end };
+    } else if (!parent && isChild) {
+      return [];
+    } else {
+      phases.push(bulletItem(bullet));
+      current = number;
+    }
+  }
+  // Numbers that start again count steps within headings, and belong to another layout.
+  const isRunning = phases.filter(({ label }) => label?.number.text === "1").length === 1;
+  const hasChildren = phases.some(({ tasks }) => tasks.some(({ block }) => NUMBERED.test(block.text)));
+  return isRunning && (hasChildren || /^implementation plan/i.test(sections[1]?.title.text ?? ""))
+    ? phases
+    : [];
+}

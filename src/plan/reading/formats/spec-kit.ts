@@ -1,0 +1,21 @@
+/** spec-kit's `tasks.md`: ids such as `T014` run through the file, and any heading over some of them is a phase. */
+import type { Item } from "../item.ts";
+import { sectionItem } from "../items.ts";
+import { holders, type Section } from "../sections.ts";
+
+const TASK = /^\[.?\] \**T\d{3}/;
+
+export function specKit(sections: readonly Section[]): Item[] {
+  const phases = holders(sections, ({ text }) => TASK.test(text));
+  const { parent, level } = phases[0] ?? {};
+  const numbers = new Set(phases.map(({ title }) => title.label?.number.text));
+  // A phase may have no tasks yet.
+  const isPhase = (section: Section) =>
+    section.parent === parent &&
+    section.level === level &&
+    section.title.label?.series === "phase" &&
+    !numbers.has(section.title.label.number.text);
+  return phases.length > 0
+    ? sections.filter((section) => phases.includes(section) || isPhase(section)).map(sectionItem)
+    : [];
+}

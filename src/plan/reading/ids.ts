@@ -1,0 +1,180 @@
+/** Gives every phase and task an id: the one written on its line, or failing that its position. */
+import { groupBy } from "../../group-by.ts";
+import { type Span, sliceSpan, spanEnd } from "../../markdown/blocks.ts";
+import type { Item } from "./item.ts";
+import { tidy, type Worded } from "./signs.ts";
+import { isKnown, type Label } from "./title.ts";
+import { isName } from "./words.ts";
+
+/** `2.1`, `T014`, or `Step 2:` and `2.`, which count within their phase. */
+export type IdStyle = "dotted" | "coded" | "counted";
+
+export const NUMERALS = [
+  [..."一二三四五六七八九十"],
+  "I II III IV V VI VII VIII IX X".split(" "),
+  "ONE TWO THREE FOUR FIVE SIX SEVEN".split(" "),
+];
+
+const NUMBER = "(?:\\d{1,4}[a-z]?|[A-Z])(?:\\.\\d{1,4}){1,3}[a-z]?|\\d{1,4}[a-z]?";
+const TASK_LABEL = new RegExp(
+  `^[*_]{0,2}([A-Z]{1,5}-?(?=\\d+(?!\\.\\d+\\.? ))|[A-Z]{1,5}-?(?=\\d\\d)|[^\\s\\d*_]{2,9} ?(?=\\d))?(${NUMBER})[*_]{0,2}(?:([.:：)、])|( +[-—–](?= ))|(?= ))[*_]{0,2} *`,
+);
+/** What spec-kit puts after an id: `[P]` for work that can run in parallel, `[US1]` for its story. */
+const TAGS = /^(?:\[(?:P|US[\d,/ US-]+)\] *)+/;
+
+export function identify(phases: readonly Item[]): void {
+  identifyPhases(phases);
+  const labels = phases.map(({ tasks }) => tasks.map((task) => task.label ?? taskLabel(task)));
+  const styles = stylesInUse(phases, labels);
+  for (const [index, phase] of phases.entries()) takeOwnIds(phase, labels[index] ?? [], styles);
+
+  const own = [...phases, ...phases.flatMap(({ tasks }) => tasks.filter(({ hasOwnId }) => hasOwnId))];
+  const taken = new Set(own.map(({ id }) => id));
+  if (taken.size < own.length) tellApart(own);
+  for (const { id, tasks } of phases) {
+    const hasPositions = tasks.every(({ hasOwnId }, index) => !hasOwnId && !taken.has(`${id}.${index + 1}`));
+    for (const [index, task] of tasks.entries()) {
+      if (!task.hasOwnId)
+        task.id = hasPositions ? `${id}.${index + 1}` : idFromText(`${id}.`, task.text, taken);
+    }
+  }
+}
+
+/** The label that a task's text opens with. Whether it is an id depends on the rest of the file. */
+export function taskLabel({ words }: Worded): Label | undefined {
+  const found = TASK_LABEL.exec(words.text);
+  if (!found) return undefined;
+  const { 0: whole, 1: lead = "", 2: number = "", 3: separator, 4: dash } = found;
+  const series = lead.trim();
+  const isCode = /^[A-Z]{1,5}-?$/.test(lead);
+  const isSetOff = separator !== undefined || dash !== undefined || number.includes(".");
+  if (!isCode && !(isSetOff && (series === "" || isName(series, "step")))) return undefined;
+  const numberAt = whole.indexOf(number, whole.indexOf(lead) + lead.length);
+  return {
+    series: isCode ? series : series.toLowerCase(),
+    number: sliceSpan(words, numberAt, numberAt + number.length),
+    span: sliceSpan(words, 0, whole.length),
+  };
+}
+
+export function styleOf({ series, number }: Label): IdStyle {
+  return /^[A-Z]/.test(series) ? "coded" : number.text.includes(".") ? "dotted" : "counted";
+}
+
+/** A task's words without their label. */
+export function afterLabel(line: Span, words: Span, { span }: Label): Worded {
+  const start = spanEnd(span) - line.at;
+  const tags = line.text[start] === "[" ? TAGS.exec(line.text.slice(start)) : null;
+  return tidy(line, start + (tags?.[0].length ?? 0), spanEnd(words) - line.at);
+}
+
+/**
+ * The id of a line that was typed with none, among lines that have one. Its position would be another line's id,
+ * now or later, so this comes from its text.
+ */
+export function idFromText(prefix: string, text: string, taken: Set<string>): string {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++)
+    hash = (Math.imul(hash, 31) + text.charCodeAt(index)) >>> 0;
+  for (; ; hash++) {
+    const id = prefix + (0xa00 + (hash % 0x600)).toString(16);
+    if (!taken.has(id) && taken.add(id)) return id;
+    if (hash % 0x600 === 0) return idFromText(`${id}.`, text, taken);
+  }
+}
+
+/** Where an id occurs twice, as after a merge, it names neither: they become `2.4a` and `2.4b`. */
+export function tellApart(things: readonly { id: string }[]): void {
+  for (const namesakes of groupBy(things, ({ id }) => id).filter(({ length }) => length > 1)) {
+    for (const [index, thing] of namesakes.entries())
+      thing.id += index < 26 ? String.fromCharCode(97 + index) : `-${index + 1}`;
+  }
+}
+
+function identifyPhases(phases: readonly Item[]): void {
+  const hasLetters = phases.some(({ label }) => /^[A-H]$/.test(label?.number.text ?? ""));
+  const isOneSeries =
+    phases.length > 1 && phases.every(({ label }) => label?.series === phases[0]?.label?.series);
+  const labelled = phases.map(({ label }) =>
+    label && (isOneSeries || isKnown(label)) ? asDigits(label.number.text, hasLetters) : undefined,
+  );
+  const listed = phases.map(listNumber);
+  const numbers =
+    labelled.filter(Boolean).length * 2 >= phases.length ? labelled : areDistinct(listed) ? listed : [];
+  const taken = new Set(numbers.filter((number) => number !== undefined));
+  for (const [index, phase] of phases.entries()) {
+    phase.hasOwnId = numbers[index] !== undefined;
+    phase.id =
+      numbers[index] ?? (taken.has(`${index + 1}`) ? idFromText("p", phase.text, taken) : `${index + 1}`);
+  }
+  if (taken.size < phases.length) tellApart(phases);
+}
+
+/** `1.5 GB` and `S3 bucket` open like ids, so a style counts only where the file bears it out. */
+function stylesInUse(phases: readonly Item[], labels: readonly (Label | undefined)[][]) {
+  const all = labels.flat();
+  const inStyle = (style: IdStyle) => all.filter((label) => label && styleOf(label) === style) as Label[];
+  const distinct = (found: readonly Label[]) =>
+    new Set(found.map(({ series, number }) => series + number.text)).size;
+  const isNative = ({ id, tasks }: Item, index: number) =>
+    labels[index]?.some(
+      (label) =>
+        label?.number.text.startsWith(`${id}.`) &&
+        Number.parseInt(label.number.text.slice(id.length + 1), 10) <= tasks.length + 1,
+    );
+  const [codes, counts] = [inStyle("coded"), inStyle("counted").filter(({ series }) => series === "task")];
+  return {
+    dotted: phases.some(isNative) || inStyle("dotted").length * 2 >= all.length,
+    coded:
+      codes.some(({ series, number }) => series === "T" && number.text.length > 2) ||
+      distinct(codes) > Math.max(1, all.length / 2),
+    /** `Task 3` is its whole name, if no phase counts from 1 again. */
+    runningTasks: counts.length > 0 && distinct(counts) === counts.length,
+  };
+}
+
+function takeOwnIds(
+  phase: Item,
+  labels: readonly (Label | undefined)[],
+  styles: ReturnType<typeof stylesInUse>,
+): void {
+  const counts = phase.tasks.map((task, index) => {
+    const label = labels[index];
+    return label && styleOf(label) === "counted" && isKnown(label) ? label.number.text : listNumber(task);
+  });
+  const isCounted = counts.some(Boolean) && areDistinct(counts.filter(Boolean));
+  for (const [index, task] of phase.tasks.entries()) {
+    const [label, count] = [labels[index], counts[index]];
+    const style = label && styleOf(label);
+    const isWhole = label && style !== "counted" && styles[style as "dotted" | "coded"];
+    if (task.hasOwnId || !(isWhole || (isCounted && count))) continue;
+    task.hasOwnId = true;
+    if (isWhole) task.id = (style === "coded" ? label.series : "") + label.number.text;
+    else task.id = label?.series === "task" && styles.runningTasks ? `T${count}` : `${phase.id}.${count}`;
+    if (label && !task.label && task.block.kind !== "row" && (isWhole || style === "counted"))
+      takeLabel(task, label);
+  }
+}
+
+function takeLabel(task: Item, label: Label): void {
+  const { text, words } = afterLabel(task.line, task.words, label);
+  task.label = label;
+  task.text = text;
+  task.words = words;
+}
+
+function asDigits(number: string, hasLetters: boolean): string {
+  if (/^\d/.test(number) || hasLetters) return number.replace("–", "-");
+  const value = Math.max(...NUMERALS.map((numerals) => numerals.indexOf(number.toUpperCase()))) + 1;
+  const [, tens, units] = /^(.?)十(.?)$/.exec(number) ?? [];
+  if (tens === undefined || value > 0) return value > 0 ? `${value}` : number.replace("零", "0");
+  return asDigits(tens || "1", false) + asDigits(units || "0", false);
+}
+
+function listNumber({ block }: Item): string | undefined {
+  return block.kind === "item" && block.opening.length > 2 ? /\d+/.exec(block.opening)?.[0] : undefined;
+}
+
+function areDistinct(numbers: readonly (string | undefined)[]): boolean {
+  return !numbers.includes(undefined) && new Set(numbers).size === numbers.length;
+}
