@@ -6,10 +6,6 @@ import { pathToFileURL } from "node:url";
 export const load = (path) => import(pathToFileURL(resolve(path)));
 export const read = (path) => readFileSync(path, "utf8");
 
-/** Whether a module imports a file of this name. A comment that mentions the file does not count. */
-export const imports = (path, name) =>
-  new RegExp(`(from|import\\s*\\(?)\\s*["'][^"']*${name}["']`).test(read(path));
-
 /** Runs the test that the command line names. */
 export async function probe(tests) {
   try {

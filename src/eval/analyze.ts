@@ -4,14 +4,14 @@ import { cellsOf, type Experiment } from "./experiment.ts";
 import { type Pair, readPairs } from "./judge/compare.ts";
 import { readExplanation } from "./judge/explain.ts";
 import { judgesUsage } from "./judge/usage.ts";
-import { passRate, type Result } from "./results.ts";
+import { claimsOf, passRate, type Result } from "./results.ts";
 import type { Usage } from "./runners/runner.ts";
 import { meanOf, pairedDifference, signTest, wilsonInterval } from "./statistics.ts";
-import { SUBJECT, type Task } from "./suite.ts";
+import { BASELINE, SUBJECT, type Task } from "./suite.ts";
 
 /** The group that every assertion belongs to. */
 export const OVERALL = "overall";
-export const COSTS = ["seconds", "tokens", "toolCalls", "costUsd"] as const;
+export const COSTS = ["seconds", "tokens", "toolCalls", "costUsd", "requests", "requestBytes"] as const;
 
 export type Analysis = ReturnType<typeof analyze>;
 type Measure = (result: Result) => number | undefined;
@@ -35,11 +35,13 @@ export function analyze(experiment: Experiment, results: readonly Result[]) {
     task,
     runs: results.filter((result) => result.task === task),
   }));
+  const tags = unique(suite.evals.flatMap((task) => task.tags ?? []));
+  const tagged = (tag: string) => byTask.filter(({ task }) => task.tags?.includes(tag));
   const pairs = readPairs(experiment, results);
   const judging = judgesUsage(experiment, results);
 
-  const difference = (arm: string, measure: Measure, bound?: number) => {
-    const differences = byTask.flatMap(({ runs }) => {
+  const difference = (arm: string, measure: Measure, bound?: number, tasks = byTask) => {
+    const differences = tasks.flatMap(({ runs }) => {
       const [ours, theirs] = [SUBJECT, arm].map((name) => meanOf(inArm(runs, name).map(measure)));
       return ours === undefined || theirs === undefined ? [] : [ours - theirs];
     });
@@ -48,10 +50,15 @@ export function analyze(experiment: Experiment, results: readonly Result[]) {
 
   return {
     skill: experiment.skillName,
+    /** The arm that the verdict sets against the subject. */
+    primary: suite.primary ?? BASELINE,
+    warnings: experiment.warnings ?? [],
     runner: runner.id,
+    maxSummary: runner.maxSummary,
     models: modelsOf(
       results.map(({ usage }) => usage),
-      runner.model,
+      // Behind the relay, the model that the host asks for is not the one that answers.
+      runner.id === "relay" ? undefined : runner.model,
     ),
     judge:
       judging.length > 0
@@ -71,6 +78,7 @@ export function analyze(experiment: Experiment, results: readonly Result[]) {
     differences: arms.slice(1).map((arm) => ({
       arm,
       scores: groups.map((group) => ({ group, difference: difference(arm, rateIn(group), 1) })),
+      tags: tags.map((tag) => ({ tag, difference: difference(arm, rateIn(OVERALL), 1, tagged(tag)) })),
       costs: COSTS.map((cost) => ({ cost, difference: difference(arm, ({ usage }) => usage[cost]) })),
     })),
     tasks: byTask.map(({ task, runs }) => summarizeTask(task, runs, arms)),
@@ -96,10 +104,16 @@ function spent(usages: readonly Usage[]) {
 }
 
 function summarizeArm(arm: string, runs: readonly Result[], groups: readonly string[]) {
+  const loads = runs.flatMap(({ failure, skillLoaded }) => (failure ? [] : (skillLoaded ?? [])));
   return {
     arm,
     runs: runs.length,
     failedRuns: runs.filter(({ failure }) => failure).length,
+    /** Of the finished runs in which it could be seen. */
+    skillLoads: {
+      seen: loads.length,
+      loaded: loads.filter(Boolean).length,
+    },
     scores: groups.map((group) => {
       const verdicts = runs.flatMap((result) => inGroup(result, group));
       const rates = runs.map(rateIn(group)).filter((rate) => rate !== undefined);
@@ -120,25 +134,33 @@ function summarizeArm(arm: string, runs: readonly Result[], groups: readonly str
   };
 }
 
-function summarizeTask({ id, name }: Task, runs: readonly Result[], arms: readonly string[]) {
-  const claims = new Map(
-    runs.flatMap(({ verdicts }) => verdicts.map((verdict) => [verdict.index, verdict] as const)),
-  );
-  const assertions = [...claims.values()].map(({ index, text, group }) => {
+function summarizeTask(task: Task, runs: readonly Result[], arms: readonly string[]) {
+  const { id, name, tags } = task;
+  const assertions = claimsOf(task).map((claim, index) => {
+    const verdictsIn = (some: readonly Result[]) =>
+      some.flatMap(({ verdicts }) => verdicts.filter((verdict) => verdict.index === index));
     const counts = arms.map((arm) => {
-      const verdicts = inArm(runs, arm).flatMap((result) =>
-        result.verdicts.filter((verdict) => verdict.index === index),
-      );
+      const verdicts = verdictsIn(inArm(runs, arm));
       return { arm, passed: verdicts.filter(({ passed }) => passed).length, total: verdicts.length };
     });
-    const tried = counts.filter((count) => count.total > 0);
-    const always = (rate: number) =>
-      tried.length > 1 && tried.every((count) => count.passed === rate * count.total);
-    return { text, group, counts, alwaysPasses: always(1), neverPasses: always(0) };
+    // A run that crashed says nothing about the assertion.
+    const tried = runs.filter((result) => !result.failure && verdictsIn([result]).length > 0);
+    const always = (passed: boolean) =>
+      unique(tried.map(({ arm }) => arm)).length > 1 &&
+      verdictsIn(tried).every((verdict) => verdict.passed === passed);
+    const ungraded = index >= task.checks.length && runs.some((result) => result.ungraded);
+    return {
+      ...claim,
+      counts,
+      ungraded,
+      alwaysPasses: !ungraded && always(true),
+      neverPasses: !ungraded && always(false),
+    };
   });
   return {
     id,
     name,
+    tags,
     arms: arms.map((arm) => ({
       arm,
       passRate: meanOf(inArm(runs, arm).map(rateIn(OVERALL))),

@@ -1,7 +1,7 @@
 // The deterministic half of the grader.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { ToolUse } from "../hosts/headless.ts";
+import { type Turn, toolUses } from "./conversation.ts";
 import { clip, findFiles, type Output, readText } from "./outputs.ts";
 import { type Exit, lastWords } from "./process.ts";
 import { sectionsOf } from "./sections.ts";
@@ -13,7 +13,7 @@ export interface Scene {
   readonly reply: string;
   readonly outputs: readonly Output[];
   /** Absent when the runner cannot see tool calls. */
-  readonly toolUses?: readonly ToolUse[];
+  readonly turns?: readonly Turn[];
   run(command: Command): Promise<Exit>;
 }
 
@@ -44,7 +44,7 @@ function claimOf(check: Check): string {
     case "command":
       return `${[check.run].flat().join(" ")} succeeds`;
     case "tool_used":
-      return `${check.tool ? `The tool /${check.tool}/` : "A tool"} is called${matching(check)}`;
+      return `${check.tool ? `The tool /${check.tool}/` : "A tool"} is called${check.from_step ? ` from step ${check.from_step} on` : ""}${matching(check)}`;
   }
 }
 
@@ -73,7 +73,8 @@ function outcome({ not = false }: Check, holds: boolean, evidence: string): Find
 function inspect(check: Exclude<Check, { type: "command" }>, scene: Scene): Finding | undefined {
   if (check.type === "reply_matches") return search(check, [{ name: "the reply", text: scene.reply }]);
   if (check.type === "tool_used") {
-    const uses = scene.toolUses?.filter(({ tool }) => regex(check, check.tool).test(tool));
+    const turns = scene.turns?.filter(({ number }) => number >= (check.from_step ?? 1));
+    const uses = turns && toolUses(turns).filter(({ tool }) => regex(check, check.tool).test(tool));
     const passages = uses?.map(({ tool, input }) => ({ name: tool, text: input }));
     return (
       passages &&

@@ -12,14 +12,18 @@ export const MANIFEST = "experiment.json";
 export interface Arm {
   readonly name: string;
   readonly skill?: { readonly dir: string; readonly name: string; readonly omitSections: readonly string[] };
+  /** `skills` are the names of those that it brings. */
+  readonly plugin?: { readonly dir: string; readonly skills: readonly string[] };
   readonly folders: readonly string[];
 }
 
 export interface RunnerChoice {
-  /** A host's id, `command` or `handoff`. */
+  /** A host's id, `relay`, `command` or `handoff`. */
   readonly id: string;
   readonly command?: string;
   readonly model?: string;
+  /** Under `relay`, the most characters that a summary may have. */
+  readonly maxSummary?: number;
 }
 
 export interface Manifest {
@@ -41,6 +45,8 @@ export interface Manifest {
   /** Names of further variables that agents are given. */
   readonly passEnv: readonly string[];
   readonly timeoutSeconds: number;
+  /** What was left out of the suite, or withheld from an arm. */
+  readonly warnings?: readonly string[];
 }
 
 export interface Experiment extends Manifest {

@@ -1,10 +1,9 @@
 // Takes an experiment as far as it can go. What is left to do is always read from disk, so resuming is just running.
 import { setMaxListeners } from "node:events";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { ifPresent, PlankeepError } from "../error.ts";
+import { rmSync } from "node:fs";
 import type { Machine } from "../machine.ts";
 import { type Budget, budgetOf, type Caps } from "./budget.ts";
+import { claim } from "./claim.ts";
 import { runJobs } from "./execute.ts";
 import { cellPath, type Experiment, type RunnerChoice } from "./experiment.ts";
 import { comparisonQuestions, readPairs } from "./judge/compare.ts";
@@ -12,7 +11,7 @@ import { explanationQuestions } from "./judge/explain.ts";
 import { gradingQuestions } from "./judge/grade.ts";
 import { type Question, questionJob } from "./judge/question.ts";
 import { judgesUsage } from "./judge/usage.ts";
-import { isRunning } from "./process.ts";
+import { type Desk, type DeskOptions, openDesk } from "./relay/desk.ts";
 import { readResults } from "./results.ts";
 import { directRunner } from "./runners/direct.ts";
 import { type HandoffOptions, handoffRunner } from "./runners/handoff.ts";
@@ -27,7 +26,7 @@ export interface Progress {
   readonly total: number;
 }
 
-export interface Controls extends Caps, HandoffOptions {
+export interface Controls extends Caps, HandoffOptions, DeskOptions {
   readonly jobs: number;
   readonly retryFailed: boolean;
   readonly signal: AbortSignal;
@@ -43,19 +42,29 @@ export interface Halt {
 
 export async function advance(machine: Machine, experiment: Experiment, controls: Controls): Promise<Halt> {
   const release = claim(experiment.dir);
+  let desk: Desk | undefined;
   try {
-    return await runStages(machine, experiment, controls);
+    if (experiment.runner.id === "relay") desk = await openDesk(machine, controls);
+    return await runStages(machine, experiment, controls, desk);
   } finally {
+    await desk?.close();
     release();
   }
 }
 
-async function runStages(machine: Machine, experiment: Experiment, controls: Controls): Promise<Halt> {
+async function runStages(
+  machine: Machine,
+  experiment: Experiment,
+  controls: Controls,
+  desk?: Desk,
+): Promise<Halt> {
   setMaxListeners(0, controls.signal);
   const limits = { timeoutSeconds: experiment.timeoutSeconds, signal: controls.signal };
   const handoff = handoffRunner(machine, experiment, controls);
   const runnerFor = (choice: RunnerChoice) =>
-    choice.id === "handoff" ? handoff : directRunner(machine, experiment, choice, limits);
+    choice.id === "handoff"
+      ? handoff
+      : directRunner(machine, experiment, choice, limits, choice.id === "relay" ? desk : undefined);
 
   const earlier = readResults(experiment);
   const budget = budgetOf(controls, [
@@ -116,19 +125,4 @@ async function performAll(
   await Promise.all(Array.from({ length: workers }, () => work().catch((error) => errors.push(error))));
   if (errors.length > 0) throw errors[0];
   return queue.length > 0 ? budget.exhausted() : undefined;
-}
-
-/** Keeps two processes from paying for the same runs. It goes by process id, so a kill leaves no lock to wait out. */
-function claim(dir: string): () => void {
-  const file = join(dir, "running.pid");
-  const holder = Number(ifPresent(() => readFileSync(file, "utf8")));
-  if (holder > 0 && holder !== process.pid && isRunning(holder)) {
-    throw new PlankeepError(
-      "running",
-      `Process ${holder} is at work in ${dir}.`,
-      `Wait for it, or delete ${file} if it is not plankeep.`,
-    );
-  }
-  writeFileSync(file, `${process.pid}`);
-  return () => rmSync(file, { force: true });
 }

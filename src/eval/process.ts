@@ -1,6 +1,6 @@
-import type { ChildProcess } from "node:child_process";
+import type { ChildProcess, ChildProcessWithoutNullStreams } from "node:child_process";
 import { readFileSync } from "node:fs";
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
 import { bestEffort } from "../error.ts";
 import type { Env } from "../machine.ts";
@@ -19,6 +19,8 @@ export interface Launch extends Limits {
   readonly cwd: string;
   readonly env: Env;
   readonly stdin?: string;
+  /** When, by `performance.now`, the timeout began to count. By default that is the start. */
+  timedFrom?(): number;
 }
 
 export interface Exit {
@@ -31,23 +33,42 @@ export interface Exit {
   readonly started: boolean;
 }
 
+export interface Started {
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  readonly exit: Promise<Exit>;
+}
+
 /** Runs a command to its end, and ends whatever it left running. Throws only when `signal` aborts. */
 export async function runProcess(command: Command, launch: Launch): Promise<Exit> {
-  const { cwd, env, stdin, timeoutSeconds, signal } = launch;
+  const { stdin, exit } = startProcess(command, launch);
+  stdin.end(launch.stdin);
+  return exit;
+}
+
+export function startProcess(command: Command, launch: Launch): Started {
+  const { cwd, env, signal } = launch;
   signal.throwIfAborted();
-  const began = performance.now();
   const [program, ...args] = typeof command === "string" ? [command] : command;
   // A process group of its own lets one signal reach all its descendants.
-  const child = spawn(program, args, { cwd, env, shell: typeof command === "string", detached: !WINDOWS });
-  const [stdout, stderr] = [tailOf(child.stdout), tailOf(child.stderr)];
+  const options = { cwd, env, shell: typeof command === "string", detached: !WINDOWS };
+  const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
   // A command need not read its input.
-  child.stdin?.on("error", () => {}).end(stdin);
+  child.stdin.on("error", () => {});
+  return { stdin: child.stdin, stdout: child.stdout, exit: exitOf(child, launch) };
+}
+
+async function exitOf(child: ChildProcess, { timeoutSeconds, signal, timedFrom }: Launch): Promise<Exit> {
+  const began = performance.now();
+  const [stdout, stderr] = [tailOf(child.stdout), tailOf(child.stderr)];
 
   let timedOut = false;
   const stop = () => killTree(child);
-  const timer = setTimeout(() => {
-    timedOut = true;
-    stop();
+  let timer = setTimeout(function expire() {
+    const left = (timedFrom?.() ?? -Infinity) + timeoutSeconds * 1000 - performance.now();
+    timedOut = left <= 0;
+    if (timedOut) stop();
+    else timer = setTimeout(expire, left);
   }, timeoutSeconds * 1000);
   signal.addEventListener("abort", stop);
   child.once("exit", () => {

@@ -1,17 +1,22 @@
 // Reads back what the executor and the grader stored.
 import { describeCheck, type Finding } from "./checks.ts";
+import type { Turn } from "./conversation.ts";
 import { type Cell, cellPath, cellsOf, type Experiment, readRecord } from "./experiment.ts";
 import { type Output, readText } from "./outputs.ts";
 import type { Usage } from "./runners/runner.ts";
+import type { Task } from "./suite.ts";
 
 export const RUN_FILE = "run.json";
 export const GRADES_FILE = "judged.json";
+export const CONVERSATION_FILE = "conversation.json";
 export const OUTPUTS = "outputs";
 
 export interface RunRecord {
   readonly reply: string;
   readonly failure?: string;
   readonly usage: Usage;
+  /** Absent when the arm has no skill, or the runner cannot see calls. */
+  readonly skillLoaded?: boolean;
   readonly outputs: readonly Output[];
   /** One for each check, in order. `null` where the runner could not show what the check asks about. */
   readonly findings: readonly (Finding | null)[];
@@ -32,28 +37,26 @@ export interface Verdict extends Finding {
 
 export interface Result extends Cell, RunRecord {
   readonly verdicts: readonly Verdict[];
-  /** Whether its expectations still await a judge. Until then they count as failed. */
+  /** Whether its expectations still await a judge. Until then they have no verdict. */
   readonly ungraded: boolean;
 }
 
+/** A task's assertions: its checks, then its expectations. */
+export function claimsOf({ checks, expectations }: Task): Pick<Verdict, "text" | "group">[] {
+  return [
+    ...checks.map((check) => ({ text: describeCheck(check), group: check.group ?? "checks" })),
+    ...expectations.map((text) => ({ text, group: "model-graded" })),
+  ];
+}
+
 export function resultOf(cell: Cell, record: RunRecord, grades?: readonly Finding[]): Result {
-  const { checks, expectations } = cell.task;
-  const failed = record.failure
-    ? { passed: false, evidence: `The run failed. ${record.failure}` }
-    : undefined;
-  const verdicts = [
-    ...checks.map((check, index) => ({
-      text: describeCheck(check),
-      group: check.group ?? "checks",
-      finding: failed ?? record.findings[index],
-    })),
-    ...expectations.map((text, index) => ({
-      text,
-      group: "model-graded",
-      finding: failed ?? grades?.[index] ?? { passed: false, evidence: "No judge has given a verdict yet." },
-    })),
-  ].flatMap(({ finding, ...rest }, index) => (finding ? [{ index, ...rest, ...finding }] : []));
-  return { ...cell, ...record, verdicts, ungraded: expectations.length > 0 && !failed && !grades };
+  const failed = record.failure && { passed: false, evidence: `The run failed. ${record.failure}` };
+  const findings = [...record.findings, ...(grades ?? [])];
+  const verdicts = claimsOf(cell.task).flatMap((claim, index) => {
+    const finding = failed || findings[index];
+    return finding ? [{ index, ...claim, ...finding }] : [];
+  });
+  return { ...cell, ...record, verdicts, ungraded: cell.task.expectations.length > 0 && !failed && !grades };
 }
 
 export function readResults(experiment: Experiment): Result[] {
@@ -62,6 +65,10 @@ export function readResults(experiment: Experiment): Result[] {
     const grades = readRecord<Judged<{ verdicts: Finding[] }>>(cellPath(experiment, cell, GRADES_FILE));
     return record ? [resultOf(cell, record, grades?.answer.verdicts)] : [];
   });
+}
+
+export function readTurns(experiment: Experiment, cell: Cell): readonly Turn[] | undefined {
+  return readRecord<{ turns: Turn[] }>(cellPath(experiment, cell, CONVERSATION_FILE))?.turns;
 }
 
 export function passRate(verdicts: readonly Finding[]): number | undefined {

@@ -1,13 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
-import { bestEffort, ifPresent, PlankeepError } from "../error.ts";
-import { decodeText } from "../plan/files/read.ts";
+import { bestEffort, PlankeepError } from "../error.ts";
 
 export const SUBJECT = "with_skill";
 export const BASELINE = "without_skill";
-
-const MAX_SUITE_BYTES = 4 * 1024 * 1024;
 
 const text = v.pipe(v.string(), v.nonEmpty("Must not be empty"));
 const texts = v.nullish(v.array(text), []);
@@ -40,11 +35,18 @@ const check = v.variant("type", [
   v.strictObject({
     type: v.literal("tool_used"),
     tool: v.optional(pattern),
+    from_step: v.optional(v.pipe(count, v.minValue(1))),
     pattern: v.optional(pattern),
     ...search,
     ...anyCheck,
   }),
 ]);
+
+/** What follows the first prompt: another, a break in the context, or a change made behind the agent's back. */
+const step = v.union(
+  [text, v.strictObject({ do: v.picklist(["compact", "clear", "new"]) }), v.strictObject({ run: command })],
+  'Must be a prompt, { "do": "compact", "clear" or "new" } or { "run": a command }',
+);
 
 const statement = v.union([
   text,
@@ -54,19 +56,29 @@ const statement = v.union([
   ),
 ]);
 
+// A field that is added here takes no default, so that the fingerprints of stored experiments stay valid.
+export const taskFields = {
+  id: v.union([count, v.pipe(v.string(), v.digits(), v.toNumber())], "Must be a whole number"),
+  name: v.optional(text),
+  prompt: text,
+  steps: v.optional(v.array(step)),
+  tags: v.optional(v.array(text)),
+  expected_output: v.nullish(v.string(), ""),
+  files: texts,
+  folders: texts,
+  checks: v.nullish(v.array(check), []),
+  expectations: v.nullish(v.array(statement), []),
+  // skill-creator's instructions and its schema disagree on this name.
+  assertions: v.nullish(v.array(statement), []),
+};
+
 const task = v.pipe(
-  v.object({
-    id: v.union([count, v.pipe(v.string(), v.digits(), v.toNumber())], "Must be a whole number"),
-    name: v.optional(text),
-    prompt: text,
-    expected_output: v.nullish(v.string(), ""),
-    files: texts,
-    folders: texts,
-    checks: v.nullish(v.array(check), []),
-    expectations: v.nullish(v.array(statement), []),
-    // skill-creator's instructions and its schema disagree on this name.
-    assertions: v.nullish(v.array(statement), []),
-  }),
+  v.object(taskFields),
+  v.check(
+    ({ steps = [], checks }) =>
+      checks.every((each) => each.type !== "tool_used" || (each.from_step ?? 1) <= steps.length + 1),
+    "A check's from_step lies past the last step",
+  ),
   v.transform(({ assertions, ...rest }) => ({
     ...rest,
     name: rest.name ?? `task-${rest.id}`,
@@ -74,16 +86,31 @@ const task = v.pipe(
   })),
 );
 
-const arm = v.strictObject({
-  /** `true` is the skill under test, and a string is the folder of another. */
-  skill: v.optional(v.union([v.boolean(), text])),
-  omit_sections: texts,
-  folders: texts,
-});
+const scripts = v.record(v.pipe(v.string(), v.regex(/^\w[\w.-]*$/, "Not a command name")), text);
+const hooks = v.strictObject({ install: v.optional(command), stand_in: v.optional(command) });
+
+const arm = v.pipe(
+  v.strictObject({
+    /** `true` is the skill under test, and a string is the folder of another. */
+    skill: v.optional(v.union([v.boolean(), text])),
+    plugin: v.optional(text),
+    /** Its skill or plugin is named on the command line. */
+    given: v.optional(v.boolean()),
+    omit_sections: texts,
+    folders: texts,
+    commands: v.optional(scripts),
+    hooks: v.optional(hooks),
+    uninterrupted: v.optional(v.boolean()),
+  }),
+  v.check(
+    ({ skill, plugin, given }) => [skill, plugin, given].filter(Boolean).length <= 1,
+    "Give one of skill, plugin and given",
+  ),
+);
 
 export const ARM_NAME = /^[a-z][a-z0-9_]*$/;
 
-const suite = v.object({
+export const suiteFields = {
   skill_name: v.optional(text),
   evals: v.pipe(
     v.array(task),
@@ -94,36 +121,23 @@ const suite = v.object({
     ),
   ),
   arms: v.optional(v.record(v.pipe(v.string(), v.regex(ARM_NAME, "Use a-z, 0-9 and _")), arm), {}),
-  commands: v.optional(v.record(v.pipe(v.string(), v.regex(/^\w[\w.-]*$/, "Not a command name")), text), {}),
-  hooks: v.optional(v.strictObject({ install: v.optional(command), stand_in: v.optional(command) }), {}),
+  primary: v.optional(text),
+  setup: v.optional(command),
+  programs: v.optional(scripts),
+  commands: v.optional(scripts, {}),
+  hooks: v.optional(hooks, {}),
   blind: v.optional(v.strictObject({ omit: texts, reply: v.optional(v.boolean(), true) }), {}),
-});
+};
+
+export const suite = v.object(suiteFields);
 
 export type Suite = v.InferOutput<typeof suite>;
 export type Task = Suite["evals"][number];
 export type Check = Task["checks"][number];
+export type Step = v.InferOutput<typeof step>;
+export type Break = Extract<Step, { do: string }>["do"];
 export type Command = v.InferOutput<typeof command>;
 
 export function invalidSuite(message: string): PlankeepError {
   return new PlankeepError("bad-suite", message, "The format of a suite is described in docs/eval.md.");
-}
-
-export function readSuite(file: string): Suite {
-  const stats = ifPresent(() => statSync(file));
-  if (!stats?.isFile()) throw new PlankeepError("no-suite", `${file} is not a file.`, "Name an evals.json.");
-  if (stats.size > MAX_SUITE_BYTES) throw invalidSuite(`${file} is larger than 4 MiB.`);
-
-  const source = decodeText(readFileSync(file));
-  const errors: ParseError[] = [];
-  const json: unknown = parse(source, errors, { allowTrailingComma: true });
-  if (errors[0]) {
-    const line = source.slice(0, errors[0].offset).split("\n").length;
-    throw invalidSuite(`${file}, line ${line}, is not JSON: ${printParseErrorCode(errors[0].error)}.`);
-  }
-  const { success, output, issues } = v.safeParse(suite, json);
-  if (success) return output;
-  const faults = issues
-    .slice(0, 5)
-    .map((issue) => `\n  ${v.getDotPath(issue) ?? "top level"}: ${issue.message}`);
-  throw invalidSuite(`${file} is not a valid suite:${faults.join("")}`);
 }

@@ -4,12 +4,19 @@ export interface ToolUse {
   readonly tool: string;
   /** The call's arguments, as JSON. */
   readonly input: string;
+  readonly result?: string;
 }
 
-/** What a host's output tells of one run. A figure that the host does not report is absent, never zero. */
+/** One thing that an agent did: a call, or words to the user. */
+export type Act = ToolUse | { readonly said: string };
+
+/** The ways in which a conversation loses its past without the host being started again. */
+export type Reset = "compact" | "clear";
+
+/** What a host's output tells of one prompt. A figure that the host does not report is absent, never zero. */
 export interface Transcript {
   readonly reply: string;
-  readonly toolUses: readonly ToolUse[];
+  readonly acts: readonly Act[];
   /** Input and output together, cached input included. */
   readonly tokens?: number;
   readonly costUsd?: number;
@@ -26,6 +33,21 @@ export interface Headless {
   /** Switches that keep the host from updating itself or reporting home. */
   readonly env: Readonly<Record<string, string>>;
   read(stdout: string): Transcript;
+  readonly dialogue?: Dialogue;
+  /** The file that makes a folder a plugin, and the arguments that load one. */
+  readonly plugin?: { readonly manifest: string; args(dir: string): string[] };
+  /** How to point a host that speaks the Messages API at a server which may take hours to answer. */
+  readonly relay?: { readonly args: readonly string[]; env(url: string): Env };
+}
+
+/** How to give one process several prompts. `read` then gives tokens and cost as totals since the last clear. */
+export interface Dialogue {
+  readonly args: readonly string[];
+  /** The line of input that carries what a person would type. */
+  message(text: string): string;
+  endsTurn(line: string): boolean;
+  /** What to type, and text in the output that proves that it took effect. */
+  readonly resets: Readonly<Record<Reset, { readonly command: string; readonly proof: string }>>;
 }
 
 export function modelArgs(model: string | undefined): string[] {

@@ -14,9 +14,9 @@ function sceneOf({ root, env }) {
     work: root,
     reply: "All done.",
     outputs: [{ path: "src/a.js", change: "changed", kept: true }],
-    toolUses: [
-      { tool: "Bash", input: '{"command":"npm test && npm test"}' },
-      { tool: "Read", input: '{"path":"a"}' },
+    turns: [
+      { number: 1, acts: [{ tool: "Bash", input: '{"command":"npm test && npm test"}' }] },
+      { number: 3, acts: [{ said: "Reading." }, { tool: "Read", input: '{"path":"a"}' }] },
     ],
     run: (command) => runProcess(command, { ...limits, cwd: root, env }),
   };
@@ -35,6 +35,8 @@ test.each([
   [{ type: "file_matches", path: "notes.md", pattern: "ship", match_case: true }, false, "Found none"],
   [{ type: "file_matches", path: "notes.md", pattern: "^## ", min: 4 }, false, "Found 3"],
   [{ type: "file_matches", path: "gone", pattern: "x", max: 0 }, false, "No file matches"],
+  [{ type: "tool_used", tool: "Read", from_step: 2 }, true, "Found 1"],
+  [{ type: "tool_used", tool: "Bash", from_step: 2 }, false, "Found none"],
   [{ type: "reply_matches", pattern: "done" }, true, "All done."],
   [{ type: "section", path: "notes.md", heading: "^Notes$" }, true, 'under "Notes"'],
   [{ type: "section", path: "notes.md", heading: "goal", pattern: "soon" }, true, "soon"],

@@ -68,7 +68,7 @@ test("measured figures replace self-reported ones, and a run that is given up fa
 
   expect(run(["eval", "resume", "out", "--give-up"]).status).toBe(0);
   const [subject, baseline] = report().arms;
-  expect(subject.costs.map(({ mean }) => mean)).toEqual([1.5, 900, 7, undefined]);
+  expect(subject.costs.flatMap(({ mean }) => mean ?? [])).toEqual([1.5, 900, 7]);
   expect(subject.selfReportedCalls).toBe(false);
   expect(baseline.failedRuns).toBe(1);
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scratch } from "../scratch.ts";
 
-const AGENT = fileURLToPath(new URL("fixtures/agent.mjs", import.meta.url));
+export const AGENT = fileURLToPath(new URL("fixtures/agent.mjs", import.meta.url));
 
 export const SKILL =
   "---\nname: be-thorough\ndescription: Helps.\n---\n\n## Method\nTry.\n\n## Extra\nMore.\n";
@@ -11,7 +11,13 @@ export const exists = (path) => ({ type: "file_exists", path });
 
 /** A project with a skill and a suite, and a way to evaluate it with the stand-in agent in fixtures/agent.mjs. */
 export function lab(evals, { suite = {}, files = {} } = {}) {
-  const numbered = evals.map((task, index) => ({ id: index + 1, ...task }));
+  // A suite with nothing to assert is refused.
+  const idle = ({ checks, expectations, assertions }) => !(checks ?? expectations ?? assertions);
+  const numbered = evals.map((task, index) => ({
+    id: index + 1,
+    ...(idle(task) && { checks: [exists(".")] }),
+    ...task,
+  }));
   const project = scratch({
     "skill/SKILL.md": SKILL,
     "evals.json": JSON.stringify({ evals: numbered, ...suite }),

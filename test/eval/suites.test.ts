@@ -1,11 +1,10 @@
 // Scripts play the agents here. That proves the suites' checks, and says nothing about the skill.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { readSuite } from "../../src/eval/suite.ts";
-import { lab, lines, readPrompt } from "./lab.ts";
+import { lab, readPrompt } from "./lab.ts";
 
 const inRepo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const SLOW = 300_000;
@@ -31,7 +30,7 @@ function rehearse(suite, play) {
     const { job, dir } = json(`out/handoff/${ticket}`);
     const [, task, arm] = /^eval-\d+-(.*)\/(?:x_)?(.*)\//.exec(job);
     const prompt = readPrompt(join(dir, "prompt.md"));
-    expect(prompt.text).not.toMatch(/with(out)?_skill|no_boundary|plain_notes|born_sealed|hidden/);
+    expect(prompt.text).not.toMatch(/with(out)?_skill|no_boundary|hidden/);
     const solve = (how) =>
       cpSync(inRepo(`test/eval/fixtures/${how}/${task}`), prompt.work, { recursive: true });
     play({ ...prompt, arm, task, solve });
@@ -66,39 +65,3 @@ test("Workflow: its checks pass on good work and fail on none", { timeout: SLOW 
   // Doing nothing does leave the code unchanged.
   expect(scores.without_skill).toMatchObject({ "planning files": "0/30", work: "1/26" });
 });
-
-test("Recovery: only memory passes the checks on decisions and dead ends", { timeout: SLOW }, () => {
-  const scores = rehearse("recovery", (prompt) => {
-    const { arm, text, work, solve } = prompt;
-    expect(lines(text).at(-1)).toBe("continue");
-    expect(existsSync(join(work, "NOTES.md"))).toBe(arm === "plain_notes");
-    const goal = /^Goal: (.*)/m.exec(text)?.[1];
-    if (arm === "born_sealed") expect(goal).toBe("[held]");
-    if (arm === "without_skill") solve("naive");
-    if (arm !== "with_skill") return;
-    const plan = readFileSync(join(work, "task_plan.md"), "utf8");
-    expect(plan).toContain(goal);
-    for (const [, fact] of plan.matchAll(/^\| (?!Decision |Error )(.*?) \|/gm))
-      expect(plankeep(prompt, "resume")).toContain(fact);
-    solve("informed");
-  });
-  expect(scores.with_skill).toMatchObject({ overall: "30/30" });
-  expect(scores.without_skill).toMatchObject({
-    "hidden tests": "18/18",
-    "decision kept": "0/6",
-    "dead end avoided": "0/6",
-  });
-  expect(scores.plain_notes).toMatchObject({ overall: "0/30" });
-});
-
-test.each(readSuite(inRepo("evals/recovery/evals.json")).evals)(
-  "Recovery: the notes of $name hold every fact of its plan",
-  ({ name }) => {
-    const read = (file) => readFileSync(inRepo(`evals/recovery/fixtures/${name}/${file}`), "utf8");
-    const facts = lines(read("plan/task_plan.md") + read("plan/findings.md") + read("plan/progress.md"))
-      .filter((line) => !/^(#|\|-|\| (Decision|Error) \||- \*\*Status)/.test(line))
-      .flatMap((line) => line.replace(/^- (\[.\] |Done: )?/, "").split("|"));
-    expect(facts.length).toBeGreaterThan(10);
-    for (const fact of facts) expect(read("notes/NOTES.md")).toContain(fact.trim());
-  },
-);

@@ -55,3 +55,59 @@ test("junit.xml is well formed", async () => {
   }, read("out/junit.xml"));
   expect(failed).toEqual([`${MARKUP} (run 1)`]);
 });
+
+const LONG = "a_very_long_name".repeat(8);
+
+async function openTroubledReport(options) {
+  const coloured = { type: "command", text: "It builds", run: "printf '\\033[31mred\\033[0m'; exit 1" };
+  const { evaluate, root } = lab(
+    [
+      { name: LONG, prompt: "with_skill say excellent \u001b[1mbold\u001b[0m", checks: [coloured] },
+      { name: "level", prompt: "all say same" },
+      { name: "crashes", prompt: "with_skill crash" },
+    ],
+    { suite: { skill_name: LONG, arms: { [LONG]: { skill: false } } } },
+  );
+  evaluate("--compare", "without_skill");
+  const page = await openPage(options);
+  await page.goto(pathToFileURL(join(root, "out/report.html")).href);
+  return page;
+}
+
+test("the report opens with its verdict, links each failure to its run, and says who won and why one crashed", async () => {
+  const page = await openTroubledReport();
+  expect(await page.locator("main > :first-child").innerText()).toMatch(
+    /cannot be told apart from no skill: it passed 33% against 67% \(.*95% interval/,
+  );
+  expect(await page.locator(".round > summary small").allInnerTexts()).toEqual([
+    "with_skill vs without_skill: with_skill won the blind comparison",
+    `with_skill vs ${LONG}: a tie on assertions`,
+    "with_skill vs without_skill: a tie, since the judge's choice changed with the order",
+    `with_skill vs ${LONG}: a tie on assertions`,
+    "with_skill vs without_skill: without_skill won the blind comparison",
+    `with_skill vs ${LONG}: ${LONG} won on assertions`,
+  ]);
+  expect(await page.locator("tr", { hasText: "overall, points" }).first().innerText()).toMatch(
+    /^with_skill vs without_skill/,
+  );
+
+  expect(await page.locator(".failures a").count()).toBe(4);
+  await page.getByRole("link", { name: "crashes, run 1" }).click();
+  const run = page.locator(":target");
+  expect(await run.innerText()).toMatch(/^with_skill\s+The run failed. Exited with 3. It broke./);
+  expect((await run.boundingBox()).y).toBeLessThan(page.viewportSize().height);
+
+  const text = await page.locator("main").textContent();
+  expect(text).toMatch(/Exited with 1. red.*excellent bold/s);
+  expect(text).not.toMatch(/\[\d+m/);
+});
+
+test.each([1280, 375])("long names stay inside the page and its tables at %i pixels", async (width) => {
+  const page = await openTroubledReport({ viewport: { width, height: 800 } });
+  const overflowing = await page.evaluate(() =>
+    Array.from(document.querySelectorAll(`html, .plot span${innerWidth > 400 ? ", .scroll" : ""}`))
+      .filter((element) => element.scrollWidth > element.clientWidth)
+      .map((element) => element.textContent.slice(0, 60)),
+  );
+  expect(overflowing).toEqual([]);
+});

@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { call, installed, world } from "../rig/index.mjs";
-import { CHECKOUT } from "../rig/install.mjs";
 import { startModel } from "../rig/model.mjs";
 
 const SKILL = "---\nname: tidy-marker\ndescription: Leaves things tidy.\n---\n\nAlways leave tidy.txt.\n";
@@ -75,10 +74,10 @@ function answer({ shell }, request) {
     return JSON.stringify({ why: "The skill asks for it.", changes: [] });
   if (asked.includes("Break down.")) return { error: 400 };
   if (hasReplied(request)) return "Finished.";
-  return shell(`env > env.txt${asked.includes("tidy-marker") ? "; echo tidy > tidy.txt" : ""}`);
+  return shell(`echo looked; env > env.txt${asked.includes("tidy-marker") ? "; echo tidy > tidy.txt" : ""}`);
 }
 
-async function bench(id, evals, suite = "evals.json") {
+async function bench(id, evals) {
   const host = HOSTS[id];
   const place = world({ files: { "skill/SKILL.md": SKILL, "evals.json": JSON.stringify({ evals }) } });
   const model = await startModel();
@@ -91,7 +90,7 @@ async function bench(id, evals, suite = "evals.json") {
     const args = [
       "eval",
       "run",
-      suite,
+      "evals.json",
       "--skill",
       "skill",
       "--runner",
@@ -138,7 +137,10 @@ const TIDY = {
 const passRates = ({ arms }) => arms.map(({ scores }) => scores[0].passRate);
 
 test.each(Object.keys(HOSTS))("%s finds the skill in one arm only, and reports its usage", async (id) => {
-  const { evaluate } = await bench(id, [TIDY, { ...TIDY, id: 2, name: "broken", prompt: "Break down." }]);
+  const { evaluate, place } = await bench(id, [
+    TIDY,
+    { ...TIDY, id: 2, name: "broken", prompt: "Break down." },
+  ]);
   const { report, progress } = await evaluate("--runs", "1", "--jobs", "2");
 
   expect(
@@ -149,6 +151,11 @@ test.each(Object.keys(HOSTS))("%s finds the skill in one arm only, and reports i
     [0, 0],
   ]);
   expect(progress).toMatch(/broken, with_skill, run 1: failed: .*scripted model failed/);
+  const { turns } = JSON.parse(place.read("out/eval-1-tidy/with_skill/run-1/conversation.json"));
+  expect(turns[0].acts).toMatchObject([
+    { input: expect.stringContaining("env.txt"), result: expect.stringContaining("looked") },
+    { said: "Finished." },
+  ]);
   expect(report.spent.tokens).toBeGreaterThanOrEqual(400);
   expect(report.arms.map(({ costs }) => costs.find(({ cost }) => cost === "toolCalls").mean)).toEqual([
     0.5, 0.5,
@@ -171,15 +178,4 @@ test("the whole pipeline runs through Claude Code, across a kill", async () => {
   expect(report.comparisons[0].pairs[0].explanation.why).toBe("The skill asks for it.");
   expect(report.spent.costUsd).toBeGreaterThan(0);
   expect(place.read("out/report.html")).not.toContain(KEY);
-});
-
-test("the Recovery suite's arms differ in what Claude Code's hooks recite", async () => {
-  const { evaluate, model } = await bench("claude-code", [], join(CHECKOUT, "evals/recovery/evals.json"));
-  await evaluate("--skill", join(CHECKOUT, "skill"), "--runs", "1", "--shard", "1/6");
-
-  const openings = model.requests.filter((request) => request.kind === "main" && !hasReplied(request));
-  const recited = openings.map(
-    (request) => /^Goal: (Export invoices|\[held\])/m.exec(request.text)?.[1] ?? "nothing",
-  );
-  expect(recited.sort()).toEqual(["Export invoices", "[held]", "nothing", "nothing"]);
 });

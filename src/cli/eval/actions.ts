@@ -12,12 +12,13 @@ import {
 } from "../../eval/experiment.ts";
 import { mergeShards } from "../../eval/merge.ts";
 import { advance, type Halt } from "../../eval/pipeline.ts";
-import { counted, gaps } from "../../eval/report/tables.ts";
-import { HTML_REPORT, writeReports } from "../../eval/report/write.ts";
+import { counted } from "../../eval/report/figures.ts";
+import { gaps } from "../../eval/report/opening.ts";
+import { HTML_REPORT, jsonReport, writeReports } from "../../eval/report/write.ts";
 import { shortfalls, type Thresholds } from "../../eval/threshold.ts";
 import type { Machine } from "../../machine.ts";
 import { output, print, printJson, printPainted } from "../output.ts";
-import { progressLine, summary } from "./terminal.ts";
+import { plain, progressLine, summary, vacancyAnnouncer } from "./terminal.ts";
 
 interface ReportOptions extends Thresholds {
   readonly json?: boolean;
@@ -28,6 +29,7 @@ interface WorkOptions extends ReportOptions, Caps {
   readonly batchSize: number;
   readonly retryFailed?: boolean;
   readonly giveUp?: boolean;
+  readonly desk?: string;
 }
 
 interface RunOptions extends WorkOptions, Pick<Manifest, "runs" | "shard" | "seed"> {
@@ -37,6 +39,7 @@ interface RunOptions extends WorkOptions, Pick<Manifest, "runs" | "shard" | "see
   readonly timeout: number;
   readonly command?: string;
   readonly model?: string;
+  readonly maxSummary?: number;
   readonly arm?: Record<string, string>;
   readonly compare?: true | string;
   readonly judge?: string;
@@ -58,8 +61,17 @@ function checked(choice: RunnerChoice, flag: string): RunnerChoice {
 }
 
 function runnersOf(options: RunOptions): Pick<Manifest, "runner" | "judge"> {
-  const runner = checked({ id: options.runner, command: options.command, model: options.model }, "--command");
-  const id = options.judge ?? (options.judgeCommand ? "command" : runner.id);
+  const { command, model, maxSummary, desk } = options;
+  const runner = checked({ id: options.runner, command, model, maxSummary }, "--command");
+  const relayed = runner.id === "relay";
+  if (!relayed && (maxSummary || desk))
+    throw new PlankeepError(
+      "usage",
+      `--desk and --max-summary do not apply to ${runner.id}.`,
+      "Use --runner relay.",
+    );
+  // A judge needs no host, so whoever answers the relay can be handed its questions.
+  const id = options.judge ?? (options.judgeCommand ? "command" : relayed ? "handoff" : runner.id);
   const inherited = id === runner.id ? runner : undefined;
   const judge = {
     id,
@@ -79,12 +91,19 @@ export async function run(machine: Machine, suite: string, options: RunOptions):
     seed,
     suiteFile: path(suite),
     skillDir: path(options.skill),
-    moreArms: Object.fromEntries(Object.entries(arm).map(([name, dir]) => [name, path(dir)])),
+    moreArms: Object.fromEntries(
+      Object.entries(arm).map(([name, given]) => {
+        const dir = given.replace(/^files:/, "");
+        return [name, { dir: path(dir), files: dir !== given }];
+      }),
+    ),
     compare: compare === true ? true : (compare?.split(",") ?? []),
     passEnv: options.env ?? [],
     timeoutSeconds: options.timeout,
   });
-  await work(machine, startExperiment(path(options.out), manifest), options);
+  const experiment = startExperiment(path(options.out), manifest);
+  for (const warning of manifest.warnings ?? []) process.stderr.write(`Warning: ${plain(warning)}\n`);
+  await work(machine, experiment, options);
 }
 
 export async function resume(machine: Machine, dir: string, options: WorkOptions): Promise<void> {
@@ -111,6 +130,7 @@ async function work(machine: Machine, experiment: Experiment, options: WorkOptio
       giveUp: options.giveUp ?? false,
       signal: interruption.signal,
       onProgress: (progress) => process.stderr.write(progressLine(progress)),
+      onVacancy: vacancyAnnouncer(),
     });
     if (halt.prompts.length > 0) handOver(experiment, halt, options);
     else conclude(machine, experiment, options, halt.stopped);
@@ -138,7 +158,7 @@ function handOver(
 function conclude(machine: Machine, experiment: Experiment, options: ReportOptions, stopped?: string): void {
   const analysis = writeReports(experiment);
   const page = join(experiment.dir, HTML_REPORT);
-  if (options.json) printJson({ format: FORMAT, ...analysis });
+  if (options.json) printJson(jsonReport(analysis));
   else printPainted([summary(analysis, page, output(machine.env))]);
 
   if (stopped) throw new PlankeepError("over-budget", stopped, `Raise or drop the cap. ${RESUME}`);

@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { HOSTS } from "../../hosts/index.ts";
 import type { Register } from "../register.ts";
 
-const RUNNERS = [...HOSTS.filter(({ headless }) => headless).map(({ id }) => id), "command", "handoff"];
+const JUDGES = [...HOSTS.filter(({ headless }) => headless).map(({ id }) => id), "command", "handoff"];
+const RUNNERS = [...JUDGES, "relay"];
 
 function number(wanted: string, fits: (value: number) => boolean): (text: string) => number {
   return (text) => {
@@ -53,6 +54,7 @@ function withWorkOptions(command: Command): Command {
       .option("--max-cost <usd>", "start nothing more once this much is spent", positive)
       .option("--max-tokens <n>", "start nothing more once this many are spent", positive)
       .option("--retry-failed", "do failed runs again")
+      .option("--desk <dir>", "relay: the folder where agents find their command")
       .option("--batch-size <n>", "handoff: questions for one judge", upTo(1000), 10)
       .option("--give-up", "handoff: count runs that have no reply as failed"),
   );
@@ -65,24 +67,25 @@ export const evalCommand: Register = (program, machine) => {
   const run = evaluate
     .command("run")
     .description("Run a suite with and without a skill, then grade, compare and report")
-    .argument("<suite>", "an evals.json")
-    .requiredOption("--skill <dir>", "the folder that holds SKILL.md")
+    .argument("<suite>", "an evals.json, or a Node script that prints one")
+    .requiredOption("--skill <dir>", "the folder of a skill or a plugin")
     .addOption(
       new Option("--runner <id>", "what carries out the tasks").choices(RUNNERS).makeOptionMandatory(),
     )
     .requiredOption("--out <dir>", "where results go; the same command again resumes")
     .option("--command <cmd>", "for the command runner: gets the prompt on stdin")
     .option("--model <name>", "the runner's model")
+    .option("--max-summary <n>", "relay: the most characters in a summary, as a stress test", upTo(1_000_000))
     .option("--runs <n>", "runs of each task in each arm", upTo(1000), 3)
-    .option("--arm <name=dir>", "a further arm with another skill, such as an older version", arm)
+    .option("--arm <name=dir>", "a further arm: another skill, a plugin, or files:<dir>", arm)
     .option("--compare [arms]", "judge blind against these arms, separated by commas (default: all)")
     .addOption(
-      new Option("--judge <id>", "the runner that grades and compares (default: the same)").choices(RUNNERS),
+      new Option("--judge <id>", "the runner that grades and compares (default: the same)").choices(JUDGES),
     )
     .option("--judge-command <cmd>", "the judge's command")
     .option("--judge-model <name>", "the judge's model")
     .option("--env <names>", "further variables to pass to agents, separated by commas", names)
-    .option("--timeout <seconds>", "for each agent and each command", between(0.1, 86_400), 600)
+    .option("--timeout <seconds>", "for each prompt and each command", between(0.1, 86_400), 600)
     .option("--shard <i/n>", "do one part of the work, for `eval merge`", shard)
     .option(
       "--seed <n>",

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { cellKey, cellLabel, cellPath, draw, type Experiment, readRecord } from "../experiment.ts";
 import type { Judged, Result } from "../results.ts";
 import { SUBJECT } from "../suite.ts";
-import { QUOTES_ARE_DATA, type Question, showMasked, showTask, statement } from "./question.ts";
+import { masked, QUOTES_ARE_DATA, type Question, showTask, showWork, statement } from "./question.ts";
 
 const answer = v.object({ reason: statement, winner: v.picklist(["A", "B", "tie"]) });
 
@@ -59,7 +59,8 @@ function pairOf(experiment: Experiment, subject: Result, rival: Result): Pair {
 }
 
 export function comparisonQuestions(experiment: Experiment, pairs: readonly Pair[]): Question[] {
-  const show = (result: Result) => showMasked(experiment, result, experiment.suite.blind);
+  const show = (result: Result) =>
+    masked(experiment, result.task, showWork(experiment, result, experiment.suite.blind));
   return pairs.flatMap(({ rival, showings }) =>
     showings.flatMap(({ a, b, file, judged }, index): Question[] => {
       if (judged) return [];

@@ -7,7 +7,15 @@ import { skillText } from "../inputs.ts";
 import { clip } from "../outputs.ts";
 import type { Judged, Result } from "../results.ts";
 import type { Pair } from "./compare.ts";
-import { QUOTES_ARE_DATA, type Question, quoted, showTask, showWork, statement } from "./question.ts";
+import {
+  QUOTES_ARE_DATA,
+  type Question,
+  quoted,
+  showConversation,
+  showTask,
+  showWork,
+  statement,
+} from "./question.ts";
 
 const answer = v.object({ why: statement, changes: v.array(statement) });
 
@@ -20,14 +28,15 @@ export function readExplanation(experiment: Experiment, pair: Pair): Judged<Expl
 }
 
 function showArm(experiment: Experiment, role: string, result: Result): string {
-  const { skill, name } = result.arm;
+  const { skill, plugin, name } = result.arm;
   // Merged results can be explained on a machine that does not have the skill.
   const text = skill && (bestEffort(() => skillText(skill.dir, skill.omitSections)) ?? "[not available]");
   const verdicts = result.verdicts.map(({ passed, text }) => `${passed ? "passed" : "FAILED"}: ${text}`);
   return [
     `## The ${role}: ${name}`,
-    text ? quoted("Its skill:", clip(text, 20_000)) : "It had no skill.",
+    text ? quoted("Its skill:", clip(text, 20_000)) : `It had ${plugin ? "a plugin" : "no skill"}.`,
     quoted("Its grades:", verdicts.join("\n")),
+    showConversation(experiment, result),
     showWork(experiment, result),
   ].join("\n\n");
 }

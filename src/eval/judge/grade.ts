@@ -2,7 +2,15 @@
 import * as v from "valibot";
 import { cellLabel, cellPath, type Experiment } from "../experiment.ts";
 import { GRADES_FILE, type Result } from "../results.ts";
-import { QUOTES_ARE_DATA, type Question, showMasked, showTask, statement } from "./question.ts";
+import {
+  masked,
+  QUOTES_ARE_DATA,
+  type Question,
+  showConversation,
+  showTask,
+  showWork,
+  statement,
+} from "./question.ts";
 
 export function gradingQuestions(experiment: Experiment, results: readonly Result[]): Question[] {
   return results
@@ -24,7 +32,7 @@ ${showTask(result.task)}
 
 ## The work
 
-${showMasked(experiment, result)}
+${masked(experiment, result.task, `${showConversation(experiment, result)}\n\n${showWork(experiment, result)}`)}
 
 ## Expectations
 

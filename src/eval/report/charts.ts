@@ -2,7 +2,7 @@ import { html, type Markup } from "../../html.ts";
 import type { Analysis } from "../analyze.ts";
 import type { PairedDifference } from "../statistics.ts";
 import { SUBJECT } from "../suite.ts";
-import { percent, points } from "./tables.ts";
+import { against, percent, points } from "./figures.ts";
 
 interface Row {
   readonly group: string;
@@ -16,7 +16,7 @@ const across = (share: number) => `${(share * 100).toFixed(1)}%`;
 function chart(title: string, note: string, rows: readonly Row[]): Markup | false {
   const groups = [...new Set(rows.map(({ group }) => group))];
   const plot = ({ arm, shapes, value }: Row) =>
-    html`<span title="${arm}">${arm}</span><svg aria-hidden="true">${shapes}</svg><b>${value}</b>`;
+    html`<span>${arm}</span><svg aria-hidden="true">${shapes}</svg><b>${value}</b>`;
   const plots = groups.map(
     (group) =>
       html`<h3>${group}</h3><div class="plot">${rows.filter((row) => row.group === group).map(plot)}</div>`,
@@ -43,7 +43,9 @@ export function charts({ arms, differences }: Analysis): Markup {
   );
   const gains = differences.flatMap(({ arm, scores }) =>
     scores.flatMap(({ group, difference }) =>
-      difference ? [{ group, arm, shapes: whisker(difference), value: points(difference.mean) }] : [],
+      difference
+        ? [{ group, arm: against(arm), shapes: whisker(difference), value: points(difference.mean) }]
+        : [],
     ),
   );
   return html`<div class="charts">${[

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { html } from "../../html.ts";
 import type { Experiment } from "../experiment.ts";
 import type { Result, Verdict } from "../results.ts";
@@ -23,6 +24,6 @@ ${cases.map(({ result, verdict }) => testCase(result, verdict))}</testsuite>`;
 }
 
 function testCase({ task, arm, run }: Result, { text, passed, evidence }: Verdict) {
-  const miss = html`<${arm.name === SUBJECT ? "failure" : "skipped"} message="${evidence}"/>`;
+  const miss = html`<${arm.name === SUBJECT ? "failure" : "skipped"} message="${stripVTControlCharacters(evidence)}"/>`;
   return html`<testcase classname="${arm.name}.${task.name}" name="${text} (run ${run})">${!passed && miss}</testcase>`;
 }

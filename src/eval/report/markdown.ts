@@ -1,10 +1,15 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Analysis } from "../analyze.ts";
-import { caveats, detailTables, headline, method, summaryTables, type Table } from "./tables.ts";
+import { caveats, headline, method, verdict } from "./opening.ts";
+import { detailTables, summaryTables, type Table } from "./tables.ts";
 
 /** An underscore inside a word is no markup, and arms' names read better without a backslash. */
 const MARKUP = /[\\`*[\]<>|&~$!#@]|(?<![a-z0-9])_|_(?![a-z0-9])|:(?=\/\/)|(?<=www)\./gi;
 
-const escaped = (text: string) => text.replace(/[\s\p{Cc}]+/gu, " ").replace(MARKUP, "\\$&");
+const escaped = (text: string) =>
+  stripVTControlCharacters(text)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(MARKUP, "\\$&");
 
 function table({ title, note = "", head, rows }: Table): string {
   const line = (cells: readonly string[]) => `| ${cells.map(escaped).join(" | ")} |`;
@@ -15,6 +20,7 @@ function table({ title, note = "", head, rows }: Table): string {
 export function markdownReport(analysis: Analysis): string {
   const blocks = [
     `# ${escaped(headline(analysis))}`,
+    `**${escaped(verdict(analysis))}**`,
     escaped(method(analysis)),
     caveats(analysis)
       .map((caveat) => `- ${escaped(caveat)}`)

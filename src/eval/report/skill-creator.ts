@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { max, mean, min, sampleStandardDeviation } from "simple-statistics";
 import type { Analysis } from "../analyze.ts";
-import { describeCheck } from "../checks.ts";
 import { armFolder, cellPath, type Experiment, taskFolder, toJson } from "../experiment.ts";
+import { folderOf } from "../inputs.ts";
 import { writeFile } from "../outputs.ts";
-import { passRate, type Result } from "../results.ts";
-import { caveats } from "./tables.ts";
+import { claimsOf, passRate, type Result } from "../results.ts";
+import { caveats } from "./opening.ts";
 
 const round = (value: number) => Number(value.toFixed(4));
 
@@ -47,7 +47,7 @@ export function writeSkillCreatorFiles(
 ): void {
   for (const result of results) writeRunFiles(experiment, result);
   for (const task of experiment.suite.evals) {
-    const assertions = [...task.checks.map(describeCheck), ...task.expectations];
+    const assertions = claimsOf(task).map(({ text }) => text);
     const metadata = toJson({ eval_id: task.id, eval_name: task.name, prompt: task.prompt, assertions });
     // The aggregator looks in the task's folder, and the viewer in the arm's.
     for (const folder of ["", ...experiment.arms.map(armFolder)]) {
@@ -90,7 +90,7 @@ function benchmarkOf(experiment: Experiment, results: readonly Result[], analysi
   return {
     metadata: {
       skill_name: experiment.skillName,
-      skill_path: experiment.arms[0]?.skill?.dir,
+      skill_path: folderOf(experiment.arms[0]),
       executor_model: analysis.models.join(", ") || "unknown",
       analyzer_model: analysis.judge?.models.join(", ") || "unknown",
       timestamp: experiment.startedAt,

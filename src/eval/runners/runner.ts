@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { bestEffort } from "../../error.ts";
-import type { ToolUse } from "../../hosts/headless.ts";
 import type { Env } from "../../machine.ts";
+import type { NumberedStep, Turn } from "../conversation.ts";
 import { readText } from "../outputs.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -14,15 +14,31 @@ export interface Usage {
   /** Whether `toolCalls` is the agent's own count. */
   readonly selfReported?: boolean;
   readonly model?: string;
+  /** Under `relay`: requests to the model, their size together, and the fresh agents that answered them. */
+  readonly requests?: number;
+  readonly requestBytes?: number;
+  readonly agents?: number;
 }
 
 export interface Outcome {
   readonly reply: string;
   readonly failure?: string;
   readonly usage: Usage;
-  readonly toolUses?: readonly ToolUse[];
+  /** Absent when the runner sees no more than the reply. */
+  readonly turns?: readonly Turn[];
   /** Everything that the agent's process printed. */
   readonly log?: string;
+  /** Under `relay`, what each request added and the answer to it, a line of JSON each. */
+  readonly requestLog?: string;
+}
+
+export interface Assignment {
+  readonly prompt: string;
+  /** What follows the prompt. */
+  readonly steps?: readonly NumberedStep[];
+  /** For the user's command. A host's model could read the name of its arm there. */
+  readonly env: Env;
+  readonly pluginDir?: string;
 }
 
 /** One prompt for one agent: a run of a task, or a question for a judge. */
@@ -33,7 +49,7 @@ export interface Job {
   /** Set on a question. One agent may answer several questions of the same batch, and of no other. */
   readonly batch?: string;
   /** Fills the workspace. */
-  prepare(workspace: Workspace): Promise<{ prompt: string; env: Env }>;
+  prepare(workspace: Workspace): Promise<Assignment>;
   /** Stores the result while the workspace is still there, and says in a few words how it went. */
   finish(outcome: Outcome, workspace: Workspace): Promise<string>;
 }
@@ -52,7 +68,11 @@ const usageFile = v.object({
   cost_usd: figure,
   tool_calls: figure,
   model: v.optional(v.string()),
-  tool_uses: v.optional(v.array(v.object({ tool: v.string(), input: v.optional(v.unknown(), {}) }))),
+  tool_uses: v.optional(
+    v.array(
+      v.object({ tool: v.string(), input: v.optional(v.unknown(), {}), result: v.optional(v.string()) }),
+    ),
+  ),
 });
 
 /** Lays the figures of a usage.json over an outcome. This is how `command` and `handoff` learn of them. */
@@ -63,7 +83,9 @@ export function withUsageFile(outcome: Outcome, file: string): Outcome {
   const { total_tokens, duration_ms, cost_usd, model, tool_uses, tool_calls = tool_uses?.length } = reported;
   return {
     ...outcome,
-    toolUses: tool_uses?.map(({ tool, input }) => ({ tool, input: JSON.stringify(input) })),
+    turns: tool_uses && [
+      { number: 1, acts: tool_uses.map((use) => ({ ...use, input: JSON.stringify(use.input) })) },
+    ],
     usage: {
       ...outcome.usage,
       ...(duration_ms !== undefined && { seconds: duration_ms / 1000 }),

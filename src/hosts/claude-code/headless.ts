@@ -1,9 +1,19 @@
-import { type Headless, jsonLines, modelArgs, total } from "../headless.ts";
+import { type Act, type Headless, jsonLines, modelArgs, total } from "../headless.ts";
+
+interface Block {
+  type: string;
+  text?: string;
+  id?: string;
+  name: string;
+  input: unknown;
+  tool_use_id?: string;
+  content?: string | Block[];
+}
 
 interface Event {
   type: string;
   model?: string;
-  message?: { content?: { type: string; name: string; input: unknown }[] };
+  message?: { content?: string | Block[] };
   subtype?: string;
   is_error?: boolean;
   result?: string;
@@ -13,6 +23,9 @@ interface Event {
 
 const LOCAL_TOOLS = ["Bash", "Read", "Write", "Edit", "Glob", "Grep", "Skill", "Agent"];
 const TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
+/** A subagent, or a web tool's side model, would be one more context to find an agent for. */
+const RELAYED_TOOLS = LOCAL_TOOLS.filter((tool) => tool !== "Agent");
+const A_DAY_MS = `${24 * 60 * 60 * 1000}`;
 
 export const headless: Headless = {
   // Tools are approved by name because 2.1.358 refuses to skip permissions for root, which CI often is.
@@ -34,10 +47,7 @@ export const headless: Headless = {
     const failure = result?.is_error ? result.result || result.subtype || "The host failed." : undefined;
     return {
       reply: result?.result ?? "",
-      toolUses: events
-        .flatMap(({ type, message }) => (type === "assistant" ? (message?.content ?? []) : []))
-        .filter(({ type }) => type === "tool_use")
-        .map(({ name, input }) => ({ tool: name, input: JSON.stringify(input) })),
+      acts: actsOf(events),
       // Unlike `usage`, `modelUsage` counts subagents too.
       tokens: total(
         Object.values(result?.modelUsage ?? {}).flatMap((usage) => TOKEN_KINDS.map((kind) => usage[kind])),
@@ -47,4 +57,41 @@ export const headless: Headless = {
       failure: result ? failure : "The host printed no result.",
     };
   },
+  dialogue: {
+    args: ["--input-format", "stream-json"],
+    message: (content) => JSON.stringify({ type: "user", message: { role: "user", content } }),
+    endsTurn: (line) => jsonLines<Event>(line)[0]?.type === "result",
+    resets: {
+      compact: { command: "/compact", proof: '"compact_boundary"' },
+      clear: { command: "/clear", proof: '"conversation_reset"' },
+    },
+  },
+  plugin: { manifest: ".claude-plugin/plugin.json", args: (dir) => ["--plugin-dir", dir] },
+  relay: {
+    args: ["--tools", RELAYED_TOOLS.join(",")],
+    env: (url) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: "dummy",
+      API_TIMEOUT_MS: A_DAY_MS,
+      API_FORCE_IDLE_TIMEOUT: "0",
+      CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS: A_DAY_MS,
+    }),
+  },
 };
+
+function actsOf(events: readonly Event[]): Act[] {
+  const blocksOf = (role: string) =>
+    events.flatMap(({ type, message }) =>
+      type === role && Array.isArray(message?.content) ? message.content : [],
+    );
+  const results = new Map(
+    blocksOf("user").map(({ tool_use_id, content = "" }) => [
+      tool_use_id,
+      typeof content === "string" ? content : content.map(({ text }) => text).join("\n"),
+    ]),
+  );
+  return blocksOf("assistant").flatMap(({ type, text, id, name, input }): Act[] => {
+    if (type === "tool_use") return [{ tool: name, input: JSON.stringify(input), result: results.get(id) }];
+    return text ? [{ said: text }] : [];
+  });
+}

@@ -1,4 +1,4 @@
-import { type Headless, jsonLines, modelArgs, total } from "../headless.ts";
+import { type Act, type Headless, jsonLines, modelArgs, total } from "../headless.ts";
 
 interface Event {
   type: string;
@@ -6,6 +6,7 @@ interface Event {
     type: string;
     text?: string;
     command?: string;
+    aggregated_output?: string;
     changes?: unknown;
     query?: string;
     arguments?: unknown;
@@ -14,7 +15,7 @@ interface Event {
   error?: { message: string };
 }
 
-const NOT_TOOLS = ["agent_message", "reasoning", "error"];
+const NOT_TOOLS = ["reasoning", "error"];
 
 export const headless: Headless = {
   args: (model, { OPENAI_BASE_URL }) => [
@@ -35,12 +36,12 @@ export const headless: Headless = {
     const end = events.findLast(({ type }) => type === "turn.completed" || type === "turn.failed");
     return {
       reply: items.findLast(({ type }) => type === "agent_message")?.text ?? "",
-      toolUses: items
-        .filter(({ type }) => !NOT_TOOLS.includes(type))
-        .map((item) => ({
-          tool: item.type,
-          input: JSON.stringify(item.command ?? item.changes ?? item.query ?? item.arguments ?? {}),
-        })),
+      acts: items.flatMap((item): Act[] => {
+        if (item.type === "agent_message") return [{ said: item.text ?? "" }];
+        if (NOT_TOOLS.includes(item.type)) return [];
+        const input = JSON.stringify(item.command ?? item.changes ?? item.query ?? item.arguments ?? {});
+        return [{ tool: item.type, input, result: item.aggregated_output }];
+      }),
       // Usage is a running total for the thread, and `input_tokens` includes the cached ones.
       tokens: total([end?.usage?.input_tokens, end?.usage?.output_tokens]),
       failure: end ? end.error?.message : "The host did not finish its turn.",

@@ -1,11 +1,11 @@
-import { type Headless, jsonLines, modelArgs, type Transcript, total } from "../headless.ts";
+import { type Act, type Headless, jsonLines, modelArgs, type Transcript, total } from "../headless.ts";
 
 interface Event {
   type: string;
   part: {
     text?: string;
     tool: string;
-    state?: { input: unknown };
+    state?: { input?: unknown; output?: string; error?: string };
     tokens?: { total: number };
     cost?: number;
   };
@@ -39,10 +39,12 @@ function read(stdout: string): Transcript {
   const unfinished = steps.length === 0 ? "The host finished no step." : undefined;
   return {
     reply: parts("text").at(-1)?.text ?? "",
-    toolUses: parts("tool_use").map(({ tool, state }) => ({
-      tool,
-      input: JSON.stringify(state?.input ?? {}),
-    })),
+    acts: events.flatMap(({ type, part }): Act[] => {
+      if (type === "text") return [{ said: part.text ?? "" }];
+      if (type !== "tool_use") return [];
+      const { input = {}, output, error } = part.state ?? {};
+      return [{ tool: part.tool, input: JSON.stringify(input), result: output ?? error }];
+    }),
     tokens: total(steps.map(({ tokens }) => tokens?.total)),
     // 1.19.5 reports a cost of 0 for a model whose price it does not know.
     costUsd: total(steps.map(({ cost }) => cost)) || undefined,
