@@ -66,6 +66,7 @@ export function analyze(experiment: Experiment, results: readonly Result[]) {
         : undefined,
     runsPerTask: experiment.runs,
     shard: experiment.shard,
+    only: experiment.only,
     missing: {
       runs: cellsOf(experiment).length - results.length,
       grades: results.filter(({ ungraded }) => ungraded).length,

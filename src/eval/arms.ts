@@ -7,7 +7,7 @@ import { HOSTS } from "../hosts/index.ts";
 import type { Arm } from "./experiment.ts";
 import { SKILL_FILE, skillText } from "./inputs.ts";
 import { findFiles } from "./outputs.ts";
-import { ARM_NAME, BASELINE, invalidSuite, SUBJECT, type Suite } from "./suite.ts";
+import { ARM_NAME, BASELINE, invalidSuite, PLAIN_NAME, SUBJECT, type Suite } from "./suite.ts";
 
 export interface ArmChoices {
   /** The skill or plugin under test. */
@@ -31,6 +31,7 @@ export function armsOf(suite: Suite, suiteDir: string, { skillDir, moreArms }: A
       skill = name !== BASELINE,
       plugin,
       given,
+      install_as,
       omit_sections = [],
       folders = [],
     } = suite.arms[name] ?? {};
@@ -43,7 +44,11 @@ export function armsOf(suite: Suite, suiteDir: string, { skillDir, moreArms }: A
 
     const dir = more?.dir ?? (typeof skill === "string" ? resolve(suiteDir, skill) : skillDir);
     if (existsSync(join(dir, SKILL_FILE)) || !isPlugin(dir))
-      return { name, folders, skill: { dir, name: skillName(dir), omitSections: omit_sections } };
+      return {
+        name,
+        folders,
+        skill: { dir, name: install_as ?? skillName(dir), omitSections: omit_sections },
+      };
     if (omit_sections.length > 0) throw invalidSuite(`${name} is a plugin, so it has no sections to omit.`);
     return { name, folders, plugin: pluginIn(dir) };
   });
@@ -64,5 +69,5 @@ function skillName(dir: string): string {
   const frontMatter = /^---\r?\n(.*?)\r?\n---/s.exec(skillText(dir))?.[1] ?? "";
   // Hosts accept front matter that YAML does not, and then go by the folder too.
   const name: unknown = bestEffort(() => parseYaml(frontMatter, { logLevel: "error" }).name);
-  return typeof name === "string" && /^\w[\w.-]*$/.test(name) ? name : basename(dir);
+  return typeof name === "string" && PLAIN_NAME.test(name) ? name : basename(dir);
 }

@@ -12,7 +12,7 @@ import { invalidSuite, type Suite, type Task } from "./suite.ts";
 
 export interface Choices
   extends ArmChoices,
-    Pick<Manifest, "runs" | "shard" | "seed" | "runner" | "judge" | "passEnv" | "timeoutSeconds"> {
+    Pick<Manifest, "runs" | "shard" | "only" | "seed" | "runner" | "judge" | "passEnv" | "timeoutSeconds"> {
   readonly suiteFile: string;
   /** `true` compares the subject with every other arm. */
   readonly compare: true | readonly string[];
@@ -49,6 +49,7 @@ export function designExperiment(machine: Machine, choices: Choices): Manifest {
   };
   requireScripts(suite, suiteDir);
   requireRivals(design);
+  requireNames(design);
   requireAbleRunner(design);
   const fingerprint = fingerprintOf(design);
   return { ...design, fingerprint, warnings: [...ignored, ...idleTasks(design), ...withheld(design)] };
@@ -70,6 +71,17 @@ function requireRivals({ arms, compare, suite }: Design): void {
     "usage",
     `There is no arm "${unknown}" to compare with.`,
     `Choose from ${rivals.join(", ")}.`,
+  );
+}
+
+function requireNames({ only = [], suite, arms }: Design): void {
+  const names = [...suite.evals, ...arms].map(({ name }) => name);
+  const unknown = only.find((name) => !names.includes(name));
+  if (unknown === undefined) return;
+  throw new PlankeepError(
+    "usage",
+    `There is no task or arm "${unknown}".`,
+    `Choose from ${names.join(", ")}.`,
   );
 }
 

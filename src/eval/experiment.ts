@@ -37,6 +37,8 @@ export interface Manifest {
   readonly arms: readonly Arm[];
   readonly runs: number;
   readonly shard?: { readonly index: number; readonly count: number };
+  /** The names of tasks and arms to which the work is limited. Naming none of a kind leaves all of that kind. */
+  readonly only?: readonly string[];
   readonly seed: number;
   readonly runner: RunnerChoice;
   readonly judge: RunnerChoice;
@@ -61,11 +63,14 @@ export interface Cell {
 }
 
 /** A shard takes all the arms of a task's run together, so that it can compare them by itself. */
-export function cellsOf({ suite, arms, runs, shard }: Manifest): Cell[] {
+export function cellsOf({ suite, arms, runs, shard, only = [] }: Manifest): Cell[] {
+  const chosen = <Named extends { name: string }>(all: readonly Named[]) =>
+    all.some(({ name }) => only.includes(name)) ? all.filter(({ name }) => only.includes(name)) : all;
   return Array.from({ length: runs }, (_, index) => suite.evals.map((task) => ({ task, run: index + 1 })))
     .flat()
     .filter((_, index) => !shard || index % shard.count === shard.index - 1)
-    .flatMap((round) => arms.map((arm) => ({ ...round, arm })));
+    .filter(({ task }) => chosen(suite.evals).includes(task))
+    .flatMap((round) => chosen(arms).map((arm) => ({ ...round, arm })));
 }
 
 export function taskFolder({ id, name }: Task): string {

@@ -31,7 +31,7 @@ export function mergeShards(dirs: readonly string[], out: string): Experiment {
     }
   }
 
-  const { dir: _dir, shard: _shard, ...manifest } = first;
+  const { dir: _dir, shard: _shard, only: _only, ...manifest } = first;
   const merged = startExperiment(out, manifest);
   for (const { shard, result } of sources.values()) {
     if (existsSync(cellPath(merged, result, RUN_FILE))) continue;

@@ -4,6 +4,9 @@ import { bestEffort, PlankeepError } from "../error.ts";
 export const SUBJECT = "with_skill";
 export const BASELINE = "without_skill";
 
+/** Fit for a command or a skill, and so for a file. */
+export const PLAIN_NAME = /^\w[\w.-]*$/;
+
 const text = v.pipe(v.string(), v.nonEmpty("Must not be empty"));
 const texts = v.nullish(v.array(text), []);
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -86,7 +89,7 @@ const task = v.pipe(
   })),
 );
 
-const scripts = v.record(v.pipe(v.string(), v.regex(/^\w[\w.-]*$/, "Not a command name")), text);
+const scripts = v.record(v.pipe(v.string(), v.regex(PLAIN_NAME, "Not a command name")), text);
 const hooks = v.strictObject({ install: v.optional(command), stand_in: v.optional(command) });
 
 const arm = v.pipe(
@@ -96,6 +99,8 @@ const arm = v.pipe(
     plugin: v.optional(text),
     /** Its skill or plugin is named on the command line. */
     given: v.optional(v.boolean()),
+    /** The name to install its skill under, where the skill's own scripts expect another than it declares. */
+    install_as: v.optional(v.pipe(v.string(), v.regex(PLAIN_NAME, "Not a skill's name"))),
     omit_sections: texts,
     folders: texts,
     commands: v.optional(scripts),

@@ -79,3 +79,15 @@ test("two shards merge to the unsharded result", () => {
   evaluate(...options, "--shard", "2/2", "--seed", "2", "--out", "other");
   expect(merge("s1", "other", "--out", "mixed").stderr).toContain("differ in suite, skill or options");
 });
+
+test("some tasks and arms can be done first, and the rest later", () => {
+  const { evaluate, calls } = lab([
+    { name: "one", prompt: "One." },
+    { name: "two", prompt: "Two." },
+  ]);
+  expect(evaluate("--only", "three").stderr).toContain('no task or arm "three"');
+  expect(evaluate("--only", "two,with_skill").stdout).toContain("only a part of the suite: two, with_skill.");
+  expect(calls().map(({ arm, prompt }) => [arm, prompt])).toEqual([["with_skill", "Two."]]);
+  expect(evaluate().status).toBe(0);
+  expect(calls()).toHaveLength(4);
+});

@@ -179,3 +179,14 @@ test("the whole pipeline runs through Claude Code, across a kill", async () => {
   expect(report.spent.costUsd).toBeGreaterThan(0);
   expect(place.read("out/report.html")).not.toContain(KEY);
 });
+
+test("with a key, Claude Code follows a task's steps, and its usage is summed over them", async () => {
+  const steps = [{ do: "compact" }, "Again.", { do: "clear" }, "Again.", { do: "new" }, "Again."];
+  const checks = [{ type: "tool_used", pattern: "env.txt", from_step: 5, min: 2 }];
+  const { evaluate, model } = await bench("claude-code", [{ ...TIDY, steps, checks }]);
+  const { report } = await evaluate("--runs", "1", "--only", "with_skill");
+
+  expect(report.arms[0].scores[0].passed).toBe(1);
+  expect(model.requests.filter(({ kind }) => kind === "compaction")).toHaveLength(1);
+  expect(report.spent.tokens).toBe(model.requests.length * 110);
+});

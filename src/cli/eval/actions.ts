@@ -32,7 +32,7 @@ interface WorkOptions extends ReportOptions, Caps {
   readonly desk?: string;
 }
 
-interface RunOptions extends WorkOptions, Pick<Manifest, "runs" | "shard" | "seed"> {
+interface RunOptions extends WorkOptions, Pick<Manifest, "runs" | "shard" | "only" | "seed"> {
   readonly skill: string;
   readonly runner: string;
   readonly out: string;
@@ -83,11 +83,12 @@ function runnersOf(options: RunOptions): Pick<Manifest, "runner" | "judge"> {
 
 export async function run(machine: Machine, suite: string, options: RunOptions): Promise<void> {
   const path = (given: string) => resolve(machine.cwd, given);
-  const { runs, shard, seed, compare, arm = {} } = options;
+  const { runs, shard, only, seed, compare, arm = {} } = options;
   const manifest = designExperiment(machine, {
     ...runnersOf(options),
     runs,
     shard,
+    only,
     seed,
     suiteFile: path(suite),
     skillDir: path(options.skill),

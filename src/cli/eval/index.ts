@@ -86,6 +86,7 @@ export const evalCommand: Register = (program, machine) => {
     .option("--judge-model <name>", "the judge's model")
     .option("--env <names>", "further variables to pass to agents, separated by commas", names)
     .option("--timeout <seconds>", "for each prompt and each command", between(0.1, 86_400), 600)
+    .option("--only <names>", "do just these tasks or arms for now, separated by commas", names)
     .option("--shard <i/n>", "do one part of the work, for `eval merge`", shard)
     .option(
       "--seed <n>",

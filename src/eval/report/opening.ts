@@ -25,7 +25,7 @@ export function verdict(analysis: Analysis): string {
     return `${skill} ${claim} ${rival}${unloaded}: it passed ${rates} (${uncertainty(difference)}).`;
   }
   const judged = comparisons.find(({ arm }) => arm === primary) ?? comparisons[0];
-  if (!judged) return `No verdict on ${skill}: no assertion could be tested.`;
+  if (!judged) return `No verdict on ${skill}: no assertion was tested in both it and ${rival}.`;
   const { arm, wins, ties, losses, signTestP } = judged;
   const claim = claimFrom(bySignTest(wins - losses, signTestP));
   const tally = `it won ${wins}, tied ${ties} and lost ${losses} blind comparisons`;
@@ -73,7 +73,7 @@ export function gaps({ missing }: Analysis): string[] {
 }
 
 export function caveats(analysis: Analysis): string[] {
-  const { shard, runner, arms, warnings, skippedChecks, runsPerTask, maxSummary } = analysis;
+  const { shard, only, runner, arms, warnings, skippedChecks, runsPerTask, maxSummary } = analysis;
   const failed = arms
     .filter(({ failedRuns }) => failedRuns > 0)
     .map((arm) => `${arm.failedRuns} in ${arm.arm}`);
@@ -82,6 +82,7 @@ export function caveats(analysis: Analysis): string[] {
     .map(({ arm, skillLoads: { seen, loaded } }) => `${seen - loaded} of ${counted(seen, "run")} of ${arm}`);
   const notes = [
     shard && `This is shard ${shard.index} of ${shard.count}.`,
+    only && `This is only a part of the suite: ${only.join(", ")}.`,
     failed.length > 0 && `Runs that failed, and so pass nothing: ${failed.join(", ")}.`,
     unloaded.length > 0 && `The skill never loaded in ${unloaded.join(", and ")}.`,
     ...warnings,

@@ -1,0 +1,3 @@
+import { suiteOf } from "./suite.mjs";
+
+console.log(JSON.stringify(await suiteOf("scored")));
