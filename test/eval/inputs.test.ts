@@ -119,8 +119,8 @@ test("a suite may be a script, and its setup prepares every arm", () => {
     "bad.mjs": "throw 'Oops'",
   };
   const { args, run, report, root } = lab([], { files });
-  expect(run(args.with(2, "bad.mjs")).stderr).toMatch(/did not print a suite.*Oops/s);
-  run(args.with(2, "good.mjs"));
+  expect(run(args().with(2, "bad.mjs")).stderr).toMatch(/did not print a suite.*Oops/s);
+  run(args().with(2, "good.mjs"));
   expect(passRates(report())).toEqual({ with_skill: 1, without_skill: 1 });
   expect(
     JSON.parse(readFileSync(`${root}/out/eval-1-one/with_skill/run-1/run.json`, "utf8")).outputs,

@@ -26,16 +26,20 @@ export function lab(evals, { suite = {}, files = {} } = {}) {
   const log = join(project.base, "calls");
   project.env.TMPDIR = join(project.base, "tmp");
   mkdirSync(project.env.TMPDIR);
-  const start = ["eval", "run", "evals.json", "--skill", "skill", "--runs", "1", "--out", "out"];
-  const args = [...start, "--runner", "command", "--command", `node "${AGENT}" "${log}"`];
+  /** The usual arguments, less the options that `more` gives. */
+  const argsFor = (runner, more) => {
+    const usual = Object.entries({ "--skill": "skill", "--runs": "1", "--out": "out", ...runner });
+    return ["eval", "run", "evals.json", ...usual.filter(([flag]) => !more.includes(flag)).flat(), ...more];
+  };
+  const args = (...more) => argsFor({ "--runner": "command", "--command": `node "${AGENT}" "${log}"` }, more);
   const json = (name) => JSON.parse(project.read(name));
   return {
     ...project,
     args,
     log,
     json,
-    evaluate: (...more) => project.run([...args, ...more]),
-    handOff: (...more) => project.run([...start, "--runner", "handoff", ...more]),
+    evaluate: (...more) => project.run(args(...more)),
+    handOff: (...more) => project.run(argsFor({ "--runner": "handoff" }, more)),
     report: (out = "out") => json(`${out}/report.json`),
     signal: (name) => writeFileSync(`${log}.${name}`, ""),
     /** Each start of the agent, with its prompt and environment. */

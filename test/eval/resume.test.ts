@@ -18,7 +18,7 @@ const TASKS = [
 /** Starts an evaluation, and waits until its first round is finished and its second is stuck. */
 async function stuck() {
   const bench = lab([{ prompt: "all@2 await go\nwith_skill write a", checks: [exists("a")] }]);
-  const child = spawn(process.execPath, [BIN, ...bench.args, "--runs", "2", "--jobs", "1"], {
+  const child = spawn(process.execPath, [BIN, ...bench.args("--runs", "2", "--jobs", "1")], {
     cwd: bench.root,
     env: bench.env,
   });

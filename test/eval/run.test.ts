@@ -49,7 +49,7 @@ test("each run has its own folder and home, its arm's skill, and no stray variab
     suite,
     files: { "old/SKILL.md": "Old." },
   });
-  run([...args, "--arm", "old_skill=old", "--env", "WANTED_*"], {
+  run(args("--arm", "old_skill=old", "--env", "WANTED_*"), {
     env: { WANTED_ONE: "1", OTHER_API_KEY: "2" },
   });
 
@@ -81,7 +81,7 @@ test("a suite in skill-creator's place finds its files, and is not installed wit
     "skill/evals/files/in.txt": "x",
   };
   const { args, run, report } = lab([], { files });
-  run([...args.with(2, "skill/evals/evals.json"), "--out", "skill/results"]);
+  run(args("--out", "skill/results").with(2, "skill/evals/evals.json"));
   expect(passRates(report("skill/results"))).toEqual({ with_skill: 1, without_skill: 0.5 });
 });
 
@@ -106,7 +106,7 @@ test("a run that crashes or times out passes nothing, and leaves no process behi
 
 test("a credential that an agent prints is not stored", () => {
   const { args, run, read } = lab([{ name: "t", prompt: "all leak MY_API_KEY" }]);
-  run([...args, "--env", "MY_API_KEY"], { env: { MY_API_KEY: "dummy-value-123" } });
+  run(args("--env", "MY_API_KEY"), { env: { MY_API_KEY: "dummy-value-123" } });
   for (const file of [
     "report.html",
     ...["run.json", "transcript.txt", "outputs/leak.txt"].map((name) => `eval-1-t/with_skill/run-1/${name}`),
@@ -177,7 +177,7 @@ test.each([
 
 test("a host that is not installed is an error, not a failed run", () => {
   const { args, run, root } = lab([{ prompt: "hi" }]);
-  const { status, stderr } = run([...args.slice(0, -4), "--runner", "codex"], { env: { PATH: root } });
+  const { status, stderr } = run([...args().slice(0, -4), "--runner", "codex"], { env: { PATH: root } });
   expect([status, stderr]).toEqual([1, expect.stringContaining("codex could not be started")]);
   expect(readdirSync(`${root}/out`)).toEqual(["experiment.json"]);
 });

@@ -20,6 +20,6 @@ test("an experiment of 0.1.0 goes on, and repeats no run", () => {
   const { args, run, calls, log } = lab([], { files });
   const more = ["--command", "node $AGENT $CALLS", "--env", "AGENT,CALLS", "--runs", "2", "--compare"];
   const env = { AGENT, CALLS: log };
-  expect(run([...args, ...more], { env })).toMatchObject({ status: 0 });
+  expect(run(args(...more), { env })).toMatchObject({ status: 0 });
   expect(calls().flatMap((call) => call.run ?? [])).toEqual(["2", "2", "2", "2"]);
 });

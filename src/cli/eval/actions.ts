@@ -40,7 +40,7 @@ interface RunOptions extends WorkOptions, Pick<Manifest, "runs" | "shard" | "onl
   readonly command?: string;
   readonly model?: string;
   readonly maxSummary?: number;
-  readonly arm?: Record<string, string>;
+  readonly arm?: readonly [name: string, dir: string][];
   readonly compare?: true | string;
   readonly judge?: string;
   readonly judgeCommand?: string;
@@ -83,7 +83,7 @@ function runnersOf(options: RunOptions): Pick<Manifest, "runner" | "judge"> {
 
 export async function run(machine: Machine, suite: string, options: RunOptions): Promise<void> {
   const path = (given: string) => resolve(machine.cwd, given);
-  const { runs, shard, only, seed, compare, arm = {} } = options;
+  const { runs, shard, only, seed, compare, arm = [] } = options;
   const manifest = designExperiment(machine, {
     ...runnersOf(options),
     runs,
@@ -93,7 +93,7 @@ export async function run(machine: Machine, suite: string, options: RunOptions):
     suiteFile: path(suite),
     skillDir: path(options.skill),
     moreArms: Object.fromEntries(
-      Object.entries(arm).map(([name, given]) => {
+      arm.map(([name, given]) => {
         const dir = given.replace(/^files:/, "");
         return [name, { dir: path(dir), files: dir !== given }];
       }),

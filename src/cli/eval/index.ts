@@ -24,9 +24,9 @@ function shard(text: string): { index: number; count: number } {
   throw new InvalidArgumentError("It must look like 1/4, counting from 1.");
 }
 
-function arm(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+function arm(text: string, earlier: [string, string][] = []): [name: string, dir: string][] {
   const [, name, dir] = /^([^=]+)=(.+)$/.exec(text) ?? [];
-  if (name && dir) return { ...earlier, [name]: dir };
+  if (name && dir) return [...earlier, [name, dir]];
   throw new InvalidArgumentError("It must look like old_skill=path/to/skill.");
 }
 
