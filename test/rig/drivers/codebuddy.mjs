@@ -30,6 +30,8 @@ function prepare(context) {
 
 export const codebuddy = {
   host: "codebuddy",
+  can: ["work", "compact", "delegate", "gate", "plan", "headless"],
+  lacks: ["subagent start"],
   fullContext: 195_000,
 
   tools: (place) => ({
@@ -47,6 +49,7 @@ export const codebuddy = {
 /** Only the terminal has /clear, and shows a hook's `systemMessage`. */
 export const codebuddyTerminal = {
   ...codebuddy,
+  can: ["clear", "notify"],
   async open(context) {
     const { env, flags } = prepare(context);
     const trust = JSON.stringify({ trustedDirectories: [context.world.root] });

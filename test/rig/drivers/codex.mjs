@@ -1,5 +1,5 @@
 import { SUBAGENT_TASK } from "../markers.mjs";
-import { call } from "../model.mjs";
+import { call, questionOf } from "../model.mjs";
 
 /** Settings go in flags, which leaves config.toml to plankeep and to the user's trust. */
 function configFlags(settings) {
@@ -44,7 +44,7 @@ async function trustHooks(rpc, cwd) {
   });
 }
 
-function watch(child, show) {
+function watch(child, { show, person }) {
   child.onMessage(({ id, method, params }) => {
     if (method === "hook/completed") {
       const forUser = params.run.entries.filter(({ kind }) => kind !== "context");
@@ -55,6 +55,8 @@ function watch(child, show) {
       const warning = params.message ?? params.summary;
       // Codex brings its own bubblewrap, so that warning says nothing about a test.
       if (!warning.includes("bubblewrap")) show(warning);
+    } else if (method === "item/tool/requestUserInput") {
+      child.send({ id, result: { answers: { [params.questions[0].id]: { answers: [person.answers.shift()] } } } });
     } else if (method && id !== undefined) {
       show(`Permission denied: ${params.command ?? method}`);
       child.send({ id, result: { decision: "decline", action: "decline" } });
@@ -63,12 +65,13 @@ function watch(child, show) {
 }
 
 async function open(model, context) {
-  const { world, mcp, resume, fork, trusted = true, cwd, args, start, show } = context;
+  const { world, mcp, resume, fork, trusted = true, cwd, args, start } = context;
   const settings = {
     analytics: { enabled: false },
     projects: { [world.root]: { trust_level: "trusted" } },
     // The scratch home lies under /tmp, which the sandbox would otherwise leave writable.
     sandbox_workspace_write: { exclude_slash_tmp: true },
+    features: context.person && { default_mode_request_user_input: true },
     model,
     model_provider: "rig",
     model_auto_compact_token_limit: 150_000,
@@ -84,7 +87,7 @@ async function open(model, context) {
     "mcp_servers.rig": mcp && { ...mcp, required: true, default_tools_approval_mode: "approve" },
   };
   const child = start("codex", ["app-server", ...configFlags(settings), ...args], { RIG_API_KEY: "dummy" });
-  watch(child, show);
+  watch(child, context);
   const rpc = await connect(child);
   if (trusted) await trustHooks(rpc, cwd);
 
@@ -137,6 +140,7 @@ const common = { host: "codex", fullContext: 200_000 };
 /** A model that calls tools directly. Its web search is hosted: the provider runs it, and no hook fires. */
 export const codex = {
   ...common,
+  can: ["work", "compact", "clear", "delegate", "fork", "gate", "yield", "ask", "notify", "headless"],
   open: (context) => open(DIRECT_MODEL, context),
   tools: () => ({
     ...sharedTools(call),
@@ -147,6 +151,8 @@ export const codex = {
         ...call("exec_command", { cmd: "true", login: false }).calls,
       ],
     }),
+    ask: (question, labels) =>
+      call("request_user_input", { questions: [{ id: "choice", ...questionOf(question, labels) }] }, { namespace: "message_user" }),
     mcp: () => call("lookup", {}, { namespace: "mcp__rig" }),
     subagent: () => [
       call("spawn_agent", { message: SUBAGENT_TASK }, { namespace: "multi_agent_v1" }),
@@ -166,6 +172,7 @@ const viaCode = (name, input) => call("exec", `text(await tools.${name}(${JSON.s
 /** The default model, whose one tool runs JavaScript that calls the others. */
 export const codexCodeMode = {
   ...common,
+  can: ["work", "compact", "delegate"],
   open: (context) => open("gpt-6.3-astra", context),
   tools: () => ({
     ...sharedTools(viaCode),

@@ -1,4 +1,4 @@
-import { claudeCode } from "./claude-code.mjs";
+import { claudeCode, claudeCodeTerminal } from "./claude-code.mjs";
 import { codebuddy, codebuddyTerminal } from "./codebuddy.mjs";
 import { codex, codexCodeMode } from "./codex.mjs";
 import { mastraCode, mastraCodeTerminal } from "./mastra-code.mjs";
@@ -6,6 +6,7 @@ import { kilo, kiloRun, opencode, opencodeRun } from "./opencode.mjs";
 
 export const drivers = {
   "claude-code": claudeCode,
+  "claude-code-terminal": claudeCodeTerminal,
   codex,
   "codex-code-mode": codexCodeMode,
   opencode,
@@ -17,3 +18,17 @@ export const drivers = {
   "mastra-code": mastraCode,
   "mastra-code-terminal": mastraCodeTerminal,
 };
+
+/**
+ * The drivers on which a shared test runs. Each lists in `can` what it is there to show:
+ *
+ * - `work`: a whole conversation, in which text reaches the model in mid-turn
+ * - `compact`, `clear`, `delegate`, `fork`: it can be made to do that
+ * - `gate`: it can be kept going; `yield`: it also shows when the gate must give way
+ * - `ask`, `plan`: the person can be asked a question, or to accept a plan
+ * - `notify`: it shows the person a hook's message
+ * - `headless`: the quickest way to one prompt; each host has one such driver
+ */
+export function driversThat(ability) {
+  return Object.keys(drivers).filter((name) => drivers[name].can.includes(ability));
+}

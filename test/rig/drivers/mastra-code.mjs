@@ -23,6 +23,7 @@ function writeSettings({ world, model, mcp }) {
 /** Headless, with one process for each prompt. */
 export const mastraCode = {
   host: "mastra-code",
+  can: ["headless"],
 
   // With a custom provider there is no web tool and no subagent.
   tools: () => ({
@@ -58,6 +59,7 @@ export const mastraCode = {
 /** Only the terminal fires the start, prompt and stop hooks. It opens on the project's last thread. */
 export const mastraCodeTerminal = {
   ...mastraCode,
+  can: ["notify"],
   async open(context) {
     writeSettings(context);
     const command = ["mastracode", ...context.args];

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SUBAGENT_TASK } from "../markers.mjs";
-import { call } from "../model.mjs";
+import { call, questionOf } from "../model.mjs";
 
 const MODEL = { providerID: "rig", modelID: "scripted" };
 
@@ -84,6 +84,9 @@ async function serve(flavour, context) {
     if (type === "tui.toast.show") show(properties.message);
     if (type === "session.error") show(describeError(properties.error));
     if (type === "message.part.updated" && properties.part.ignored) show(properties.part.text);
+    if (type === "question.asked") {
+      await api(`/question/${properties.id}/reply`, { answers: [[context.person.answers.shift()]] });
+    }
     if (type === "permission.asked") {
       if (approved !== true) show(`Permission denied: ${properties.permission}`);
       await api(`/permission/${properties.id}/reply`, { reply: approved === true ? "once" : "reject" });
@@ -159,17 +162,21 @@ const tools = ({ url, path }) => ({
   web: () => call("webfetch", { url: `${url}/page`, format: "text" }),
   mcp: () => call("rig_lookup", {}),
   skill: (name) => call("skill", { name }),
+  ask: (question, labels) => call("question", { questions: [questionOf(question, labels)] }),
   subagent: () => call("task", { description: "An errand", prompt: SUBAGENT_TASK, subagent_type: "general" }),
 });
 
-const driver = (flavour, open) => ({
+const driver = (flavour, open, can) => ({
   host: flavour.host,
+  can,
   fullContext: 199_000,
   tools,
   open: (context) => open(flavour, context),
 });
 
-export const opencode = driver(OPENCODE, serve);
-export const opencodeRun = driver(OPENCODE, run);
-export const kilo = driver(KILO, serve);
-export const kiloRun = driver(KILO, run);
+const SERVED = ["work", "compact", "clear", "delegate", "fork", "gate", "ask", "notify"];
+
+export const opencode = driver(OPENCODE, serve, [...SERVED, "yield"]);
+export const opencodeRun = driver(OPENCODE, run, ["gate", "headless"]);
+export const kilo = driver(KILO, serve, SERVED);
+export const kiloRun = driver(KILO, run, ["gate", "headless"]);
