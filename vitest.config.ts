@@ -19,8 +19,6 @@ export default defineConfig({
           include: ["test/real-hosts/**/*.test.ts"],
           testTimeout: 240_000,
           hookTimeout: 240_000,
-          // Real hosts have races of their own. A repeated marker is never tried again.
-          retry: { count: 1, condition: /^(?![\s\S]*(MARKER7|to be \+0))/ },
           chaiConfig: { truncateThreshold: 300 },
         },
       },

@@ -42,8 +42,8 @@ export async function runProgram(args: readonly string[], surroundings: Machine)
   }
 }
 
-function callerOf({ env }: Machine, typed: readonly string[]): Caller | undefined {
-  return agentShell(env) ?? (isTerminal() && process.stdin.isTTY ? { kind: "person", typed } : undefined);
+function callerOf(machine: Machine, typed: readonly string[]): Caller | undefined {
+  return agentShell(machine) ?? (isTerminal() && process.stdin.isTTY ? { kind: "person", typed } : undefined);
 }
 
 function folderIsGone(): PlankeepError {

@@ -1,14 +1,18 @@
-import type { Caller, Env } from "../machine.ts";
+import type { Caller, Env, Machine } from "../machine.ts";
 import { HOSTS } from "./index.ts";
 
 /** The agent whose shell has this environment, if any. Its conversation is known only if no second host claims the shell. */
-export function agentShell(env: Env): Caller | undefined {
+export function agentShell(machine: Machine): Caller | undefined {
+  const { env } = machine;
   const hosts = HOSTS.filter(({ shell }) =>
     [shell.conversation, ...shell.signs].some((name) => name && env[name]),
   );
   if (hosts.length === 0) return undefined;
   const conversations = new Set(
-    hosts.flatMap(({ shell }) => (shell.conversation && env[shell.conversation]) || []),
+    hosts.flatMap(({ shell }) => {
+      const id = shell.conversation && env[shell.conversation];
+      return id ? (shell.rootOf?.(machine, id) ?? id) : [];
+    }),
   );
   return { kind: "agent", conversation: conversations.size === 1 ? [...conversations][0] : undefined };
 }

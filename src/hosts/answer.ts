@@ -5,6 +5,8 @@ import { recover } from "../session/recover.ts";
 import { fields, type Payload } from "./payload.ts";
 import { decode, type Output, type Protocol } from "./protocol.ts";
 
+const ABOUT_THE_PERSON = ["prompt", "answer", "plan-accepted", "approve", "stop"];
+
 /** A host's payload in, its output back. `listeningSince` is when a resident process started. */
 export async function answer(
   protocol: Protocol,
@@ -19,18 +21,17 @@ export async function answer(
   return protocol.encode(reply, payload, machine);
 }
 
-/** Passes an event on. Where it claims to come from a person, looks first at who started the host. */
+/** Passes an event on, with who started the host where that matters. Finding out loads every host, so calls skip it. */
 export async function report(
   machine: Machine,
   event: HookEvent,
   ownSigns: readonly string[] = [],
 ): Promise<HookReply> {
-  if (!["prompt", "answer", "plan-accepted", "approve"].includes(event.kind))
-    return handleEvent(machine, event);
-  const { isNested } = await import("./agent-shell.ts");
-  if (!event.isNested && !isNested(machine.env, ownSigns)) return handleEvent(machine, event);
-  const kind = event.kind === "prompt" || event.kind === "approve" ? "prompt" : "working";
-  return handleEvent(machine, { ...event, kind, words: undefined, isNested: true } as HookEvent);
+  if (!ABOUT_THE_PERSON.includes(event.kind)) return handleEvent(machine, event);
+  const isNested = event.isNested || (await import("./agent-shell.ts")).isNested(machine.env, ownSigns);
+  if (isNested && event.kind === "approve")
+    return handleEvent(machine, { ...event, kind: "prompt", isNested });
+  return handleEvent(machine, { ...event, isNested });
 }
 
 /** `more` has fields that the host leaves out of its payloads. */

@@ -13,7 +13,12 @@ export interface Host {
   readonly program: string;
   readonly conventions: Conventions;
   /** Variables set in the agent's shell: one that names the conversation, and others that give the host away. */
-  readonly shell: { readonly conversation?: string; readonly signs: readonly string[] };
+  readonly shell: {
+    readonly conversation?: string;
+    readonly signs: readonly string[];
+    /** For a host whose subagents' shells have an id of their own: the conversation that it belongs to. */
+    rootOf?(machine: Machine, id: string): string | undefined;
+  };
   /** Whether an install can put `plankeep` on the agent's PATH. */
   readonly extendsPath: boolean;
   /** Absent for a host that runs us as a plugin and has no hooks to call. */

@@ -1,6 +1,7 @@
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Env } from "../machine.ts";
 import { fields, items, type Payload, text } from "./payload.ts";
+import { wordsIn } from "./words.ts";
 
 type Unnamed<Call> = Call extends ToolCall ? Omit<Call, "tool"> : never;
 
@@ -24,7 +25,11 @@ export function each(sorter: Sorter, ...lists: string[]): Tools {
 export const local: Sorter = () => ({ kind: "local" });
 export const other: Sorter = () => ({ kind: "other" });
 export const read: Sorter = (input) => ({ kind: "read", paths: pathsIn(input) });
-export const schedule: Sorter = ({ prompt }) => ({ kind: "schedule", prompt: text(prompt) });
+/** The prompt is given in the form in which it would come back as words. */
+export const schedule: Sorter = ({ prompt }) => ({
+  kind: "schedule",
+  prompt: wordsIn(prompt) ?? text(prompt),
+});
 
 export const shell = shellThat(() => ({}));
 export const powershell = shellThat(() => ({ powershell: true }));

@@ -12,13 +12,15 @@ const TAGGED = /^<[a-z][\w-]*[_-][a-z]+[\s>]|<[\w-]{1,30}[_-](notification|messa
 const OUR_COMMAND = /^[/$](?:(?:plankeep[:\s-])?(plan|rule|status|approve)|plankeep)(?:\s+|$)/;
 
 export function promptOf(prompt: unknown): Occurrence {
-  const whole = text(prompt)?.trim() ?? "";
-  if (FEEDBACK.test(whole)) return { kind: "working" };
-  const typed = whole.replace(EDITOR_CONTEXT, "").trim();
+  return FEEDBACK.test(String(prompt)) ? { kind: "working" } : { kind: "prompt", words: wordsIn(prompt) };
+}
+
+export function wordsIn(prompt: unknown): string | undefined {
+  const typed = (text(prompt) ?? "").trim().replace(EDITOR_CONTEXT, "").trim();
   const [command = "", name] = OUR_COMMAND.exec(typed) ?? [];
   // An approval's code must never reach the model.
-  const hasWords = name !== "approve" && name !== "status" && !TAGGED.test(typed);
-  return { kind: "prompt", words: hasWords ? text(typed.slice(command.length)) : undefined };
+  if (name === "approve" || name === "status" || TAGGED.test(typed)) return undefined;
+  return text(typed.slice(command.length));
 }
 
 /** The replies that are none of the question's options. Those the model wrote, and the person only picked. */

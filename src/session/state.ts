@@ -36,6 +36,8 @@ export interface Turn {
   filed?: string;
   /** It has worked on the plan. Any other turn is a bystander's. */
   onPlan?: boolean;
+  /** An agent typed its prompt. */
+  isNested?: boolean;
   nudges: number;
   /** The plan's revision at the latest nudge. */
   nudgedAt?: string;

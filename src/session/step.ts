@@ -44,7 +44,7 @@ export function step(before: State, event: HookEvent, facts: Facts): Decision {
   const nudges = speaks && mindGate(state, event, facts);
   finish(state, event, facts, nudges);
   // A host that an agent started may be doing an exposed conversation's bidding.
-  const carries = wasClean && updatesPlan && !event.isNested;
+  const carries = wasClean && updatesPlan && !event.isNested && !state.conversation.turn.isNested;
   return { state, words, wordsForPlan, carries, recitation, reminders, notices, offersApproval, nudges };
 }
 
@@ -54,7 +54,8 @@ function begin(
   event: HookEvent,
   { elder, root, now }: Facts,
 ): void {
-  if (event.kind === "prompt") conversation.turn = { words: 0, nudges: 0, owes: conversation.turn.owes };
+  if (event.kind === "prompt")
+    conversation.turn = { words: 0, nudges: 0, owes: conversation.turn.owes, isNested: event.isNested };
   if (event.kind === "subagent") context.owed = "subagent";
   if (event.agent && elder) context.failures = elder.context.failures;
   if (event.kind !== "start") return;

@@ -64,13 +64,60 @@ describe.each(IDS)("%s", async (id) => {
     const host = player(project, "unseen");
     expect(await host.shell("ls")).toContain(GOAL);
     project.write({ "task_plan.md": MARKED_PLAN });
-    expect(await host.shell("ls")).toContain("2.3 [held]");
+    expect(await host.shell("ls")).toContain("Held: 1 (2.3)");
+  });
+
+  test("with no plan, compaction brings back the words, the failing command and the todos", async () => {
+    const { host } = await begin({});
+    await host.prompt("Leave the public API alone.");
+    await host.todo?.("Write the parser");
+    for (const command of ["npm test", "npm run lint"]) await host.fail(command);
+    await host.shell("npm run lint");
+    const heard = (await host.compact()) + (await host.shell("ls"));
+    expect(heard).toContain("Still failing: npm test");
+    expect(heard.includes("Leave the public API alone.")).toBe(!host.keepsPrompts);
+    expect(heard.includes("Write the parser")).toBe(host.todo !== undefined);
+  });
+
+  test("never brings back what an exposed conversation worded", async () => {
+    const { host } = await begin();
+    await host.web();
+    await host.todo?.(MARKER);
+    await host.fail(`npm test -- ${MARKER}`);
+    await host.prompt(`<task-notification>${MARKER}</task-notification>`);
+    const heard = (await host.compact()) + (await host.shell("ls"));
+    expect(heard).toContain("A command is still failing");
+    expect(heard).not.toContain(MARKER);
+  });
+
+  test("keeps no prompt from a host that an agent started", async () => {
+    const project = scratch({ "task_plan.md": PLAN });
+    const host = player(
+      { ...project, machine: { ...project.machine, env: { CODEX_THREAD_ID: "outer" } } },
+      "inner",
+    );
+    await host.start();
+    await host.prompt(MARKER);
+    const heard = (await host.compact()) + (await host.shell("ls"));
+    expect(heard).toContain(GOAL);
+    expect(heard).not.toContain(MARKER);
+  });
+
+  test("says once that a command keeps failing in the same way", async () => {
+    const { host } = await begin({});
+    let heard = "";
+    for (let run = 0; run < 5; run++) heard += await host.fail("npm test");
+    expect(heard.match(/failed in the same way/g)).toHaveLength(1);
   });
 
   test("carries the gate's nudge", async () => {
     const { project, host } = await begin({ "task_plan.md": PLAN, ".mode": "gate" });
     await host.shell("plankeep done 2.1");
     project.run(["done", "2.1"]);
-    expect(await host.stop()).toContain("2.2 Handle dates");
+    const nudge = await host.stop();
+    expect(nudge).toContain("2.2 Handle dates");
+    // Some hosts send it back as a prompt.
+    await host.prompt(nudge);
+    expect((await host.compact()) + (await host.shell("ls"))).not.toContain("gate is on");
   });
 });

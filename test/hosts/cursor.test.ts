@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { agentShell } from "../../src/hosts/agent-shell.ts";
 import { GOAL, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { scratch, writeFiles } from "../scratch.ts";
 import cursor from "./players/cursor.ts";
@@ -39,6 +40,13 @@ test("a nested subagent's web call exposes the conversation at the top, for good
   project.machine.now = () => Date.now() + 3 * 60 * 60 * 1000;
   await parent.prompt("Write it down.");
   expect(await isRecitedFrom(parent)).toBe(false);
+});
+
+test("a command in a subagent's shell belongs to the conversation at the top", async () => {
+  const { project, parent } = await begin();
+  await (await parent.delegate("child")).shell("ls");
+  const caller = agentShell({ ...project.machine, env: { CURSOR_CONVERSATION_ID: "child" } });
+  expect(caller.conversation).toBe("parent");
 });
 
 test.each(["parent", "neighbour"])(

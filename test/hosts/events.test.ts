@@ -57,6 +57,7 @@ test.each([
   ["claude-code", "Grep", { pattern: "a", output_mode: "count" }, { kind: "local" }],
   ["claude-code", "MultiEdit", { edits: [{ new_string: "a" }, { new_string: "b" }] }, { text: "a\nb" }],
   ["claude-code", "ScheduleWakeup", { prompt: "Later" }, { kind: "schedule", prompt: "Later" }],
+  ["claude-code", "CronCreate", { prompt: "/plankeep:rule Later" }, { prompt: "Later" }],
   ["claude-code", "TaskUpdate", { taskId: "2", status: "completed" }, { change: { close: 2 } }],
   ["claude-code", "TaskUpdate", { taskId: "2", status: "in_progress" }, { kind: "local" }],
   [

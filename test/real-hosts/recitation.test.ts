@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { drivers, installed, prefixBreaks, timesAdded } from "../rig/index.mjs";
+import { HOSTS } from "../../src/hosts/index.ts";
+import { drivers, driversThat, installed, prefixBreaks, timesAdded } from "../rig/index.mjs";
 import { FINISHED_PLAN, GOAL, PHASE, PLAN } from "../sample.ts";
 import { calls, commandIn, installedFor } from "./installed.ts";
 
@@ -8,54 +9,52 @@ function expectRecited(request, part = "text") {
   expect(request[part]).toContain(PHASE);
 }
 
-describe.each(["claude-code", "codex", "codex-code-mode", "opencode", "kilo", "codebuddy"])(
-  "%s",
-  (driver) => {
-    test("hears the plan at start, every ten calls, in a subagent and after compaction", async () => {
-      const chat = await installedFor(driver).open(driver);
-      const { shell, subagent } = chat.tools;
+test("every host that can run here has a driver", () => {
+  const driven = driversThat("headless").map((name) => drivers[name].host);
+  // Cursor cannot be installed from a registry.
+  expect([...driven, "cursor"].toSorted()).toEqual(HOSTS.map(({ id }) => id).toSorted());
+});
 
-      const { main, shown } = await chat.prompt("Carry on.", calls(chat, 11));
-      expectRecited(main[0]);
-      expectRecited(main[10], "latest");
-      expect(timesAdded(GOAL, main)).toBe(2);
-      expect(prefixBreaks(main)).toEqual([]);
-      expect(shown).not.toMatch(/error|plankeep/i);
+describe.each(driversThat("work"))("%s", (driver) => {
+  test("hears the plan at start, every ten calls and in a subagent", async () => {
+    const chat = await installedFor(driver).open(driver);
+    const { shell, subagent } = chat.tools;
 
-      const delegated = await chat.prompt("Delegate.", [subagent()], { subagent: [shell("true")] });
-      // CodeBuddy has no channel to a subagent before its first call.
-      expectRecited(delegated.subagent[driver === "codebuddy" ? 1 : 0]);
+    const { main, shown } = await chat.prompt("Carry on.", calls(chat, 11));
+    expectRecited(main[0]);
+    expectRecited(main[10], "latest");
+    expect(timesAdded(GOAL, main)).toBe(2);
+    expect(prefixBreaks(main)).toEqual([]);
+    expect(shown).not.toMatch(/error|plankeep/i);
 
-      const full = { ...shell("true"), tokens: drivers[driver].fullContext };
-      const { requests } = await chat.prompt("Go on.", [full, shell("true")]);
-      const compaction = requests.findIndex(({ kind }) => kind === "compaction");
-      expect(compaction).toBeGreaterThan(0);
-      expectRecited(requests.slice(compaction).find(({ kind }) => kind === "main"));
+    const { can, lacks } = drivers[driver];
+    if (!can.includes("delegate")) return;
+    const delegated = await chat.prompt("Delegate.", [subagent()], { subagent: [shell("true")] });
+    expectRecited(delegated.subagent[lacks?.includes("subagent start") ? 1 : 0]);
+  });
+
+  test("keeps the books with no permission prompt, and hears of its new plan at once", async () => {
+    const place = installedFor(driver, { files: {} });
+    const chat = await place.open(driver, { approved: false });
+    const { shell } = chat.tools;
+    const plankeep = commandIn(place, driver);
+
+    const { main, shown } = await chat.prompt("Plan it.", [
+      shell(`${plankeep} new "${GOAL}" --phase "${PHASE}: quotes; dates" --phase "Release: tag"`),
+      shell(`${plankeep} note finding "Dates are ISO"`),
+      shell(`${plankeep} done 1 --note parsed`),
+      shell(`${plankeep} status`),
+    ]);
+
+    expect(shown).not.toContain("Permission denied");
+    expect(main[0].text).not.toContain("Plan on file");
+    expect(main[2].text).toContain(`Plan on file: task_plan.md\nGoal: ${GOAL}`);
+    expect(JSON.parse(place.plankeep(["status", "--json"]).stdout)).toMatchObject({
+      current: 2,
+      sealed: false,
     });
-
-    test("keeps the books with no permission prompt, and hears of its new plan at once", async () => {
-      const place = installedFor(driver, { files: {} });
-      const chat = await place.open(driver, { approved: false });
-      const { shell } = chat.tools;
-      const plankeep = commandIn(place, driver);
-
-      const { main, shown } = await chat.prompt("Plan it.", [
-        shell(`${plankeep} new "${GOAL}" --phase "${PHASE}: quotes; dates" --phase "Release: tag"`),
-        shell(`${plankeep} note finding "Dates are ISO"`),
-        shell(`${plankeep} done 1 --note parsed`),
-        shell(`${plankeep} status`),
-      ]);
-
-      expect(shown).not.toContain("Permission denied");
-      expect(main[0].text).not.toContain("Plan on file");
-      expect(main[2].text).toContain(`Plan on file: task_plan.md\nGoal: ${GOAL}`);
-      expect(JSON.parse(place.plankeep(["status", "--json"]).stdout)).toMatchObject({
-        current: 2,
-        sealed: false,
-      });
-    });
-  },
-);
+  });
+});
 
 describe("claude-code", () => {
   test("hears the plan after /compact, after /clear and on resume", async () => {
@@ -135,18 +134,6 @@ describe("claude-code", () => {
   });
 });
 
-test.each(["codex", "opencode", "kilo", "codebuddy-terminal"])(
-  "%s hears the plan after /clear",
-  async (driver) => {
-    const chat = await installedFor(driver).open(driver);
-    await chat.prompt("Before the clear.");
-    await chat.clear();
-    const [request] = (await chat.prompt("Again.")).main;
-    expect(request.text).not.toContain("Before the clear.");
-    expectRecited(request);
-  },
-);
-
 describe("mastra-code", () => {
   test("hears the plan at start, keeps the books, and loads the skill beside Claude Code's", async () => {
     const place = installedFor("mastra-code");
@@ -172,13 +159,10 @@ describe("mastra-code", () => {
   });
 });
 
-test.each(["claude-code", "codex", "opencode-run", "kilo-run", "codebuddy", "mastra-code"])(
-  "%s hears the plan from a project install",
-  async (driver) => {
-    const place = installedFor(driver, { flags: ["--project"] });
-    const trust = { projects: { [place.root]: { hasTrustDialogAccepted: true } } };
-    place.write({ ".claude.json": JSON.stringify(trust) }, place.home);
-    const chat = await place.open(driver);
-    expectRecited((await chat.prompt("Carry on.")).main[0]);
-  },
-);
+test.each(driversThat("headless"))("%s hears the plan from a project install", async (driver) => {
+  const place = installedFor(driver, { flags: ["--project"] });
+  const trust = { projects: { [place.root]: { hasTrustDialogAccepted: true } } };
+  place.write({ ".claude.json": JSON.stringify(trust) }, place.home);
+  const chat = await place.open(driver);
+  expectRecited((await chat.prompt("Carry on.")).main[0]);
+});

@@ -47,6 +47,11 @@ export const claudeCodeTerminal = {
     };
     world.write({ ".claude.json": JSON.stringify(known) }, world.home);
     const command = ["claude", ...sessionFlags(context)];
-    return terminalSession(context, { command, env: environment(context), ready: /❯/ });
+    return terminalSession(context, {
+      command,
+      env: environment(context),
+      ready: /❯/,
+      dialog: /Would you like to proceed/,
+    });
   },
 };

@@ -56,7 +56,10 @@ function watch(child, { show, person }) {
       // Codex brings its own bubblewrap, so that warning says nothing about a test.
       if (!warning.includes("bubblewrap")) show(warning);
     } else if (method === "item/tool/requestUserInput") {
-      child.send({ id, result: { answers: { [params.questions[0].id]: { answers: [person.answers.shift()] } } } });
+      child.send({
+        id,
+        result: { answers: { [params.questions[0].id]: { answers: [person.answers.shift()] } } },
+      });
     } else if (method && id !== undefined) {
       show(`Permission denied: ${params.command ?? method}`);
       child.send({ id, result: { decision: "decline", action: "decline" } });
@@ -135,7 +138,7 @@ function sharedTools(use) {
 }
 
 const DIRECT_MODEL = "gpt-5.5";
-const common = { host: "codex", fullContext: 200_000 };
+const common = { host: "codex", fullContext: 200_000, lacks: ["summariser"] };
 
 /** A model that calls tools directly. Its web search is hosted: the provider runs it, and no hook fires. */
 export const codex = {
@@ -152,7 +155,11 @@ export const codex = {
       ],
     }),
     ask: (question, labels) =>
-      call("request_user_input", { questions: [{ id: "choice", ...questionOf(question, labels) }] }, { namespace: "message_user" }),
+      call(
+        "request_user_input",
+        { questions: [{ id: "choice", ...questionOf(question, labels) }] },
+        { namespace: "message_user" },
+      ),
     mcp: () => call("lookup", {}, { namespace: "mcp__rig" }),
     subagent: () => [
       call("spawn_agent", { message: SUBAGENT_TASK }, { namespace: "multi_agent_v1" }),

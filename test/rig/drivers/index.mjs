@@ -28,6 +28,8 @@ export const drivers = {
  * - `ask`, `plan`: the person can be asked a question, or to accept a plan
  * - `notify`: it shows the person a hook's message
  * - `headless`: the quickest way to one prompt; each host has one such driver
+ *
+ * `lacks` names what its host has no channel for: `subagent start` or `summariser`.
  */
 export function driversThat(ability) {
   return Object.keys(drivers).filter((name) => drivers[name].can.includes(ability));

@@ -66,9 +66,11 @@ function replyOf(person, { tool_name, input }) {
 
 export function streamSession(child, { show, person }) {
   let id;
+  let unclaimed = 0;
   child.onMessage((message) => {
     if (message.type === "result") {
       id = message.session_id;
+      unclaimed += 1;
       show(message.result, ...(message.errors ?? []));
       for (const denial of message.permission_denials ?? []) show(`Permission denied: ${denial.tool_name}`);
     } else if (message.type === "control_request") {
@@ -87,9 +89,14 @@ export function streamSession(child, { show, person }) {
     }
   });
 
-  const wait = () => child.next((message) => message.type === "result");
+  /** A turn that the host starts by itself may be over before a test asks for it. */
+  async function wait() {
+    if (unclaimed === 0) await child.next((message) => message.type === "result");
+    unclaimed -= 1;
+  }
 
   function prompt(content) {
+    unclaimed = 0;
     child.send({ type: "user", message: { role: "user", content } });
     return wait();
   }

@@ -10,8 +10,8 @@ const POLL_MS = 100;
 const STILL_MS = 1500;
 const PATIENCE_MS = 90_000;
 
-/** Starts `command`, and resolves once the screen matches `ready`. */
-export async function terminalSession({ world, model, cwd, start, show }, { command, env, ready }) {
+/** Starts `command`, and resolves once the screen matches `ready`. A turn also ends at a `dialog`. */
+export async function terminalSession({ world, model, cwd, start, show }, { command, env, ready, dialog }) {
   const socket = join(world.base, randomUUID().slice(0, 8));
   const tmux = (...args) =>
     execFileSync("tmux", ["-S", socket, ...args], { env: world.env, encoding: "utf8" });
@@ -54,7 +54,7 @@ export async function terminalSession({ world, model, cwd, start, show }, { comm
       // An Enter that follows too closely is taken for part of a paste.
       await settle((now) => now !== before, 300);
       tmux("send-keys", "Enter");
-      showNew(await settle(model.isPlayedOut));
+      showNew(await settle((now) => model.isPlayedOut() || dialog?.test(now)));
     },
     close: () => server.kill(),
   };
