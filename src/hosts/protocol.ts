@@ -1,3 +1,4 @@
+import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import type { HookEvent, HookReply, Occurrence, Source } from "../session/event.ts";
 import type { Vouched } from "../trust/door.ts";
@@ -39,9 +40,12 @@ export interface Protocol {
 export function decode(protocol: Protocol, payload: Payload, machine: Machine): HookEvent[] {
   const event = protocol.events.find(({ name }) => name === payload.hook_event_name);
   if (!event) return [];
-  const occurrences = [event.read(payload, machine)].flat();
+  const occurrences = bestEffort(() => [event.read(payload, machine)].flat());
   const source = protocol.sourceOf(payload, machine);
   if (!source) return [];
+  // It may have been a call, which would now run unjudged.
+  if (!occurrences)
+    return [{ ...source, kind: "working", doubt: { kind: "error" }, reaches: { model: false, user: false } }];
   return occurrences.map((occurrence, index) => {
     const heardBy = (index === occurrences.length - 1 && event.heardBy) || [];
     // No host shows the user what a subagent's hook says.

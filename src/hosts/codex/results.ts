@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { bestEffort } from "../../error.ts";
 import type { Occurrence } from "../../session/event.ts";
 import { rowsWith } from "../log.ts";
 import { fields, type Payload, text } from "../payload.ts";
@@ -12,7 +13,7 @@ const logs = new Map<string, { offset: number; readonly failing: Set<string> }>(
 export function newResults({ transcript_path }: Payload): Occurrence[] {
   const path = text(transcript_path);
   if (!path) return [];
-  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  const size = bestEffort(() => statSync(path).size) ?? 0;
   const log = logs.get(path) ?? { offset: size, failing: new Set<string>() };
   logs.set(path, log);
   if (size <= log.offset) return [];

@@ -4,7 +4,7 @@
  */
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent } from "../../error.ts";
+import { bestEffort } from "../../error.ts";
 import { keyOf } from "../../key.ts";
 import type { Machine } from "../../machine.ts";
 import {
@@ -40,7 +40,8 @@ export function rootOf(machine: Machine, id: string, workspace: string): string 
   if (waiting.length > 1)
     for (const root of waiting) claimRecord(conversationFile(machine, root, "mixed-up"), {});
   const [root = id] = waiting;
-  claimRecord<Lineage>(conversationFile(machine, id, "lineage"), { root });
+  // Where nothing can be written the core finds that out too, and tells the user.
+  bestEffort(() => claimRecord<Lineage>(conversationFile(machine, id, "lineage"), { root }));
   return root;
 }
 
@@ -59,9 +60,9 @@ export function endWaiting(machine: Machine, workspace: string, subagent: string
 
 function waitingIn(machine: Machine, workspace: string): string[] {
   const dir = waitingDir(machine, workspace);
-  const files = (ifPresent(() => readdirSync(dir)) ?? []).map((name) => join(dir, name));
+  const files = (bestEffort(() => readdirSync(dir)) ?? []).map((name) => join(dir, name));
   const isRecent = (file: string) =>
-    machine.now() - (ifPresent(() => statSync(file).mtimeMs) ?? 0) < PATIENCE_MS;
+    machine.now() - (bestEffort(() => statSync(file).mtimeMs) ?? 0) < PATIENCE_MS;
   return [...new Set(files.filter(isRecent).flatMap((file) => readRecord<Lineage>(file)?.root ?? []))];
 }
 
