@@ -45,5 +45,6 @@ export function editPlan(place: Place, editors: readonly Editor[]): Edited {
 
 /** A program that an agent runs is that agent, as far as the seal goes. */
 function machineIn(cwd: string, env: Env = process.env): Machine {
-  return { env, home: homeIn(env), cwd: resolve(cwd), now: Date.now, caller: agentShell(env) };
+  const machine = { env, home: homeIn(env), cwd: resolve(cwd), now: Date.now };
+  return { ...machine, caller: agentShell(machine) };
 }

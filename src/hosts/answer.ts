@@ -14,10 +14,12 @@ export async function answer(
   payload: Payload,
   listeningSince?: number,
 ): Promise<Output> {
+  const events = decode(protocol, payload, machine);
+  // Each event has to find the one before it on record.
+  const surroundings = events.length > 1 ? { ...machine, later: undefined } : machine;
   let reply: HookReply = {};
-  for (const event of decode(protocol, payload, machine)) {
-    reply = await report(machine, { listeningSince, ...event }, protocol.ownSigns);
-  }
+  for (const event of events)
+    reply = await report(surroundings, { listeningSince, ...event }, protocol.ownSigns);
   return protocol.encode(reply, payload, machine);
 }
 

@@ -166,3 +166,41 @@ test.each(driversThat("headless"))("%s hears the plan from a project install", a
   const chat = await place.open(driver);
   expectRecited((await chat.prompt("Carry on.")).main[0]);
 });
+
+test.each(driversThat("yield"))(
+  "in %s two conversations in one project each keep their own plan",
+  async (driver) => {
+    const place = installedFor(driver, { files: {}, config: { reciteEvery: 1 } });
+    const plankeep = commandIn(place, driver);
+    const chats = { Alpha: await place.open(driver), Beta: await place.open(driver) };
+    for (const [goal, chat] of Object.entries(chats)) {
+      await chat.prompt("Plan.", [
+        chat.tools.shell(`${plankeep} new ${goal} --phase "${goal} work: one; two"`),
+      ]);
+    }
+    for (const [goal, chat] of Object.entries(chats)) {
+      const { main } = await chat.prompt("Work.", [chat.tools.shell(`${plankeep} done 1.1`), calls(chat, 1)]);
+      expect(main.at(-1).latest).toMatch(new RegExp(`Goal: ${goal}\\n.*\\nOpen: 1.2 two`));
+      expect(main.map(({ latest }) => latest).join()).not.toContain(
+        `Goal: ${goal === "Alpha" ? "Beta" : "Alpha"}`,
+      );
+    }
+  },
+);
+
+test("a five-phase task takes one call to set up and one per phase", async () => {
+  const place = installedFor("claude-code", { files: {} });
+  const chat = await place.open("claude-code", { approved: false });
+  const phases = [1, 2, 3, 4, 5];
+  await chat.prompt("Do it.", [
+    chat.tools.shell(
+      `plankeep new "Five steps" ${phases.map((phase) => `--phase "Step ${phase}: a; b"`).join(" ")}`,
+    ),
+    phases.map((phase) => chat.tools.shell(`plankeep done ${phase} --note "Result ${phase}"`)),
+  ]);
+  expect(JSON.parse(place.plankeep(["status", "--json"]).stdout)).toMatchObject({
+    current: null,
+    finished: true,
+  });
+  expect(place.read("progress.md").match(/Result \d/g)).toHaveLength(5);
+});

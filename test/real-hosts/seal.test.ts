@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bestEffort } from "../../src/error.ts";
-import { timesAdded } from "../rig/index.mjs";
+import { drivers, driversThat, timesAdded } from "../rig/index.mjs";
 import { GOAL, MARKER, PLAN } from "../sample.ts";
-import { calls, commandIn, installedFor } from "./installed.ts";
+import { afterCompaction, calls, commandIn, installedFor } from "./installed.ts";
 
 const TASK = "- [ ] Handle dates";
 const TASK_AND_MARKER = `${TASK}\n- [ ] ${MARKER}`;
@@ -18,7 +20,7 @@ async function expectHeld(place, chat) {
   const { main } = await chat.prompt("Carry on.", calls(chat, 2));
   expect(timesAdded(MARKER, main) - timesAdded(MARKER, main.slice(0, 1))).toBe(0);
   expect(main.at(-1).latest).toContain(GOAL);
-  expect(main.at(-1).latest).toContain("[held]");
+  expect(main.at(-1).latest.match(/^Held: \d+ \(.+\)/gm)).toHaveLength(1);
   const digests = chat.requests.flatMap(({ text }) => text.match(/Plan on file[\s\S]*?Done: .*/g) ?? []);
   expect(digests.join("\n")).not.toContain(MARKER);
 }
@@ -32,6 +34,44 @@ function residentServerOf({ home }) {
 }
 
 describe("claude-code", () => {
+  test("after a project script, an install and a push, the whole of a new plan is recited", async () => {
+    const files = {
+      "package.json": JSON.stringify({
+        name: "shop",
+        scripts: { seed: "node seed.js" },
+        dependencies: { money: "file:money" },
+      }),
+      "money/package.json": JSON.stringify({ name: "money", version: "1.0.0" }),
+      "seed.js": 'require("node:fs").writeFileSync("seed.json", "[]");\n',
+    };
+    const place = installedFor("claude-code", { files });
+    const git = (...args) => execFileSync("git", args, { cwd: place.root, env: place.env, encoding: "utf8" });
+    const remote = join(place.base, "remote.git");
+    git("init", "--quiet", "--bare", remote);
+    git("remote", "add", "origin", remote);
+    git("add", ".");
+    git("-c", "user.name=Test", "-c", "user.email=test@example.test", "commit", "--quiet", "-m", "Begin");
+
+    const chat = await place.open("claude-code");
+    const { shell } = chat.tools;
+    const { main } = await chat.prompt("Set up, then plan.", [
+      ...["node seed.js", "npm run seed", "npm install --offline --no-audit", "git push origin HEAD"].map(
+        shell,
+      ),
+      shell(`plankeep new "${GOAL}" --phase "Parse: Handle quotes; Handle dates"`),
+      calls(chat, 1),
+    ]);
+    expect([place.read("seed.json"), place.read("node_modules/money/package.json")]).toEqual([
+      "[]",
+      files["money/package.json"],
+    ]);
+    expect(git("ls-remote", "origin")).toContain("refs/heads/");
+    expect(main.at(-1).latest).toContain(
+      `Goal: ${GOAL}\nPhase 1 of 1 (in_progress): Parse\nOpen: 1.1 Handle quotes; 1.2 Handle dates`,
+    );
+    expect(main.at(-1).text).not.toContain("Held:");
+  });
+
   const arrivals = {
     "a web tool": ({ web }) => web(),
     "an MCP tool": ({ mcp }) => mcp(),
@@ -55,9 +95,11 @@ describe("claude-code", () => {
     },
   };
 
-  const cases = Object.keys(arrivals).flatMap((arrival) =>
-    Object.keys(routes).map((route) => [arrival, route]),
-  );
+  // How text arrives and how it travels are judged apart, so each is tried with one of the other.
+  const cases = [
+    ...Object.keys(arrivals).map((arrival) => [arrival, "the shell"]),
+    ...Object.keys(routes).flatMap((route) => (route === "the shell" ? [] : [["a web tool", route]])),
+  ];
   test.each(cases)("text from %s that reaches the plan by %s is never repeated", async (arrival, route) => {
     const place = installedFor("claude-code", EVERY_CALL);
     const chat = await place.open("claude-code", { mcp: true });
@@ -121,59 +163,59 @@ describe.each([
     const place = installedFor(driver);
     const chat = await place.open(driver);
     const told = await chat.prompt("Research.", [chat.tools.web(), byShell(chat.tools), calls(chat, 1)]);
-    expect(told.shown).toContain(`type ${approve}`);
+    expect(told.shown).toContain(MARKER);
+    const [command, code] = new RegExp(`${approve} (\\w{8})`).exec(told.shown);
+    const [between] = (await chat.prompt("One moment.")).main;
+    expect(between.latest).not.toContain(MARKER);
 
-    const offer = await chat.prompt(approve);
-    expect(offer.shown).toContain(`task 2.2: ${MARKER}`);
-    const [command, code] = new RegExp(`${approve} (\\w{8})`).exec(offer.shown);
     const approval = await chat.prompt(command);
     expect(approval.shown).toContain("Approved.");
-    expect([...offer.requests, ...approval.requests]).toEqual([]);
+    expect(approval.requests).toEqual([]);
 
     const [next] = (await chat.prompt("Carry on.")).main;
     expect(next.latest).toContain(`2.2 ${MARKER}`);
-    expect(next.text).not.toContain(code);
+    await afterCompaction(chat, driver);
+    expect(chat.requests.filter(({ text }) => text.includes(code))).toEqual([]);
   });
 });
 
-describe.each(["codex", "codex-code-mode", "opencode", "kilo", "codebuddy"])("%s", (driver) => {
+describe.each(driversThat("work"))("%s", (driver) => {
   test("text written after a web call is never repeated, and the goal still is", async () => {
     const place = installedFor(driver, EVERY_CALL);
     const chat = await place.open(driver);
     const { main, shown } = await chat.prompt("Research.", [chat.tools.web(), byEdit(chat.tools)]);
     expect(timesAdded("outside content goes only in findings.md", main)).toBe(1);
-    // Headless CodeBuddy shows no hook's message.
-    if (driver !== "codebuddy") expect(shown).toContain("plankeep is holding");
+    if (drivers[driver].can.includes("notify")) expect(shown).toContain("1 entry is held");
     await expectHeld(place, chat);
   });
 
-  test("a subagent's web call counts for its parent, and a local subagent does not", async () => {
-    const place = installedFor(driver, EVERY_CALL);
-    const chat = await place.open(driver);
-    const { subagent, shell, web } = chat.tools;
-    const add = shell(`${commandIn(place, driver)} add 2 "Added while clean"`);
-    const clean = await chat.prompt("Delegate.", [subagent(), add, calls(chat, 1)], {
-      subagent: [shell("ls")],
-    });
-    expect(clean.main.at(-1).latest).toContain("Added while clean");
+  test.runIf(drivers[driver].can.includes("delegate"))(
+    "a subagent's web call counts for its parent, and a local subagent does not",
+    async () => {
+      const place = installedFor(driver, EVERY_CALL);
+      const chat = await place.open(driver);
+      const { subagent, shell, web } = chat.tools;
+      const add = shell(`${commandIn(place, driver)} add 2 "Added while clean"`);
+      const clean = await chat.prompt("Delegate.", [subagent(), add, calls(chat, 1)], {
+        subagent: [shell("ls")],
+      });
+      expect(clean.main.at(-1).latest).toContain("Added while clean");
 
-    await chat.prompt("Delegate.", [subagent(), byShell(chat.tools)], { subagent: [web()] });
-    await expectHeld(place, chat);
-  });
+      await chat.prompt("Delegate.", [subagent(), byShell(chat.tools)], { subagent: [web()] });
+      await expectHeld(place, chat);
+    },
+  );
 });
 
-test.each(["codex", "opencode", "kilo"])(
-  "in %s a fork is not clean, and still hears the plan",
-  async (driver) => {
-    const place = installedFor(driver, EVERY_CALL);
-    const parent = await place.open(driver);
-    await parent.prompt("Research.", [parent.tools.web()]);
-    await parent.close();
-    const fork = await place.open(driver, { fork: parent.id });
-    await fork.prompt("Write it down.", [byShell(fork.tools)]);
-    await expectHeld(place, fork);
-  },
-);
+test.each(driversThat("fork"))("in %s a fork is not clean, and still hears the plan", async (driver) => {
+  const place = installedFor(driver, EVERY_CALL);
+  const parent = await place.open(driver);
+  await parent.prompt("Research.", [parent.tools.web()]);
+  await parent.close();
+  const fork = await place.open(driver, { fork: parent.id });
+  await fork.prompt("Write it down.", [byShell(fork.tools)]);
+  await expectHeld(place, fork);
+});
 
 test("in codex a plan made just before a hosted search is recited", async () => {
   const place = installedFor("codex", { ...EVERY_CALL, files: {} });
@@ -193,18 +235,22 @@ describe.each(["mastra-code", "mastra-code-terminal"])("%s", (driver) => {
 
     const [system] = (await chat.prompt("Carry on.")).main[0].messages;
     expect(system.text).toContain(GOAL);
-    expect(system.text).toContain("2.2 [held]; 2.3 Added while clean");
+    expect(system.text).toContain("2.3 Added while clean");
+    expect(system.text).toContain("Held: 1 (2.2)");
     expect(system.text).not.toContain(MARKER);
   });
 });
 
-test.each(["codebuddy-terminal", "mastra-code-terminal"])(
+test.each(driversThat("notify").filter((driver) => !drivers[driver].can.includes("work")))(
   "%s tells its user of held text",
   async (driver) => {
     const chat = await installedFor(driver).open(driver);
-    const first = await chat.prompt("Research.", [chat.tools.shell("node -e 0"), byShell(chat.tools)]);
+    const first = await chat.prompt("Research.", [
+      chat.tools.shell("some-unknown-program"),
+      byShell(chat.tools),
+    ]);
     const second = await chat.prompt("Carry on.");
-    expect(first.shown + second.shown).toContain("plankeep is holding");
-    expect(second.main[0].text).not.toContain("plankeep is holding");
+    expect(first.shown + second.shown).toContain("1 entry is held");
+    expect(second.main[0].text).not.toContain("1 entry is held");
   },
 );
