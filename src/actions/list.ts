@@ -4,9 +4,10 @@ import { placeById } from "../plan/files/choose.ts";
 import { everyPlace } from "../plan/files/discover.ts";
 import { loadPlan } from "../plan/files/load.ts";
 import { isArchived, isOurs, type Place } from "../plan/files/project.ts";
-import { EMPTY_PLAN, isFinished, type Plan } from "../plan/model.ts";
+import { EMPTY_PLAN, isFinished } from "../plan/model.ts";
+import { NOTHING_HELD } from "../trust/view.ts";
 import { type PlanOptions, tally } from "./report.ts";
-import { shownTo } from "./shown.ts";
+import { namesFor, type Shown, shownTo } from "./shown.ts";
 import { targetPlace, targetProject } from "./target.ts";
 
 export interface ListInput extends PlanOptions {
@@ -36,14 +37,21 @@ export async function list(
 }
 
 /** One plan that cannot be read does not hide the others. */
-function rowOf(machine: Machine, place: Place) {
-  let [loaded, error]: [Plan, string?] = [EMPTY_PLAN];
+function tryShowing(machine: Machine, place: Place): Shown & { error?: string } {
   try {
-    loaded = loadPlan(place);
-  } catch (failure) {
-    error = errorCode(failure) ?? "unexpected";
+    return shownTo(machine, place, loadPlan(place));
+  } catch (error) {
+    return {
+      ...namesFor(machine, place),
+      plan: EMPTY_PLAN,
+      view: NOTHING_HELD,
+      error: errorCode(error) ?? "unexpected",
+    };
   }
-  const { id, path, plan, view } = shownTo(machine, place, loaded);
+}
+
+function rowOf(machine: Machine, place: Place) {
+  const { id, path, plan, view, error } = tryShowing(machine, place);
   const { done, skipped, total } = tally(plan.phases);
   return {
     id,

@@ -79,7 +79,7 @@ async function mark(
   };
   const note = [reason, request.note].filter(Boolean).join(" ");
   const editors = names.length === 0 ? [agreeToDraft, editor] : [editor];
-  return changePlan(machine, place, editors, { wording, note, verdictOf }).update();
+  return changePlan(machine, place, editors, { names, wording, note, verdictOf }).update();
 }
 
 /** With no name, `start` means the first phase that can be worked on. */

@@ -62,7 +62,12 @@ export function createIn(machine: Machine, root: string, plan: NewPlan, name?: s
   if (!atRoot) writeAt(place);
   clearHistory(place);
   appendToJournal(machine, place, FINDINGS_FILE, "");
-  appendToLog(machine, place, plan.draft ? "Drafted the plan" : "Made the plan");
+  // These ids are never given out again, even if their lines are deleted by hand.
+  const lastIds = plan.phases.map(
+    ({ tasks }, index) => `${index + 1}${tasks.length > 0 ? `.${tasks.length}` : ""}`,
+  );
+  const upTo = lastIds.length > 0 ? `, up to ${lastIds.join(", ")}` : "";
+  appendToLog(machine, place, `${plan.draft ? "Drafted" : "Made"} the plan${upTo}.`);
   if (!atRoot) setActivePlan(place);
   return place;
 }

@@ -2,7 +2,9 @@ import { basename } from "node:path";
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { oneLine } from "../markdown/inline.ts";
+import { dateOf } from "../plan/files/create.ts";
 import { recordStep } from "../plan/files/history.ts";
+import { loadPlan } from "../plan/files/load.ts";
 import { FINDINGS_FILE, type Place, PROGRESS_FILE } from "../plan/files/project.ts";
 import { readPlanText } from "../plan/files/read.ts";
 import type { JournalFile } from "../plan/journal/read.ts";
@@ -48,7 +50,8 @@ async function noteInJournal(
   { kind, text, source }: NoteInput,
 ): Promise<Saved> {
   // Only a plan that may have conflict markers is worth parsing here.
-  if (/^<{7}/m.test(readPlanText(place))) (await import("./guards.ts")).refuseIfConflicted(place);
+  if (/^<{7}/m.test(readPlanText(place)))
+    (await import("../plan/editing/edit.ts")).refuseConflict(loadPlan(place));
   const line =
     journal === PROGRESS_FILE
       ? appendToLog(machine, place, text, { source })
@@ -69,7 +72,8 @@ async function noteInPlan(
     import("./change.ts"),
   ]);
   const file = place.sideFile ?? place.file;
-  const editor = addNote(section, source ? `${text} (source: ${source})` : text);
+  const date = kind === "decision" ? dateOf(machine.now()) : undefined;
+  const editor = addNote(section, source ? `${text} (source: ${source})` : text, date);
   const newIn = (before: Plan, after: Plan) =>
     unmatched(after[section], before[section], (each) => each.text)[0];
   const { before, after } = changePlan(machine, place, [editor], {

@@ -18,9 +18,9 @@ export function phasesFrom(options: PhaseOptions, before: readonly NewPhase[] = 
     const last = phases.at(-1);
     if (!value.trim()) throw usage(`--${name} is empty.`);
     if (name === "phase") phases.push(phaseFromSpec(value));
-    else if (!last || last.check) throw usage("Each --check needs a phase of its own before it.");
+    else if (!last) throw usage("A --check needs a phase before it.");
     else if (/[\r\n]/.test(value.trim())) throw usage("A check is one line.");
-    else phases[phases.length - 1] = { ...last, check: value.trim() };
+    else phases[phases.length - 1] = { ...last, checks: [...(last.checks ?? []), value.trim()] };
   }
   return phases;
 }

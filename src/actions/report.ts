@@ -1,12 +1,13 @@
 import type { Machine } from "../machine.ts";
-import { unprovenChecks, type VerdictOf, verdictsIn } from "../plan/checks/verdict.ts";
+import { isUnverified, type VerdictOf, verdictInPhase, verdictsIn } from "../plan/checks/verdict.ts";
 import type { Place } from "../plan/files/project.ts";
-import { currentPhase, isFinished, type Phase, type Plan, type Status } from "../plan/model.ts";
+import { currentPhase, isFinished, isOpen, type Phase, type Plan, type Status } from "../plan/model.ts";
 import { whatIsNext } from "../recite/digest.ts";
 import { explainHeld } from "../recite/reminders.ts";
 import { select } from "../recite/selection.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { describeCause } from "../trust/door.ts";
+import { notePositions } from "./positions.ts";
 import { HELD, heldIds, type Shown, shownTo } from "./shown.ts";
 
 export interface PlanOptions {
@@ -24,13 +25,14 @@ export interface Update extends PlanReport {
 
 /** What `--json` says of a plan, for every command. `whole` is the plan before any of its text was hidden. */
 export function planJson({ id, path, plan, view }: Shown, verdictOf: VerdictOf, whole: Plan = plan) {
+  const current = currentPhase(plan);
   return {
     id,
     path,
     goal: plan.goal,
     draft: plan.status === "draft",
     finished: isFinished(plan),
-    current: plan.phases.indexOf(currentPhase(plan) as Phase) + 1 || null,
+    current: current && isOpen(current) ? plan.phases.indexOf(current) + 1 : null,
     sealed: view.held.length > 0,
     cause: view.cause && describeCause(view.cause),
     /** In plain words, for a person. */
@@ -44,14 +46,12 @@ export function planJson({ id, path, plan, view }: Shown, verdictOf: VerdictOf, 
 }
 
 function phaseJson(phase: Phase, whole: Phase, verdictOf: VerdictOf) {
-  const unproven = unprovenChecks(whole, verdictOf);
   const checks = whole.checks.map((check, index) => ({
     ...check,
     command: withoutSecrets(phase.checks[index]?.command ?? HELD),
-    // Later work does not make the pass that closed a phase stale.
-    verdict: phase.status === "complete" && !unproven.includes(check) ? "passed" : verdictOf(check),
+    verdict: verdictInPhase(check, whole, verdictOf),
   }));
-  return { ...phase, checks, check: checks[0], unverified: unproven.length > 0 };
+  return { ...phase, checks, check: checks[0], unverified: isUnverified(whole, verdictOf) };
 }
 
 export function reportOf(machine: Machine, place: Place, plan: Plan): PlanReport {
@@ -71,6 +71,7 @@ export function updateOf(
   summary: (shown: Shown) => string,
   { shown = shownTo(machine, place, plan), verdictOf = verdictsIn(place, machine.env) } = {},
 ): Update {
+  notePositions(machine, place, plan);
   const next = whatIsNext(select(machine, place, plan, shown.view));
   return { ...planJson(shown, verdictOf, plan), summary: summary(shown), next };
 }

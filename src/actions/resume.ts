@@ -13,6 +13,7 @@ import { statsOf } from "../state/disk.ts";
 import { readRecord, recordFile } from "../state/records.ts";
 import type { Judged } from "../trust/door.ts";
 import { readWords } from "../trust/words.ts";
+import { currentItems, notePositions } from "./positions.ts";
 import { type PlanOptions, planJson } from "./report.ts";
 import { maySeeHeld } from "./shown.ts";
 import { targetPlace } from "./target.ts";
@@ -35,6 +36,7 @@ export async function resume(machine: Machine, options: PlanOptions) {
 
   const selection = selectionFor(machine, place);
   const { plan, view } = selection;
+  notePositions(machine, place, plan, [...plan.phases, ...currentItems(plan)]);
   const [planAt = 0, logAt] = [place.file, join(place.dir, PROGRESS_FILE)].map(
     (file) => statsOf(file)?.mtimeMs,
   );

@@ -41,7 +41,7 @@ export async function targetPlace(
     throw new PlankeepError(
       "no-plan",
       `There is no plan in ${root}.`,
-      'Start one with `plankeep new "<goal>"`.',
+      'Start one with `plankeep new "<goal>"`, or take up another tool\'s with `plankeep use <path>`.',
     );
   if (
     binding?.id !== undefined &&

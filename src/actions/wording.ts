@@ -60,11 +60,6 @@ export function sentences(parts: ReturnType<Wording>): string {
   return parts.filter(Boolean).join(" ");
 }
 
-/** The ids in text that a `Namer` wrote. */
-export function idsNamedIn(text: string): string[] {
-  return Array.from(text.matchAll(/(?<=(?:ed|,|:|phase) )[^\s"]+(?= ")/g), ([id]) => id);
-}
-
 function partsOf(plan: Plan): Part[] {
   const checks = plan.phases.flatMap((phase) => phase.checks);
   return [plan, ...itemsOf(plan), ...checks, ...plan.rules, ...plan.decisions, ...plan.errors];

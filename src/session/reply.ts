@@ -1,4 +1,5 @@
 /** Words the replies that need the plan's text. */
+import { notePositions } from "../actions/positions.ts";
 import type { Machine } from "../machine.ts";
 import { brief } from "../recite/brief.ts";
 import { digest, nudge } from "../recite/digest.ts";
@@ -23,6 +24,8 @@ export async function replyFromPlan(
 
   const isLive = plan?.revision !== undefined && (!plan.finished || nudges);
   const selection = isLive ? selectionFor(machine, plan.place) : undefined;
+  const caller = { kind: "agent", conversation: event.conversation } as const;
+  if (selection && recitation) notePositions({ ...machine, caller }, selection.place, selection.plan);
   const planWords = plan && isLive && config.keepWords ? readWords(machine, plan.place) : [];
   const { conversation, context } = decision.state;
   const options = { ...recitation, command, request: planWords[0] };

@@ -15,6 +15,8 @@ export const SHELF_OF = {
   conversation: "conversations",
   /** What it, or one of its subagents, has been told and has done. */
   context: "conversations",
+  /** What a plan's ids meant when it last saw them. */
+  positions: "conversations",
   /** What the user typed, in a conversation or for a plan, and a plan that they accepted. */
   words: "words",
   /** A conversation that may be writing in a project: an exposed one, or a clean one with the text of its calls. */

@@ -10,8 +10,8 @@ import type { Entry } from "../plan/reading/entries.ts";
 import { type Document, documentOf, MARK } from "./documents.ts";
 import { type Labelled, labelEntries } from "./evidence.ts";
 import { addLabels } from "./labels.ts";
-import { lastSeen } from "./seen.ts";
-import { suspicionOf } from "./suspicion.ts";
+import { glanceAt, lastSeen } from "./seen.ts";
+import { inheritance, suspicionOf } from "./suspicion.ts";
 import { mayHold } from "./view.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -52,8 +52,17 @@ export function withJournalMark(machine: Machine, place: Place, name: JournalFil
     : lines;
 }
 
+/** It may have changed since a hook last looked, or never have been looked at. */
 export function isJournalHeld(machine: Machine, place: Place, name: JournalFile): boolean {
-  return lastSeen(machine, place)?.heldJournals.includes(name) || hasMark(place, name);
+  const [seen, glance] = [lastSeen(machine, place), glanceAt(place)];
+  const isSuspect = () =>
+    seen?.stamps[name] !== glance.stamps[name] && suspicionOf(machine, place.root, glance.changedAt[name]);
+  return Boolean(
+    seen?.heldJournals.includes(name) ||
+      inheritance(machine, place, glance, seen).hold ||
+      isSuspect() ||
+      hasMark(place, name),
+  );
 }
 
 export function hasMark(place: Place, name: JournalFile): boolean {

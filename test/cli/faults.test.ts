@@ -111,6 +111,15 @@ describe.skipIf(process.platform === "win32")("on POSIX", () => {
     expect(readdirSync(root)).not.toContain(LOCK);
   });
 
+  test("an append that runs out of room leaves no half of an entry", () => {
+    const findings = `# Findings\n\n- ${"0".repeat(4060)}\n`;
+    const { root, env, read } = project({ "task_plan.md": WIDE, "findings.md": findings });
+    const note = [process.execPath, BIN, "note", "finding", "Safe only after a backup. ".repeat(200)];
+    // Shells count this limit in blocks of 512 or 1,024 bytes.
+    const { status } = spawnSync("sh", ["-c", 'ulimit -f 8; exec "$@"', "sh", ...note], { cwd: root, env });
+    expect([status, read("findings.md")]).toEqual([1, findings]);
+  });
+
   test("a read-only folder can be read, and a write names the cause", () => {
     const { run, root, base, env, read } = project({ "task_plan.md": WIDE, "progress.md": "" });
     // Permissions do not bind root, and another user may not be able to reach the checkout.

@@ -126,6 +126,11 @@ describe("a sealed plan with no ledger", () => {
       "verify x",
       "add 1 more",
       "note error e",
+      "move 1.1 --after 1.2",
+      "remove D1",
+      "undo",
+      "log",
+      "search marker",
       "gate on",
       "archive",
     ];
@@ -144,15 +149,15 @@ describe("a sealed plan with no ledger", () => {
   test("shows a person the text, and which of it is held", () => {
     const { ok, json } = project(files);
     expect(ok(["status"])).toMatch(
-      /MARKER goal\n.*\nSealed after .*\nHeld: name, goal, 1, 1 \(check\), 1\.1, 1\.2, 1\.2 \(reason\)\./,
+      /MARKER goal\n.*\n8 entries are held.*\nHeld: name, goal, 1, 1 \(check\), 1\.1, 1\.2, 1\.2 \(reason\), D1\./,
     );
-    expect(json()).toMatchObject({ sealed: true, held: 7 });
+    expect(json()).toMatchObject({ sealed: true, held: 8 });
   });
 
-  test("resume shows all of it, in quotes", () => {
+  test("resume shows all of it, and says what is held", () => {
     const text = project(files).ok(["resume"], AGENT);
     expect(text.match(/MARKER/g)).toHaveLength(9);
-    expect(text.replace(/"(?:\\.|[^"])*"/g, "")).not.toContain("MARKER");
+    expect(text).toContain("MARKER goal (held)");
   });
 });
 

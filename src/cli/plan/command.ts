@@ -7,6 +7,8 @@ export interface Printing {
   readonly json?: boolean;
 }
 
+export const NOTE_OPTION = ["--note <text>", "say why, for the log"] as const;
+
 export function planCommand(
   program: Command,
   name: string,

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { PhaseOption } from "../../actions/phases.ts";
 import { runAction } from "../../actions/run.ts";
 import type { Register } from "../register.ts";
-import { planCommand, printUpdate } from "./command.ts";
+import { NOTE_OPTION, planCommand, printUpdate } from "./command.ts";
 
 export const making: Register = (program, machine) => {
   withPhases(
@@ -28,8 +28,9 @@ export const making: Register = (program, machine) => {
       'add --phase "Release: changelog; tag"',
     ]),
   )
-    .argument("[phase]", 'a phase\'s id, or a new phase as "Title: task; task"')
+    .argument("[phase]", 'a phase\'s id or title, or a new phase as "Title: task; task"')
     .argument("[tasks...]", "tasks to add to it")
+    .option(...NOTE_OPTION)
     .action(async (to, tasks, options) => {
       const input = { ...options, to, tasks, phases: options.phase ?? options.check };
       printUpdate(options, await runAction(machine, "add", input));
@@ -45,5 +46,9 @@ function withPhases(command: Command): Command {
   };
   return command
     .option("--phase <spec>", 'a phase, as "Title: task; task"; repeat it for each', collect("phase"))
-    .option("--check <command>", "the command that proves the phase just named", collect("check"));
+    .option(
+      "--check <command>",
+      "a command that proves the phase just named; together they replace its old checks",
+      collect("check"),
+    );
 }

@@ -11,7 +11,10 @@ export const reporting: Register = (program, machine) => {
     .option("--all", "show the tasks of every phase")
     .option("--file <file>", "read this file instead of the project's plan")
     .action(async (options) => {
-      const status = await runAction(machine, "status", options);
+      const status = await runAction(machine, "status", {
+        ...options,
+        all: Boolean(options.all || options.json),
+      });
       if (options.json) printJson(status);
       else printPainted((await import("./status.ts")).statusLines(output(machine.env), status, options.all));
     });

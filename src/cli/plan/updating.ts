@@ -1,9 +1,8 @@
 import { runAction } from "../../actions/run.ts";
 import type { Register } from "../register.ts";
-import { type Printing, planCommand, printResult, printUpdate } from "./command.ts";
+import { NOTE_OPTION, type Printing, planCommand, printResult, printUpdate } from "./command.ts";
 
 const ID_HELP = "phases (2) or tasks (2.3), by id or by a piece of their text";
-const NOTE_OPTION = ["--note <text>", "add this to the entry in progress.md"] as const;
 
 export const updating: Register = (program, machine) => {
   const mark = (verb: "done" | "start" | "skip" | "reopen") => async (ids: string[], options: Printing) =>

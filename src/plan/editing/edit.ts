@@ -115,7 +115,7 @@ function onlyIn(plan: Plan, other: Plan): Named[] {
   });
 }
 
-function refuseConflict({ doubts }: Plan): void {
+export function refuseConflict({ doubts }: Plan): void {
   const conflict = doubts.find(({ kind }) => kind === "conflict");
   if (!conflict) return;
   const message = `In the plan, ${describeDoubt(conflict)}, so nothing was changed.`;

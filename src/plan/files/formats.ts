@@ -1,8 +1,5 @@
 /** Where other planning tools keep their plans. Only paths are looked at here, never content. */
-
-/** `markdown` is a file in no known place, or in one that several tools share. Its text tells the rest. */
-export type Format =
-  "plankeep" | "spec-kit" | "openspec" | "kiro" | "superpowers" | "cursor" | "execplan" | "markdown";
+import type { Format } from "../model.ts";
 
 export interface Location {
   readonly format: Format;

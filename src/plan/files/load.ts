@@ -24,7 +24,7 @@ export function readSide(place: Place): Plan | undefined {
 
 export function readOptionsOf({ format, id, path }: Place): ReadOptions {
   return {
-    format: format === "markdown" ? undefined : format,
+    format,
     name: id === ROOT_ID ? undefined : basename(dirname(path)),
   };
 }

@@ -2,7 +2,8 @@ import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { ifPresent } from "../../error.ts";
 import { type Env, homeIn } from "../../machine.ts";
-import { type Format, locate } from "./formats.ts";
+import type { Format } from "../model.ts";
+import { locate } from "./formats.ts";
 import { isSubmodule } from "./repository.ts";
 
 export const PLAN_FILE = "task_plan.md";

@@ -1,0 +1,89 @@
+/** In a file with no ids of its own, a line that is added or removed makes the ids after it mean other work. */
+import { checksum } from "../checksum.ts";
+import { bestEffort } from "../error.ts";
+import { keyOf } from "../key.ts";
+import type { Machine } from "../machine.ts";
+import { localFile, makeLocalDir } from "../plan/files/local.ts";
+import type { Place } from "../plan/files/project.ts";
+import { currentPhase, itemsOf, type Phase, type Plan, type Task, textOf } from "../plan/model.ts";
+import { statsOf } from "../state/disk.ts";
+import { readRecord, recordFile, writeRecord } from "../state/records.ts";
+import { numberOf } from "./names.ts";
+
+type Item = Phase | Task;
+
+/** Ids, and in step with them the checksums of the texts that they named. */
+interface Positions {
+  readonly ids: readonly string[];
+  readonly texts: readonly number[];
+}
+
+/**
+ * Notes that the caller has been shown some items under their present ids, and says whether the note could be kept.
+ * Any other id keeps the meaning that it had when the caller first met the plan, whose file it may have read.
+ */
+export function notePositions(
+  machine: Machine,
+  place: Place,
+  plan: Plan,
+  shown = currentItems(plan),
+  mayWriteInProject = false,
+): boolean {
+  const items = itemsOf(plan);
+  const [ids, texts] = [items.map(numberOf), items.map(textKey)];
+  const known = lastSeen(machine, place);
+  const isSame = (id: string, at: number) => id === known?.ids[at] && texts[at] === known.texts[at];
+  if (known && ids.every(isSame)) return true;
+  const meant = new Map(known?.ids.map((id, at) => [id, known.texts[at]]));
+  for (const item of shown) meant.delete(numberOf(item));
+  const positions = known ? { ids, texts: ids.map((id, at) => meant.get(id) ?? texts[at]) } : { ids, texts };
+
+  const [inState, inProject] = filesOf(machine, place);
+  const isDone = (write: () => void) => bestEffort(() => write() ?? true) ?? false;
+  const writeInProject = () => {
+    makeLocalDir(place.root);
+    writeRecord(inProject(), positions);
+  };
+  return isDone(() => writeRecord(inState, positions)) || (mayWriteInProject && isDone(writeInProject));
+}
+
+/** The items that these names mean now, where they meant other work when the caller last saw them. */
+export function shiftedItems(machine: Machine, place: Place, plan: Plan, names: readonly string[]): Item[] {
+  const known = names.length > 0 ? lastSeen(machine, place) : undefined;
+  if (!known) return [];
+  const items = itemsOf(plan);
+  const named = new Set(names.map((name) => name.replace(/^(?:phase|task|step) ?/i, "")));
+  return items.filter((item) => {
+    const was = named.has(numberOf(item)) ? known.texts[known.ids.indexOf(numberOf(item))] : undefined;
+    if (was === undefined || was === textKey(item)) return false;
+    // Otherwise it was only reworded.
+    return known.texts.includes(textKey(item)) || items.some((other) => textKey(other) === was);
+  });
+}
+
+/** What the digest shows, and every command that says what is next. */
+export function currentItems(plan: Plan): readonly Item[] {
+  const phase = currentPhase(plan);
+  return phase ? [phase, ...phase.tasks] : [];
+}
+
+function lastSeen(machine: Machine, place: Place): Positions | undefined {
+  const [inState, inProject] = filesOf(machine, place);
+  const local = bestEffort(inProject);
+  const writtenAt = (file: string) => statsOf(file)?.mtimeMs ?? 0;
+  const known = readRecord<Positions>(local && writtenAt(local) > writtenAt(inState) ? local : inState);
+  return Array.isArray(known?.ids) && Array.isArray(known.texts) ? known : undefined;
+}
+
+/** Hooks write private state. A command in a sandbox can write only in the project. */
+function filesOf(machine: Machine, { root, id, file }: Place): [string, () => string] {
+  const conversation = machine.caller?.kind === "agent" ? machine.caller.conversation : undefined;
+  return [
+    recordFile(machine, "positions", conversation ?? file, file),
+    () => localFile(root, `positions-${keyOf(`${conversation} ${id}`)}`),
+  ];
+}
+
+function textKey(item: Item): number {
+  return checksum(textOf(item));
+}
