@@ -1,6 +1,7 @@
 import type { Command } from "./command.ts";
 import { changedBy, copiedBy, listedBy, patchedBy, shownBy } from "./files.ts";
-import { isFolder, isUnknown, type Scope } from "./scope.ts";
+import { isUnknown, type Scope } from "./scope.ts";
+import { isFolder } from "./search-paths.ts";
 import { searchedBy } from "./searches.ts";
 import { COMMITTING, EDITING, REACHING_EDIT } from "./tables/files.ts";
 import { DETACHING } from "./tables/wrappers.ts";

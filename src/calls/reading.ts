@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { readSearch } from "./search-paths.ts";
 import type { ToolCall } from "./tool-call.ts";
 
 export { mayName } from "./globs.ts";
@@ -69,10 +70,8 @@ export async function readCall(call: ToolCall, cwd: string, allowances: Allowanc
       return plain;
     case "read":
       return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)) };
-    case "search": {
-      const { readSearch } = await import("./searches.ts");
+    case "search":
       return { ...plain, ...readSearch(call.paths, cwd) };
-    }
     case "write": {
       // Editing tools echo the lines around a change.
       const paths = call.paths.map((path) => resolve(cwd, path));

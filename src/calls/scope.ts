@@ -1,7 +1,7 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { bestEffort } from "../error.ts";
+import { isFolder } from "./search-paths.ts";
 import type { Step } from "./syntax/step.ts";
 
 const MAX_FOLDERS = 8;
@@ -100,10 +100,6 @@ export class Scope {
 /** Whether a word is nothing but expansions whose values are not known. */
 export function isUnknown(word: string): boolean {
   return /^[$`]/.test(word) && /^[/\s]*$/.test(word.replace(UNKNOWN, ""));
-}
-
-export function isFolder(path: string): boolean {
-  return bestEffort(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) === true;
 }
 
 /** A folder, and each above it. */

@@ -1,24 +1,11 @@
-/** The folders from which a diff or a wide search may print lines of Markdown. */
 import { existsSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
 import type { Command } from "./command.ts";
 import { splitProgram } from "./programs.ts";
-import { isFolder, repositoryOf, type Scope } from "./scope.ts";
+import { repositoryOf, type Scope } from "./scope.ts";
+import { EXCLUSION, foldersUnder, rulesOutMarkdown } from "./search-paths.ts";
 import { SEARCHING, SUMMARY_OPTIONS } from "./tables/files.ts";
 
-const MARKDOWN = /\b(md|mdx|markdown|all)\b/i;
-const EXCLUSION = /^(:?[!^]|:\(exclude\))/;
-
-/** A host's own search tool. Its filters come among its paths, as globs that start with two stars. */
-export function readSearch(paths: readonly string[], cwd: string): { reads: string[]; searches: string[] } {
-  const filters = paths.filter((path) => path.startsWith("**/")).map((path) => path.slice("**/".length));
-  const named = paths.filter((path) => !path.startsWith("**/")).map((path) => resolve(cwd, path));
-  return {
-    reads: named,
-    searches: rulesOutMarkdown(filters) ? [] : named.length > 0 ? named.flatMap(foldersUnder) : [cwd],
-  };
-}
-
+/** The folders from which a diff or a wide search may print lines of Markdown. */
 export function searchedBy(command: Command, scope: Scope, isPiped: boolean): string[] {
   const search = command.lookUp(SEARCHING);
   if (!search || !command.has(search.row)) return [];
@@ -49,24 +36,4 @@ export function searchedBy(command: Command, scope: Scope, isPiped: boolean): st
   if (!isGit) return isPiped && command.program === "rg" ? [] : [...scope.folders];
   if (operands.length > 0 && operands.every((word) => word.includes(":"))) return [];
   return command.operands[0] === "grep" ? [...scope.folders] : scope.folders.map(repositoryOf);
-}
-
-/** Filters let through what any one of them matches, less what those that start with `!` match. */
-function rulesOutMarkdown(filters: readonly string[]): boolean {
-  const included = filters.filter((glob) => !EXCLUSION.test(glob));
-  if (included.length > 0) return included.every(namesOtherFiles);
-  return filters.some((glob) => /^(\*\*\/)?\*\.(md|markdown)$/.test(glob.replace(EXCLUSION, "")));
-}
-
-/** The folder that a search of this path goes through. A file that is named is a read instead. */
-function foldersUnder(path: string): string[] {
-  if (isFolder(path)) return [path];
-  const wildcard = path.search(/[*?]/);
-  if (wildcard >= 0) return namesOtherFiles(path) ? [] : [dirname(path.slice(0, wildcard + 1))];
-  return extname(path) || existsSync(path) ? [] : [path];
-}
-
-function namesOtherFiles(glob: string): boolean {
-  const ending = /\.(\w[\w+]*|\{[\w,]+\}|\[\w+\]\w*)[*?]?$|\{(\*\.\w+,?)+\}$/.exec(glob)?.[0];
-  return ending !== undefined && !MARKDOWN.test(ending) && !/^\.md?[*?]$/.test(ending);
 }

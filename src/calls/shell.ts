@@ -1,9 +1,10 @@
+import { bestEffort } from "../error.ts";
 import { Command } from "./command.ts";
 import { type Content, Effects } from "./effects.ts";
 import { workFolderOf } from "./files.ts";
 import { asksForHelp, isLocal } from "./programs.ts";
 import { isUnknown, type Scope } from "./scope.ts";
-import { parseBash } from "./syntax/bash.ts";
+import { parsePlain } from "./syntax/plain.ts";
 import { MAX_SOURCE_LENGTH, type Step } from "./syntax/step.ts";
 import { COMMAND_SETTING, NETWORK, STEERING_VARIABLES } from "./tables/programs.ts";
 import { linesIn, unwrap } from "./wrappers.ts";
@@ -38,14 +39,9 @@ export class Shell {
   /** `script` names the file that the text is from. */
   async source(text: string, scope: Scope, isPowerShell = false, script?: string): Promise<void> {
     if (text.length > MAX_SOURCE_LENGTH) return this.exposes();
-    const parse = isPowerShell ? (await import("./syntax/powershell.ts")).parsePowerShell : parseBash;
-    let steps: Step[];
-    try {
-      steps = parse(text);
-    } catch {
-      return this.exposes(script, script !== undefined);
-    }
-    await this.#steps(steps, scope);
+    const steps = await parse(text, isPowerShell);
+    if (steps) await this.#steps(steps, scope);
+    else this.exposes(script, script !== undefined);
   }
 
   async #steps(steps: readonly Step[], scope: Scope, { fetched }: Content = {}): Promise<void> {
@@ -178,6 +174,15 @@ export class Shell {
     this.#words += words;
     if (this.#words > MAX_WORDS) throw new RangeError("The command is too long to follow");
   }
+}
+
+async function parse(text: string, isPowerShell: boolean): Promise<Step[] | undefined> {
+  const plain = isPowerShell ? undefined : parsePlain(text);
+  if (plain) return plain;
+  const parseAny = isPowerShell
+    ? (await import("./syntax/powershell.ts")).parsePowerShell
+    : (await import("./syntax/bash.ts")).parseBash;
+  return bestEffort(() => parseAny(text));
 }
 
 /** The output of the few commands by which a script is written on the spot. */

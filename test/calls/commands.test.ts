@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCall } from "../../src/calls/reading.ts";
+import { parseBash } from "../../src/calls/syntax/bash.ts";
+import { parsePlain } from "../../src/calls/syntax/plain.ts";
 import { NOTHING_EXTRA } from "./project.ts";
 
 const read = (command, allowances = NOTHING_EXTRA) =>
@@ -214,4 +216,20 @@ test("any text can be judged", async () => {
     }
   });
   await fc.assert(property, { seed: 7, numRuns: 1000 });
+});
+
+test("the short cut for plain commands agrees with the Bash parser", () => {
+  const pieces = fc.constantFrom(
+    ...`ls a=b -n *.md 'a|b' "c;'" '' && | ; 2>&1 2 time $a \\ # &`.split(" "),
+    ..."     ",
+  );
+  const shapeOf = (steps) => steps.map(({ words, piped = false }) => ({ words, piped }));
+  let compared = 0;
+  const property = fc.property(fc.array(pieces, { maxLength: 8 }), (parts) => {
+    const source = `ls ${parts.join("")}`;
+    const plain = parsePlain(source);
+    if (plain && ++compared) expect(shapeOf(plain)).toEqual(shapeOf(parseBash(source)));
+  });
+  fc.assert(property, { seed: 7, numRuns: 5000 });
+  expect(compared).toBeGreaterThan(500);
 });

@@ -20,6 +20,7 @@ const LOCAL = [
   "switch ($a) { one { echo 1 } default { echo 2 } }",
   "$lines = Get-Content a; $lines[0..9] -join ', '; for ($i = 0; $i -lt 3; $i++) { echo $i }",
   ". .\\.venv\\Scripts\\Activate.ps1; python -c 'print(1)'",
+  `[string[]]$names = ls; ${"[object]".repeat(40)}$names`,
   "cargo test `\n  --quiet; cmd /c dir",
 ];
 const OUTSIDE = [

@@ -2,7 +2,6 @@
 import { dirname, join } from "node:path";
 import { bestEffort } from "../../error.ts";
 import type { Command } from "../command.ts";
-import { mayName } from "../globs.ts";
 import { type Scope, upFrom } from "../scope.ts";
 import type { Shell } from "../shell.ts";
 import { CUSTOMARY_RECIPE, SCRIPT_RUNNERS, WORKSPACE_FILTERS, WORKSPACE_OPTIONS } from "../tables/runners.ts";
@@ -76,7 +75,10 @@ async function runScript(
     return true;
   }
   const scripts = manifest.scripts ?? {};
-  const found = Object.keys(scripts).filter((each) => mayName(name, each));
+  const matches = name.includes("*")
+    ? (await import("picomatch")).default(name)
+    : (each: string) => each === name;
+  const found = Object.keys(scripts).filter((each) => matches(each));
   for (const each of found.flatMap((main) => [`pre${main}`, main, `post${main}`])) {
     const line = scripts[each];
     if (typeof line !== "string" || !isNew(shell, folder, line, ...args)) continue;

@@ -22,7 +22,7 @@ function textOnDisk(path: string): string | undefined {
     const stats = statSync(path);
     if (!stats.isFile() || stats.size > MAX_SOURCE_LENGTH) return undefined;
     const text = legacyHookDecode(readFileSync(path));
-    return text.includes("\0") ? undefined : text.replaceAll("\r\n", "\n");
+    return text.includes("\0") ? undefined : text.replace(/\r\n?/g, "\n");
   });
 }
 

@@ -12,5 +12,5 @@ export function table<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
 
 /** Whether a row has a word. Most rows are never looked at, so none is split ahead of time. */
 export function lists(row: string | undefined, word: string): boolean {
-  return row?.split(/\s+/).includes(word) ?? false;
+  return row?.includes(word) === true && row.split(/\s+/).includes(word);
 }
