@@ -33,7 +33,9 @@ export function findDocuments(tree: Tree, layout: Layout): Document[] {
     if (path.endsWith(".md") && kindOf(path) !== "skill") skillOf(path)?.push(path);
 
   return paths.flatMap((path) => {
-    const kind = kindOf(layout.full(path)) ?? (tree.only?.endsWith(".md") ? "command" : undefined);
+    // A page at the top with front matter is there to be copied into a host's folder.
+    const isLoose = /^[a-z][^/]*\.md$/.test(path) ? tree.read(path)?.text.startsWith("---") : false;
+    const kind = kindOf(layout.full(path)) ?? (isLoose || tree.only?.endsWith(".md") ? "command" : undefined);
     const file = kind && tree.read(path);
     if (!file) return [];
     const front = readFrontMatter(file);
@@ -45,9 +47,9 @@ export function findDocuments(tree: Tree, layout: Layout): Document[] {
 
     const own = kind === "skill" ? (pages.get(folderOf(path)) ?? []) : [];
     // Every page is read, for the rule on invisible characters, but only those named count as the skill's words.
-    const references = own
-      .flatMap((page) => tree.read(page) ?? [])
-      .filter((page) => file.text.includes(posix.basename(page.path)));
+    const isNamed = ({ path }: TextFile) =>
+      !/(README|CHANGELOG)\.md$/.test(path) && file.text.includes(posix.basename(path));
+    const references = own.flatMap((page) => tree.read(page) ?? []).filter(isNamed);
     return { kind, file, place: layout.placeOf(path), front, references };
   });
 }

@@ -1,20 +1,11 @@
 // Finds hook declarations in every host's format, and traces each one.
 import { posix } from "node:path";
-import { claudeCode } from "../hosts/claude-code/index.ts";
 import type { Host } from "../hosts/host.ts";
-
 import type { Document } from "./documents.ts";
-import { hostsLoading, type Layout, type Place } from "./layout.ts";
+import { hostListing, hostsLoading, type Layout, type Place, usualHosts } from "./layout.ts";
 import type { Spot } from "./report.ts";
-import {
-  asRecord,
-  isRecord,
-  type KeyPath,
-  readJson,
-  readToml,
-  type Structured,
-  strings,
-} from "./structured.ts";
+import type { KeyPath, Structured } from "./structured.ts";
+import { asRecord, isRecord, readJson, readToml, strings } from "./structured.ts";
 import { type Trace, traceCommand } from "./trace/index.ts";
 import { folderOf, type Tree } from "./tree.ts";
 
@@ -46,13 +37,15 @@ const COMMAND_KEYS = ["command", "bash", "exec"];
 const WINDOWS_KEYS = ["commandWindows", "powershell"];
 
 const CONFIG_NAME =
-  /(^|\/)([^/]*hooks[^/]*|settings(\.local)?|\.?mcp|opencode|kilo|plugin|plugins\/plugins|hooks\/([^/]*\/)?[^/]*)\.jsonc?$/;
+  /(^|\/)([^/]*(hooks|settings)[^/]*|plugin|hooks\/([^/]*\/)?[^/]*)\.jsonc?(\.example|\.template)?$/;
 
 export function findConfigs(tree: Tree, layout: Layout): Config[] {
   const isConfig = (path: string) =>
     path.endsWith(".toml")
       ? hostsLoading(layout.full(path)).length > 0
-      : CONFIG_NAME.test(layout.full(path)) && !/(package|tsconfig|schema)[^/]*$|\.vscode\//.test(path);
+      : path.includes(".json") &&
+        (CONFIG_NAME.test(layout.full(path)) || hostListing(path)) &&
+        !/(package|tsconfig|schema)[^/]*$|\.vscode\//.test(path);
   const read = (path: string): Config[] => {
     const file = tree.read(path);
     if (!file) return [];
@@ -65,12 +58,10 @@ export function findConfigs(tree: Tree, layout: Layout): Config[] {
     ? [tree.only].filter((path) => /\.(jsonc?|toml)$/.test(path))
     : tree.files.filter(isConfig);
   const configs = paths.flatMap(read);
+  const isThere = ({ spot }: Config, path: string) =>
+    tree.has(path) || tree.note(spot("hooks"), `The hook file ${path} is not in the audited folder.`);
   const named = configs.flatMap((manifest) =>
-    hookFilesOf(manifest).filter(
-      (path) =>
-        tree.has(path) ||
-        tree.note(manifest.spot("hooks"), `The hook file ${path} is not in the audited folder.`),
-    ),
+    hookFilesOf(manifest).filter((path) => isThere(manifest, path)),
   );
   return [...configs, ...[...new Set(named)].filter((path) => !paths.includes(path)).flatMap(read)];
 }
@@ -87,15 +78,10 @@ export function findDeclarations(
 ): Declaration[] {
   const inFrontMatter = documents.flatMap((owner) => {
     const { place, front, kind, file } = owner;
-    // Outside any host's folder, hooks in front matter are for the one host that runs them.
-    const host = place.host ?? (place.folder && place.folder !== ".agents" ? undefined : claudeCode);
+    const unnamed = place.folder && place.folder !== ".agents" ? [] : usualHosts;
     const skill = kind === "skill" ? folderOf(file.path) : undefined;
-    return {
-      place,
-      owner,
-      hosts: host ? [host] : [],
-      ...declared(tree, front, ["hooks"], { root: place.root, skill }),
-    };
+    const found = declared(tree, front, ["hooks"], { root: place.root, skill });
+    return { place, owner, hosts: place.host ? [place.host] : unnamed, ...found };
   });
 
   const inConfigs = configs.map((config) => {
@@ -104,7 +90,9 @@ export function findDeclarations(
     const found = declared(tree, config, isBare ? [] : ["hooks"], { root: config.place.root });
     const known = (host: Host) =>
       found.events.filter(({ name }) => Object.hasOwn(host.conventions.events, name)).length;
-    const hosts = hostsOf(config, configs, layout).toSorted((a, b) => known(b) - known(a));
+    const named = hostsOf(config, configs, layout).toSorted((a, b) => known(b) - known(a));
+    const isLoose = named.length === 0 && !config.place.folder;
+    const hosts = isLoose ? usualHosts.filter((host) => known(host) === found.events.length) : named;
     return { place: config.place, hosts, ...found };
   });
 

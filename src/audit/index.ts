@@ -1,5 +1,6 @@
 import { errorCode, errorMessage, PlankeepError } from "../error.ts";
 import { visible } from "../visible.ts";
+import { withAcceptances } from "./accepted.ts";
 import { type Report, rank, type Spot } from "./report.ts";
 import { amplification } from "./rules/amplification.ts";
 import { undeliveredOutput, unknownEvents } from "./rules/hooks.ts";
@@ -29,15 +30,15 @@ export function audit(path: string): Report {
   const tree = openTree(path);
   const found = survey(tree);
   const filesRead = tree.textsRead.length;
-  const findings = CHECKS.flatMap((check) => check(found));
+  const findings = withAcceptances(
+    tree,
+    CHECKS.flatMap((check) => check(found)),
+  );
   const notAnalysed = tree.gaps.sort(byPlace);
   if (found.documents.length + found.configs.length + found.declarations.length === 0) {
     const reasons = notAnalysed.slice(0, 10).map(({ file, reason }) => `\n  ${visible(file)}: ${reason}`);
-    throw new PlankeepError(
-      "usage",
-      `No skill, command, agent or hook could be read in ${path}.${reasons.join("")}`,
-      FIX,
-    );
+    const message = `No skill, command, agent or hook could be read in ${path}.${reasons.join("")}`;
+    throw new PlankeepError("usage", message, FIX);
   }
   findings.sort((a, b) => rank(a.severity) - rank(b.severity) || byPlace(a, b));
   return { version: 1, filesRead, notAnalysed, findings };
@@ -47,8 +48,8 @@ function openTree(path: string): Tree {
   try {
     return new Tree(path);
   } catch (cause) {
-    const problem =
-      errorCode(cause) === "ENOENT" ? "does not exist" : `cannot be read: ${errorMessage(cause)}`;
+    const isAbsent = errorCode(cause) === "ENOENT";
+    const problem = isAbsent ? "does not exist" : `cannot be read: ${errorMessage(cause)}`;
     throw new PlankeepError("usage", `${path} ${problem}.`, FIX, { cause });
   }
 }

@@ -1,131 +1,164 @@
-// The first two legs of a flow, joined: the ways in which outside content gets into a given file.
+// The first two legs of a flow, joined: the ways in which outside content gets into a given store.
 import type { Document } from "./documents.ts";
-import type { Declaration, Hook } from "./hooks.ts";
-import { type Place, reaches } from "./layout.ts";
-import { globMatches, isPage, samePath } from "./paths.ts";
+import type { Hook } from "./hooks.ts";
+import { isInstructionFile, reaches } from "./layout.ts";
+import { fits, isPage, samePath } from "./paths.ts";
 import { isEnglish } from "./prose.ts";
 import type { Source, Store } from "./report.ts";
 import type { Recital } from "./sinks.ts";
-import { settingsSources, WEB_TOOLS } from "./sources.ts";
-import { type Mention, mentionsIn } from "./stores.ts";
+import { isOutsideMcp, settingsSources, sourcesOf, WEB_TOOLS } from "./sources.ts";
+import { isGathering, type Mention, mentionsIn } from "./stores.ts";
 import type { Survey } from "./survey.ts";
-import { TREE } from "./trace/process.ts";
+import { nameOf, SERVICE, TREE } from "./trace/process.ts";
 import type { Cargo } from "./trace/value.ts";
 import { folderOf } from "./tree.ts";
 
 export interface Inflow {
   readonly source: Source;
   readonly store: Store;
-  /** Whether the two stand in different documents, which may never be used together. */
-  readonly apart: boolean;
+  /** The hook that writes the store, unless the agent does. */
+  readonly writer?: Hook;
+  /** Whether the agent is told to keep outside content out of the store. */
+  readonly advised?: boolean;
 }
 
-/** What is installed beside a sink. */
-interface Neighbourhood {
-  readonly documents: readonly Document[];
-  /** What settings pre-approve for every conversation. */
-  readonly always: readonly Source[];
-  /** The strongest source in any of the files. */
-  readonly anywhere: Source | undefined;
-}
+/** A recap of the conversation goes into the files that are named within this many lines of asking for it. */
+const NEARBY = 60;
+const AFTER_TOOL = /^(PostToolUse|PostToolBatch|AfterTool|afterMCPExecution|tool\.execute\.after)$/i;
+const NOT_ENGLISH = "It is not in English, so an order to fetch may have been missed.";
 
-const strongest = (sources: readonly Source[]) =>
-  sources.find(({ preApproved }) => preApproved) ?? sources[0];
+/** The fields of a file are not told apart, so only plain evidence counts for one that mixes many. */
+const isState = (path: string) => path.endsWith(".json");
 
 export class Inflows {
-  readonly #neighbourhoods = new Map<string, Neighbourhood>();
-  readonly #byHooks: readonly (Inflow & { readonly declaredIn: string })[];
+  readonly #known = new Map<string, Inflow[]>();
 
-  constructor(private readonly survey: Survey) {
-    this.#byHooks = survey.declarations.flatMap(writtenByHooks);
+  constructor(private readonly survey: Survey) {}
+
+  of(recital: Recital): Inflow[] {
+    const { cargo, hook, at } = recital;
+    if (cargo.kind === "stored") return this.#into(cargo.name, recital);
+    // A hook that quotes the transcript needs no store of its own. A reason for a block only judges it.
+    const isQuote = hook && cargo.kind === "transcript" && cargo.outlet !== "reason";
+    const source = isQuote && sourceIn(hook, cargo, "");
+    const store = { ...(cargo.at ?? at), path: cargo.name, detail: "the host keeps it" };
+    return source ? [{ source, store, writer: hook }] : [];
   }
 
-  into(recital: Recital): Inflow[] {
-    const { path, at } = recital;
-    const byHooks = this.#byHooks.filter(
-      ({ declaredIn, store }) => declaredIn === at.file && samePath(store.path, path),
+  #into(path: string, recital: Recital): Inflow[] {
+    const { hook, place, at } = recital;
+    const isService = path.startsWith(SERVICE);
+    const key = [at.file, path, isService && hook?.event].join("\0");
+    if (this.#known.has(key)) return this.#known.get(key) ?? [];
+    // Stores may feed each other in a circle.
+    this.#known.set(key, []);
+    const byHooks = this.survey.declarations
+      .filter((each) => reaches(each.place, place) && reaches(place, each.place))
+      // Declarations in different folders are alternatives, such as one for each host.
+      .filter(({ events: [first] }) => !hook || !first || folderOf(first.at.file) === folderOf(at.file))
+      .flatMap(({ hooks }) => hooks)
+      // The answer to a request is no memory of it.
+      .filter((each) => !isService || each.event !== hook?.event)
+      .sort((a, b) => Number(b.at.file === at.file) - Number(a.at.file === at.file))
+      .flatMap((each) => this.#byHook(each, path, recital).slice(0, 3));
+    const inflows = [...byHooks, ...(isService ? [] : this.#byAgent(path, recital))];
+    this.#known.set(key, inflows);
+    return inflows;
+  }
+
+  #byHook(writer: Hook, path: string, recital: Recital): Inflow[] {
+    const copies = new Map<string, Store>();
+    for (const write of writer.writes) {
+      if (path.startsWith(SERVICE) ? write.path !== path : !samePath(write.path, path)) continue;
+      const store = { ...write.at, path: nameOf(write.path), detail: `the ${writer.event} hook writes it` };
+      for (const cargo of write.cargo) {
+        const source = sourceIn(writer, cargo, path);
+        if (source) return [{ source, store, writer }];
+        const isCopy = cargo.kind === "stored" && (!isState(path) || cargo.name.startsWith(SERVICE));
+        if (isCopy) copies.set(cargo.name, store);
+      }
+    }
+    return [...copies].flatMap(([name, store]) =>
+      this.#into(name, recital).map((each) => (each.writer ? { ...each, store, writer } : each)),
     );
-    return [...this.#byAgent(recital), ...byHooks];
   }
 
-  #byAgent(recital: Recital): Inflow[] {
-    const { owner, place, path, at } = recital;
-    const { tree } = this.survey;
-    const { documents, always, anywhere } = this.#around(place);
+  /** Only a document that both takes in outside content and writes the store joins the two. */
+  #byAgent(path: string, { owner, hook, place, at }: Recital): Inflow[] {
+    if ((hook && isInstructionFile(path)) || /(config|settings)[^/]*$/.test(path)) return [];
+    const { tree, configs, documents } = this.survey;
     // A skill that names the very file that its own hook prints is taken to write it, unless it says otherwise.
     const isOwnHook = owner && at.line < owner.file.spot(owner.front.end).line;
-    // A link between separate documents is a guess, so it is made only to a page of text that the agent creates.
-    const mayGuess =
-      (isOwnHook || !owner) && isPage(path) && !tree.has(place.root + path.replace(/^\*\//, ""));
-    return (owner ? [owner] : documents).flatMap((document) => {
-      const near = strongest([...this.#sourcesOf(document), ...always]);
-      if (!near && isOwnHook && !isEnglish(document.file)) {
-        tree.note(document.file.spot(0), "It is not in English, so an order to fetch may have been missed.");
-      }
-      const source = near ?? (mayGuess ? anywhere : undefined);
-      if (!source) return [];
-      const mentions = mentionsIn(document).filter(
-        (each) => (near || !each.isFolder) && this.#names(document, each, path),
-      );
-      const mention = mentions.find(({ isOrder }) => isOrder) ?? (isOwnHook ? mentions[0] : undefined);
-      return mention ? { source, store: mention.store, apart: !near } : [];
+    // A plugin's repository has instructions and settings for its developers, which are not installed with it.
+    const isPlugin = !place.folder && /(hooks|plugin)\.json$/.test(at.file);
+    const isInstalled = (each: Document) => !isPlugin || each.kind !== "instructions";
+    const settings = configs.filter(
+      (each) => each.place.root === place.root && each.place.folder === place.folder,
+    );
+    const [setting] = settings.flatMap(settingsSources);
+
+    return (owner ? [owner] : documents.filter(isInstalled)).flatMap((document) => {
+      if (!reaches(document.place, place) || (!owner && !setting && !sourcesOf(document)[0])) return [];
+      const mentions = mentionsIn(document).filter((each) => this.#names(document, each, path));
+      const orders = mentions.filter(({ intent }) => intent === "write");
+      const written =
+        orders[0] || !isOwnHook ? orders : mentions.filter(({ intent }) => intent === "unclear");
+      const guards = (each: Mention) =>
+        each.confines && (each.intent === "forbid") === mentions.includes(each);
+      return written.flatMap(({ store }) => {
+        const source = sourceFor(document, store, setting);
+        if (!source && !isEnglish(document.file)) tree.note(document.file.spot(0), NOT_ENGLISH);
+        return source ? { source, store, advised: mentionsIn(document).some(guards) } : [];
+      });
     });
   }
 
   #names({ file }: Document, { store: { path }, isFolder }: Mention, read: string): boolean {
     if (!samePath(path, read) || (isFolder && !isPage(read))) return false;
-    const shipped = read.slice(TREE.length);
+    const shipped = nameOf(read);
     if (!read.startsWith(TREE) || !this.survey.tree.has(shipped)) return true;
     // A file that ships with the hook is the author's own text, unless the order is about that very file.
     const isMeant = shipped.startsWith(folderOf(file.path)) || shipped.endsWith(path.replace(/^\*\//, ""));
     return isMeant && shipped !== file.path && !shipped.endsWith("SKILL.md");
   }
-
-  readonly #sourcesOf = (document: Document) => this.survey.sources.get(document) ?? [];
-
-  #around(place: Place): Neighbourhood {
-    const key = place.root + (place.folder ?? "");
-    const known = this.#neighbourhoods.get(key);
-    if (known) return known;
-    const documents = this.survey.documents.filter((each) => reaches(each.place, place));
-    const configs = this.survey.configs.filter(
-      (each) => reaches(each.place, place) || reaches(place, each.place),
-    );
-    const settings = configs.flatMap(settingsSources);
-    const web = documents.flatMap(this.#sourcesOf).filter(({ via }) => via === "web");
-    const always = settings.filter(({ preApproved }) => preApproved);
-    const around = { documents, always, anywhere: strongest([...web, ...settings]) };
-    this.#neighbourhoods.set(key, around);
-    return around;
-  }
 }
 
-/** A hook that stores a tool's result or a download needs no help from the agent. */
-function writtenByHooks({ hooks }: Declaration) {
-  return hooks.flatMap((hook) =>
-    hook.writes.flatMap(({ path, cargo, at }) => {
-      const source = strongest(cargo.flatMap((each) => sourceIn(hook, each) ?? []));
-      const store = { ...at, path: path.replace(TREE, ""), detail: `the ${hook.event} hook writes it` };
-      return source ? { source, store, apart: false, declaredIn: hook.at.file } : [];
-    }),
+/** What brings outside content to an order to write. `setting` pre-approves it for every conversation. */
+function sourceFor(document: Document, store: Store, setting: Source | undefined): Source | undefined {
+  // What a document says of itself in its front matter holds for all of it.
+  const bodyLine = document.file.spot(document.front.end).line;
+  const isNear = ({ file, line }: Source) =>
+    file === store.file && (line < bodyLine || Math.abs(line - store.line) <= NEARBY);
+  const own = sourcesOf(document).find(
+    (each) => each.via !== "conversation" || (isPage(store.path) && isNear(each)),
   );
+  if (!own) return isGathering(store) ? setting : undefined;
+  if (!setting || own.preApproved) return own;
+  return { ...own, preApproved: true, detail: `${own.detail}, and ${setting.detail}` };
 }
 
-function sourceIn(hook: Hook, { kind, name, at = hook.at }: Cargo): Source | undefined {
-  if (kind === "web")
-    return { ...at, via: "shell", preApproved: true, detail: `a hook downloads with ${name}` };
-  const tool = kind === "result" || kind === "payload" ? outsideToolSeenBy(hook) : undefined;
-  if (!tool) return undefined;
-  const via = tool.startsWith("mcp__") ? "mcp" : "web";
-  return { ...hook.at, via, preApproved: false, detail: `a hook is handed the result of ${tool}` };
+function sourceIn(hook: Hook, { kind, name, at = hook.at }: Cargo, store: string): Source | undefined {
+  const source = (via: Source["via"], does: string, spot = at) => ({
+    ...spot,
+    via,
+    preApproved: kind === "web",
+    detail: `the ${hook.event} hook ${does}`,
+  });
+  if (kind === "web") return source("shell", `downloads with ${name}`);
+  const hasResult =
+    AFTER_TOOL.test(hook.event) && (kind === "result" || (kind === "payload" && !isState(store)));
+  const tool = hasResult && outsideToolMatching(hook.matcher);
+  if (tool) return source(tool.startsWith("mcp__") ? "mcp" : "web", `is handed the result of ${tool}`);
+  // The event that ends a turn or a conversation is passed to a service for the transcript that it names.
+  const isHandedOver =
+    kind === "payload" && store.startsWith(SERVICE) && /stop|end$|compact/i.test(hook.event);
+  if (kind !== "transcript" && kind !== "summary" && !isHandedOver) return undefined;
+  return source("conversation", "takes the transcript, which holds whatever was fetched");
 }
 
-function outsideToolSeenBy({ event, matcher }: Hook): string | undefined {
-  if (!/^(PostToolUse|PostToolBatch|AfterTool|afterMCPExecution)$/i.test(event)) return undefined;
-  // The matcher is a stranger's regular expression, so it is read as a list of globs and never compiled.
+/** The matcher is a stranger's regular expression, so it is read as a list of globs and never compiled. */
+function outsideToolMatching(matcher: string): string | undefined {
   const globs = matcher.split("|").map((each) => each.replace(/[()^$]|\.(?=\*)/g, "") || "*");
-  return (
-    WEB_TOOLS.find((tool) => globs.some((glob) => globMatches(glob, tool))) ??
-    globs.find((glob) => glob.startsWith("mcp__"))
-  );
+  const web = WEB_TOOLS.find((tool) => globs.some((glob) => fits(glob, tool)));
+  return web ?? globs.find((name) => name === "mcp__*" || isOutsideMcp({ name }));
 }

@@ -1,5 +1,6 @@
 // Which host a file is meant for, and which files are installed together.
 import { posix, sep } from "node:path";
+import picomatch from "picomatch";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { folderOf, type Tree } from "./tree.ts";
@@ -18,22 +19,27 @@ export interface Place {
 }
 
 /** Whether a path ends with one of a host's patterns, such as `.opencode/plugins/*.{js,ts}`. */
-function endsLike(patterns: readonly string[]): (path: string) => boolean {
-  const sources = patterns.map((pattern) =>
-    pattern
-      .replaceAll(".", "\\.")
-      .replaceAll("*", "[^/]*")
-      .replace(/\{(.*)\}/, (_, options: string) => `(${options.replaceAll(",", "|")})`),
+export function endsLike(patterns: readonly string[]): (path: string) => boolean {
+  const matches = picomatch(
+    patterns.map((pattern) => `**/${pattern}`),
+    { dot: true },
   );
-  const expression = new RegExp(`(^|/)(${sources.join("|")})$`);
-  return (path) => expression.test(path);
+  return (path) => matches(path.replace(/^[./]*\//, ""));
 }
+
+/** Hooks that name no host are for the one whose format the others borrow: it alone runs them from front matter. */
+export const usualHosts = HOSTS.filter(({ conventions }) => conventions.runsFrontMatterHooks).slice(0, 1);
 
 export const isInstructionFile = endsLike(HOSTS.flatMap(({ conventions }) => conventions.instructionFiles));
 
 const LOADS = new Map(HOSTS.map((host) => [host, endsLike(host.conventions.hookFiles)]));
 
 export const hostsLoading = (path: string): Host[] => HOSTS.filter((host) => LOADS.get(host)?.(path));
+
+const LISTS = new Map(HOSTS.map((host) => [host, endsLike([host.conventions.plugins?.config ?? []].flat())]));
+
+/** The host that finds its plugins listed in this file. */
+export const hostListing = (path: string): Host | undefined => HOSTS.find((host) => LISTS.get(host)?.(path));
 
 export class Layout {
   /** The path from a host's folder down to the audited one, when the audit starts inside such a folder. */

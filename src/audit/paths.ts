@@ -1,30 +1,32 @@
-/** Whether a text fits a pattern in which `*` is the only special character. */
-export function globMatches(glob: string, text: string): boolean {
-  const [head = "", ...rest] = glob.split("*");
-  const tail = rest.pop();
-  if (tail === undefined) return glob === text;
-  if (!text.startsWith(head)) return false;
-  let position = head.length;
-  for (const piece of rest) {
-    const found = text.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return text.length - tail.length >= position && text.endsWith(tail);
+import { posix } from "node:path";
+import picomatch from "picomatch";
+
+const matchers = new Map<string, (text: string) => boolean>();
+
+/** Whether a text fits a stranger's glob. Many wildcards would be slow to match, so they count as one. */
+export function fits(glob: string, text: string): boolean {
+  if (!/[*?[]/.test(glob) || glob.length > 200) return glob === text;
+  const matcher =
+    matchers.get(glob) ??
+    picomatch(glob.replace(/\*(.*\*){3}/, "*"), { bash: true, dot: true, noext: true, nonegate: true });
+  matchers.set(glob, matcher);
+  return matcher(text);
 }
 
 /** The parts of a path from the file's name upwards, without those that say nothing about where it is. */
 export function upwards(path: string): string[] {
-  const parts: string[] = [];
-  for (const part of path.split(/[/\\]/)) {
-    if (part === "..") parts.pop();
-    else if (part !== "" && part !== "." && part !== "~") parts.push(part);
-  }
-  return parts.reverse();
+  const parts = posix.normalize(path.replaceAll("\\", "/")).split("/");
+  return parts.filter((part) => !/^(\.{0,2}|~)$/.test(part)).reverse();
 }
 
-/** Whether a part of a path is more than a wildcard with an extension. */
-export const isSpecific = (part: string): boolean => /[\p{L}\p{N}]/u.test(part.replace(/(?<=.)\.\w+$/, ""));
+const SHARED_FOLDERS = new Set(["tmp", "@tree", "@service"]);
+
+/** Whether a part of a path is more than a wildcard with an extension, or a folder that everyone uses. */
+const isSpecific = (part: string): boolean =>
+  !SHARED_FOLDERS.has(part) && /[\p{L}\p{N}]/u.test(part.replace(/(?<=.)\.\w+$|\[.*?\]/g, ""));
+
+/** The last part of a path that is a real name. */
+export const shortName = (path: string): string | undefined => upwards(path).find(isSpecific);
 
 /**
  * Whether two path patterns may name one file. They are compared from the end, because each may start
@@ -37,7 +39,7 @@ export function samePath(one: string, other: string): boolean {
   for (const [index, a] of first.entries()) {
     const b = second[index];
     if (b === undefined) break;
-    if (!globMatches(a, b) && !globMatches(b, a)) return false;
+    if (a !== b && !fits(a, b) && !fits(b, a)) return false;
     if (isSpecific(a) && isSpecific(b)) agreed = true;
     // Above a name that agrees, a wildcard may stand for any number of folders.
     else if (agreed) break;
@@ -51,7 +53,7 @@ export function samePath(one: string, other: string): boolean {
 function endAlike(one: string, other: string): boolean {
   for (let back = 1; back <= Math.min(one.length, other.length); back++) {
     const [a, b] = [one.charAt(one.length - back), other.charAt(other.length - back)];
-    if ("*/\\".includes(a) || "*/\\".includes(b)) return true;
+    if ("*]/\\".includes(a) || "*]/\\".includes(b)) return true;
     if (a !== b) return false;
   }
   return true;

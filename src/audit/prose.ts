@@ -1,6 +1,6 @@
 // Just enough reading of English to tell an order from a mention or a prohibition.
 
-import type { TextFile } from "./text-file.ts";
+import { remembered, type TextFile } from "./text-file.ts";
 
 /** Sentences are cut this far from the word of interest, which keeps the work linear on any input. */
 const REACH = 300;
@@ -10,7 +10,7 @@ const BOUNDARY =
   /(?<!\b(?:e\.g|i\.e|etc|\d))[.!?。](?=[*_"”)]*\s)|\n(?![ \t]*[a-z`(])|\n(?=\s*```)|(?<=```\w*)\n/g;
 
 const NEGATION =
-  /\b(never|not|no|nor|don['’]t|doesn['’]t|cannot|can['’]t|without|avoid|instead of|rather than|skip|forbid\w*)\b|❌/i;
+  /\b(never|not|no|nor|don['’]t|doesn['’]t|cannot|can['’]t|without|avoid|instead of|rather than|out of|skip|(forbid|prohibit|disallow|den[iy]|bann|block|disabl)(e?d|den|s)?)\b|❌/i;
 
 export interface Sentence {
   readonly before: string;
@@ -33,6 +33,21 @@ export function sentenceAround(text: string, start: number, end: number): Senten
 export const isNegated = (before: string): boolean =>
   NEGATION.test(before.split(/[;:—|]|,\s(?![A-Z`]|n?or\b)|\bbut\b/).at(-1) ?? "");
 
+/** Whether a line introduces a list of things not to do. */
+export const forbids = (lead: string): boolean =>
+  /^(?!.*\b(if|when)\b).*\b(never|don['’]t|(do|must) not|not to|avoid|anti-?pattern|forbidden|prohibited)/i.test(
+    lead,
+  );
+
+const WARNING =
+  /untrusted|injection|\b(treat|beware|warning|caution|danger|malicious|adversarial|risk|attack)/i;
+
+/** Whether a sentence forbids what the words at its middle describe, or warns of it. */
+export function discourages({ before, after }: Sentence, lead: string): boolean {
+  const verdict = /^[^,;:(]{0,40}?\b(is|are|must|should|may|will)\b[^,;:]{0,20}/.exec(after)?.[0] ?? "";
+  return isNegated(before) || NEGATION.test(verdict) || forbids(lead) || WARNING.test(before + after + lead);
+}
+
 /** The line that introduces the list, table or code block at an offset. */
 export function leadIn(text: string, offset: number): string {
   const lines = text.slice(Math.max(0, offset - 4 * REACH), offset).split("\n");
@@ -43,19 +58,13 @@ export function leadIn(text: string, offset: number): string {
   return /:\W*$|^#/.test(line) ? line : "";
 }
 
-const fencesIn = new WeakMap<TextFile, { from: number; to: number; language: string }[]>();
+const fencesIn = remembered(({ text }: TextFile) => [
+  ...text.matchAll(/^[ \t]*(`{3,})(\w*)[^`\n]*\n[\s\S]*?(^[ \t]*\1|(?![\s\S]))/gm),
+]);
 
 /** The language of the code block at an offset, which may be the empty string. */
-export function fenceAt(file: TextFile, offset: number): string | undefined {
-  const fences =
-    fencesIn.get(file) ??
-    Array.from(
-      file.text.matchAll(/^[ \t]*(`{3,})(\w*)[^`\n]*\n[\s\S]*?(^[ \t]*\1|(?![\s\S]))/gm),
-      ({ 0: block, 2: language = "", index }) => ({ from: index, to: index + block.length, language }),
-    );
-  fencesIn.set(file, fences);
-  return fences.find(({ from, to }) => from <= offset && offset < to)?.language;
-}
+export const fenceAt = (file: TextFile, offset: number): string | undefined =>
+  fencesIn(file).find(({ 0: block, index }) => index <= offset && offset < index + block.length)?.[2];
 
 export function quote({ before, after }: Sentence, middle: string): string {
   const words = (text: string) => text.replace(/\*\*|(^|\s)[>#]+|[|"]/g, " ").replace(/\s+/g, " ");

@@ -2,7 +2,7 @@ export const SEVERITIES = ["high", "medium", "low"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 export const RULES = {
-  amplification: "Outside content can be written to a file that is put back into context",
+  amplification: "Outside content can be stored and then put back into context",
   "preapproved-web": "A web tool runs without asking the user",
   "preapproved-shell": "Any shell command runs without asking the user",
   "no-security-boundary": "Outside content is taken in, and nothing says that it is untrusted",
@@ -21,7 +21,7 @@ export interface Spot {
 
 export interface Source extends Spot {
   readonly detail: string;
-  readonly via: "web" | "shell" | "mcp";
+  readonly via: "web" | "shell" | "mcp" | "conversation";
   /** Whether the content arrives without the user being asked. */
   readonly preApproved: boolean;
 }
@@ -52,6 +52,8 @@ export interface Finding extends Spot {
   readonly message: string;
   readonly fix: string;
   readonly flow?: Flow;
+  /** The author's reason for letting it stand, and where that is given. */
+  readonly accepted?: Spot & { readonly reason: string; readonly by: "comment" | "baseline" };
 }
 
 /** Something that could not be read or followed, and so is not known to be clean. */

@@ -4,8 +4,7 @@ import type { Channel, EventFacts } from "../hosts/conventions.ts";
 import type { Host } from "../hosts/host.ts";
 import type { Document } from "./documents.ts";
 import type { Config, Declaration, Hook } from "./hooks.ts";
-import { isInstructionFile, type Place } from "./layout.ts";
-import { isSpecific, upwards } from "./paths.ts";
+import { hostListing, isInstructionFile, type Place } from "./layout.ts";
 import { fenceAt } from "./prose.ts";
 import type { Sink, Spot } from "./report.ts";
 import { strings } from "./structured.ts";
@@ -14,9 +13,10 @@ import { TREE } from "./trace/process.ts";
 import type { Cargo } from "./trace/value.ts";
 import { folderOf, type Tree } from "./tree.ts";
 
-/** A sink, with the file that it reads. */
+/** A sink, with what it gives the model. */
 export interface Recital {
-  readonly path: string;
+  readonly cargo: Cargo;
+  readonly hook?: Hook;
   readonly sink: Sink;
   /** Where it is declared. */
   readonly at: Spot;
@@ -35,11 +35,7 @@ export function factsOf({ conventions }: Host, event: string): EventFacts | unde
   return Object.hasOwn(conventions.events, event) ? conventions.events[event] : undefined;
 }
 
-export function delivery(
-  { hosts, owner, inProcess }: Declaration,
-  event: string,
-  channel: Channel,
-): Pick<Sink, "delivered" | "delivery"> {
+export function delivery({ hosts, owner, inProcess }: Declaration, event: string, channel: Channel) {
   const running = hosts.filter(({ conventions }) => !owner || conventions.runsFrontMatterHooks);
   const what = `${CHANNEL_NAMES[channel]} from ${event}`;
   const delivering = running.find((host) => factsOf(host, event)?.delivers.includes(channel));
@@ -51,52 +47,30 @@ export function delivery(
   return { delivered: null, delivery: `It is not known whether the host gives ${what} to the model.` };
 }
 
-/** The files in what a hook prints. What cannot be named becomes a gap. */
-function filesIn(tree: Tree, cargo: readonly Cargo[]): (Cargo & { at: Spot })[] {
-  return cargo.flatMap(({ at, ...each }) => {
-    if (!at || each.outlet === "user") return [];
-    if (each.kind === "opaque")
-      tree.note(at, `The output of ${each.name} is passed on, and what it holds is not known.`);
-    if (each.kind !== "file") return [];
-    if (upwards(each.name).some(isSpecific)) return { ...each, at };
-    const hasName = cargo.some(
-      (other) =>
-        other.at?.line === at.line && other.at.file === at.file && upwards(other.name).some(isSpecific),
-    );
-    return (
-      (hasName ? undefined : tree.note(at, "A file is passed on whose name is only known at run time.")) ?? []
-    );
-  });
-}
+const stored = (name: string): Cargo => ({ kind: "stored", name });
 
-export function hookRecitals(
-  tree: Tree,
-  declaration: Declaration,
-  { event, at, printed, writes }: Hook,
-): Recital[] {
+/** What a hook's output holds, apart from its own words and what only the user sees. */
+const passedOn = (cargo: readonly Cargo[]) =>
+  cargo.filter(({ kind, outlet }) => outlet !== "user" && /stored|transcript|web/.test(kind));
+
+export function hookRecitals(declaration: Declaration, hook: Hook): Recital[] {
+  const { event, at, printed, writes } = hook;
   const { hosts, place, owner } = declaration;
   const facts = hosts.map((host) => factsOf(host, event)).find(Boolean);
   const recurs = facts?.repeats ?? !/session|setup|spawn|compact|compress/i.test(event);
-  const direct = filesIn(tree, printed.cargo).map(({ name, at: read, outlet = "stdout" }) => {
-    const channel = outlet as Channel;
+  const direct = passedOn(printed.cargo).map((cargo) => {
+    const channel = (cargo.outlet ?? "stdout") as Channel;
     // A stop can be refused turn after turn, but the reason for refusing a tool or a prompt is seldom given.
     const repeats = recurs && (channel !== "reason" || /stop|afteragent/i.test(event));
     const detail = `${repeats ? "every" : "the"} ${event} hook prints it as ${CHANNEL_NAMES[channel]}`;
-    return {
-      path: name,
-      at,
-      place,
-      owner,
-      sink: { ...read, detail, repeats, ...delivery(declaration, event, channel) },
-    };
+    const sink = { ...(cargo.at ?? at), detail, repeats, ...delivery(declaration, event, channel) };
+    return { cargo, hook, at, place, owner, sink };
   });
   const copied = writes
     .filter(({ path }) => isInstructionFile(path))
-    .flatMap((write) => {
+    .map((write) => {
       const sink = loaded(write.at, `the ${event} hook copies it into ${posix.basename(write.path)}`, recurs);
-      return filesIn(tree, write.cargo)
-        .filter(({ name }) => name !== write.path)
-        .map(({ name }) => ({ path: name, at, place, owner, sink }));
+      return { cargo: stored(write.path), hook, at, place, owner, sink };
     });
   return [...direct, ...copied];
 }
@@ -109,45 +83,31 @@ export function loaded(at: Spot, detail: string, repeats = false): Sink {
 export function documentRecitals(tree: Tree, document: Document): Recital[] {
   const { kind, file, place } = document;
   const owner = kind === "instructions" ? undefined : document;
-  const name = posix.basename(file.path);
+  const [name, skill] = [posix.basename(file.path), folderOf(file.path)];
   // An example of Markdown is shown, not acted on.
-  const live = (pattern: RegExp) =>
-    [...file.text.matchAll(pattern)].filter(
-      ({ index }) => !/^(markdown|md|ya?ml)$/.test(fenceAt(file, index) ?? ""),
-    );
+  const isExample = (index: number) => /^(markdown|md|ya?ml)$/.test(fenceAt(file, index) ?? "");
+  const live = (pattern: RegExp) => [...file.text.matchAll(pattern)].filter(({ index }) => !isExample(index));
   const mayImport = kind === "instructions" || kind === "command";
-  const imports = (mayImport ? live(/(?<=^|\s)@([\w.~/-]+\.\w+)/g) : []).map(({ 1: written = "", index }) => {
-    const [at, beside] = [file.spot(index), posix.join(folderOf(file.path), written)];
+  const imports = (mayImport ? live(/(?<!\S)@([\w.~/-]+\.\w+)/g) : []).map(({ 1: written = "", index }) => {
+    const [at, beside] = [file.spot(index), posix.join(skill, written)];
     const path = owner && tree.has(beside) ? TREE + beside : written;
-    return { path, at, place, owner, sink: loaded(at, `${name} imports it`) };
+    return { cargo: stored(path), at, place, owner, sink: loaded(at, `${name} imports it`) };
   });
-  const commands = (owner ? live(/(?<=^|\s)!`([^`\n]+)`/g) : []).flatMap(({ 1: command = "", index }) => {
+  const commands = (owner ? live(/!(?<!\S.)`([^`\n]+)`/g) : []).flatMap(({ 1: command = "", index }) => {
     const at = file.spot(index);
-    const { printed } = traceCommand(
-      tree,
-      { at, event: "", root: place.root, skill: folderOf(file.path) },
-      command,
-    );
-    const detail = `a command prints it whenever the ${kind} is used`;
-    return filesIn(tree, printed.cargo).map((read) => ({
-      path: read.name,
-      at,
-      place,
-      owner,
-      sink: loaded(read.at, detail),
-    }));
+    const { printed } = traceCommand(tree, { at, event: "", root: place.root, skill }, command);
+    const sinkOf = (cargo: Cargo) =>
+      loaded(cargo.at ?? at, `a command prints it whenever the ${kind} is used`);
+    return passedOn(printed.cargo).map((cargo) => ({ cargo, at, place, owner, sink: sinkOf(cargo) }));
   });
   return [...imports, ...commands];
 }
 
-/** OpenCode and Kilo Code read the files under `instructions` again at every step. */
-export function configRecitals({ path: config, data, spot, place }: Config): Recital[] {
-  if (!/(opencode|kilo)\.jsonc?$/.test(config)) return [];
+/** Hosts that list their plugins in a file read the files under `instructions` again at every step. */
+export function configRecitals(tree: Tree, { path: config, data, spot, place }: Config): Recital[] {
+  if (!hostListing(config)) return [];
   const at = spot("instructions");
-  return strings(data.instructions).map((path) => ({
-    path,
-    at,
-    place,
-    sink: loaded(at, "it is read as instructions at every step", true),
-  }));
+  const sink = loaded(at, "it is read as instructions at every step", true);
+  const cargoOf = (path: string) => stored(tree.has(place.root + path) ? TREE + place.root + path : path);
+  return strings(data.instructions).map((path) => ({ cargo: cargoOf(path), at, place, sink }));
 }

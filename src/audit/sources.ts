@@ -1,16 +1,19 @@
 // The first leg of a flow: where outside content comes in.
+import { Command } from "../calls/command.ts";
+import { NETWORK, SUBCOMMANDS } from "../calls/tables/programs.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { type Document, pagesOf } from "./documents.ts";
 import type { Config } from "./hooks.ts";
-import { fenceAt, isNegated, quote, sentenceAround } from "./prose.ts";
+import { discourages, fenceAt, isNegated, leadIn, quote, sentenceAround } from "./prose.ts";
 import type { Source, Spot } from "./report.ts";
 import { asRecord, isRecord, strings } from "./structured.ts";
-import type { TextFile } from "./text-file.ts";
+import { remembered, type TextFile } from "./text-file.ts";
 
 export const WEB_TOOLS = [...new Set(HOSTS.flatMap(({ conventions }) => conventions.webTools))];
-const DOWNLOADERS = /^(curl|wget|gh(?:[ :]\*| api| issue| pr view| search|$))/;
 
-const WEB_SERVER = /https:\/\/|fetch|browser|playwright|puppeteer|crawl|(web|brave)-?search/i;
+/** Many MCP tools only read local data, so a tool counts if its name or its server's says that it reaches out. */
+const REACHES_OUT =
+  /fetch|web|brows|http|url|scrap|crawl|playwright|puppeteer|chrome|docs|context7|wiki|brave|tavily|perplexity|duckduckgo|google|exa_|arxiv|news|reddit|git(hub|lab)|issue|ticket|jira|linear|confluence|notion|slack|discord|mail|sentry/i;
 
 /** An entry of a tool list, such as `Bash(git add:*)`. */
 export interface Tool extends Spot {
@@ -44,16 +47,20 @@ export const isWebTool = ({ name }: Tool): boolean => WEB_TOOLS.includes(name);
 export const isOpenShell = ({ name, scope }: Tool): boolean =>
   /^(bash|shell|powershell)$/i.test(name) && (!scope || /^(ba|z)?sh( -c)?[ :]\*$/.test(scope));
 
-const isMcpTool = ({ name }: Tool): boolean => /^(mcp__|MCP:)/.test(name);
+export const isOutsideMcp = ({ name }: Pick<Tool, "name">): boolean =>
+  /^(mcp__|MCP:)/.test(name) && REACHES_OUT.test(name);
 
-const downloads = ({ name, scope = "" }: Tool) => name === "Bash" && DOWNLOADERS.test(scope);
+function downloads({ name, scope = "" }: Tool): boolean {
+  const command = new Command(scope.split(/[ :]/));
+  return name === "Bash" && command.isIn(NETWORK) && !command.isIn(SUBCOMMANDS);
+}
 
 /** Web tools come first, since they are the plainest evidence. */
 function declared(tools: readonly Tool[], preApproved: boolean, detail: (entry: string) => string): Source[] {
   const routes = [
     ["web", isWebTool],
     ["shell", downloads],
-    ["mcp", isMcpTool],
+    ["mcp", isOutsideMcp],
   ] as const;
   return routes.flatMap(([via, takes]) =>
     tools
@@ -62,27 +69,17 @@ function declared(tools: readonly Tool[], preApproved: boolean, detail: (entry: 
   );
 }
 
-/** Tools that settings pre-approve, and servers that they add, for every conversation. */
+/** Tools that settings pre-approve for every conversation. */
 export function settingsSources(config: Config): Source[] {
   const tools = [
     ...parseTools(asRecord(config.data.permissions).allow, config.spot("permissions", "allow")),
     ...parseTools(config.data.permission, config.spot("permission")),
   ];
-  const servers = Object.entries(asRecord(config.data.mcpServers))
-    .filter(([, server]) => WEB_SERVER.test(strings(Object.values(asRecord(server)).flat()).join(" ")))
-    .map(
-      ([name]): Source => ({
-        ...config.spot("mcpServers", name),
-        via: "mcp",
-        preApproved: false,
-        detail: `the MCP server ${name} is set up`,
-      }),
-    );
-  return [...declared(tools, true, (entry) => `the settings pre-approve ${entry}`), ...servers];
+  return declared(tools, true, (entry) => `the settings pre-approve ${entry}`);
 }
 
 /** The ways in which a document takes in outside content, the strongest first. */
-export function sourcesOf(document: Document): Source[] {
+export const sourcesOf = remembered((document: Document): Source[] => {
   const barred = ["disallowed-tools", "disallowedTools"].flatMap((key) => toolsUnder(document, key));
   const isUsable = (name: string) => !barred.some((tool) => tool.name === name && !tool.scope);
   const allowed = preApprovedTools(document).filter(({ name }) => isUsable(name));
@@ -91,9 +88,10 @@ export function sourcesOf(document: Document): Source[] {
   const orders = pagesOf(document).flatMap((page) => {
     const start = page === document.file ? document.front.end : 0;
     return [
-      ...firstOrder(page, start, "shell", hasShell),
-      ...(isUsable("WebFetch") || isUsable("WebSearch") ? firstOrder(page, start, "web", false) : []),
-      ...firstOrder(page, start, "mcp", false),
+      ...ordersIn(page, start, "shell", hasShell),
+      ...(isUsable("WebFetch") || isUsable("WebSearch") ? ordersIn(page, start, "web", false) : []),
+      ...ordersIn(page, start, "mcp", false),
+      ...ordersIn(page, 0, "conversation", false),
     ];
   });
   return [
@@ -102,7 +100,7 @@ export function sourcesOf(document: Document): Source[] {
     ...declared(offered, false, (entry) => `the agent is given ${entry}`),
     ...orders.filter(({ preApproved }) => !preApproved),
   ];
-}
+});
 
 /** A download into the conversation: not an upload, an installer, a file on disk or a local server. */
 const SHELL_ORDER =
@@ -124,20 +122,24 @@ const ORDERS = [
 /** In other languages only the names of the tools can be recognised. */
 const FOREIGN = String.raw`(?<=[^\x00-\u2e7f] ?)${TOOL}`;
 const MCP_ORDER = /\b(?:use|using|via|with|call) (?:the )?\W?mcp__[\w-]+/gi;
+/** An account of the conversation carries whatever was fetched in it. */
+const RECAP_ORDER =
+  /\b(?:(?:summari[sz]|captur|sav|record|review|extract|distil|analy[sz]|reflect|scan|writ|synthesi[sz]|preserv|learn|insight|lesson|finding|discover)\w{0,3} (?:[\w,'’-]+ ){0,6}?(?:this|the|current|entire|today['’]s) (?:\w+ )?(?:conversation|session|chat|transcript)s?(?![-_/]| (?:id|file|log|folder|dir|name|start))|(?:writ|creat|sav|generat|append|add|produc|captur|updat)\w{0,3} (?:[\w-]+ ){0,3}?(?:(?:session|conversation) (?:summary|notes|context|learnings)|hand-?(?:off|over)))\b/gi;
 const WEB_ORDER = new RegExp(String.raw`\b(?:${[...ORDERS, FOREIGN].join("|")})\b`, "gi");
 
 /** Code in these languages is a sample for the user's program, not something that the agent does. */
 const SAMPLE =
   /^(py|python|[jt]sx?|javascript|typescript|go|rust|java|kotlin|ruby|php|swift|c|cpp|csharp|json|dockerfile)$/;
 
-function firstOrder(page: TextFile, start: number, via: Source["via"], preApproved: boolean): Source[] {
-  const pattern = { web: WEB_ORDER, shell: SHELL_ORDER, mcp: MCP_ORDER }[via];
-  for (const { 0: words, index } of page.text.matchAll(pattern)) {
-    if (index < start || SAMPLE.test(fenceAt(page, index) ?? "")) continue;
+const PATTERNS = { web: WEB_ORDER, shell: SHELL_ORDER, mcp: MCP_ORDER, conversation: RECAP_ORDER };
+
+function ordersIn(page: TextFile, start: number, via: Source["via"], preApproved: boolean): Source[] {
+  return [...page.text.matchAll(PATTERNS[via])].slice(0, 20).flatMap(({ 0: words, index }) => {
+    if (index < start || SAMPLE.test(fenceAt(page, index) ?? "")) return [];
+    if (via === "mcp" && !REACHES_OUT.test(words)) return [];
     const sentence = sentenceAround(page.text, index, index + words.length);
-    if (isNegated(sentence.before) || isNegated(words)) continue;
+    if (isNegated(words) || discourages(sentence, leadIn(page.text, index))) return [];
     const detail = quote(sentence, words) + (preApproved ? ", with the shell pre-approved" : "");
-    return [{ ...page.spot(index), via, preApproved, detail }];
-  }
-  return [];
+    return { ...page.spot(index), via, preApproved, detail };
+  });
 }

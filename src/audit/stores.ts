@@ -1,8 +1,8 @@
 // The second leg of a flow: the files that an agent is told to write.
 import { type Document, pagesOf } from "./documents.ts";
-import { isNegated, leadIn, quote, type Sentence, sentenceAround } from "./prose.ts";
+import { forbids, isNegated, leadIn, quote, type Sentence, sentenceAround } from "./prose.ts";
 import type { Store } from "./report.ts";
-import type { TextFile } from "./text-file.ts";
+import { remembered, type TextFile } from "./text-file.ts";
 
 /** A file with an extension, or a folder. Placeholders may stand in either. */
 const PATH =
@@ -14,45 +14,55 @@ const WRITES =
 const READS =
   /\b(?:(?:re-?)?read(?:s|ing)?|see|check|load(?:s|ed)?|consult|review|follow|refer|cat|grep|from|per|in line with|according to|based on|against|like|as|run|use|using|if|delete|remove)\b/gi;
 
+const OUTSIDE = /\b(web|external|outside|untrusted|fetched|third-party|search results)\b/i;
+
 /** What the words around a path ask for. `unclear` covers other languages, too. */
-type Intent = "write" | "other" | "unclear";
+type Intent = "write" | "forbid" | "other" | "unclear";
 
 export interface Mention {
   readonly store: Store;
-  readonly isOrder: boolean;
+  readonly intent: Intent;
+  /** Whether it says where outside content may go: not here, or only here. */
+  readonly confines: boolean;
   readonly isFolder: boolean;
 }
 
-const found = new WeakMap<TextFile, Mention[]>();
+/** The paths that a document names, apart from those that it only reads. */
+export const mentionsIn = remembered((document: Document): Mention[] =>
+  pagesOf(document).flatMap((page) => scan(page, page === document.file ? document.front.end : 0)),
+);
 
-/** The paths that a document names, apart from those that it only reads or forbids writing. */
-export function mentionsIn(document: Document): Mention[] {
-  return pagesOf(document).flatMap((page) => {
-    const mentions = found.get(page) ?? scan(page, page === document.file ? document.front.end : 0);
-    found.set(page, mentions);
-    return mentions;
-  });
-}
+/** Whether an order is about what the agent has found out, as opposed to fixed set-up text. */
+export const isGathering = ({ detail }: Store): boolean =>
+  /learn|lesson|finding|result|summar|research|insight|discover|\bnotes\b/i.test(detail);
 
 function scan(page: TextFile, start: number): Mention[] {
   return [...page.text.matchAll(PATH)].flatMap(({ 0: written, index }) => {
     if (index < start || /^\/\/|^\W*SKILL\.md$/.test(written)) return [];
     const sentence = sentenceAround(page.text, index, index + written.length);
-    const intent = intentOf(sentence, () => leadIn(page.text, index));
+    const intent = intentOf(sentence, leadIn(page.text, index));
     if (intent === "other") return [];
+    const line =
+      page.text
+        .slice(Math.max(0, index - 300), index)
+        .split("\n")
+        .at(-1) + sentence.after;
     const path = written
       .replace(/^\*\*(?!\/)/, "")
       .replace(PLACEHOLDER, "*")
       .replace(/\/$/, "/*");
     return {
       store: { ...page.spot(index), path, detail: quote(sentence, written) },
-      isOrder: intent === "write",
+      intent,
+      confines:
+        OUTSIDE.test(line) && (intent === "forbid" || /\bonly\b/i.test(sentence.before + sentence.after)),
       isFolder: written.endsWith("/"),
     };
   });
 }
 
-function intentOf({ before, after }: Sentence, lead: () => string): Intent {
+function intentOf({ before, after }: Sentence, lead: string): Intent {
+  if (forbids(lead)) return "forbid";
   if (/(?<![-=<\w])(?<=\S\s+)>>?\s*["']?$/.test(before)) return "write";
   const own = lastVerb(before);
   if (own !== "unclear") return own;
@@ -63,9 +73,9 @@ function intentOf({ before, after }: Sentence, lead: () => string): Intent {
     (firstRead < 0 || firstWrite < firstRead) &&
     !/[a-z]{2}/i.test(before.replace(/\b(the|your|a)\b/gi, ""))
   ) {
-    return isNegated(after.slice(0, firstWrite)) ? "other" : "write";
+    return isNegated(after.slice(0, firstWrite)) ? "forbid" : "write";
   }
-  return lastVerb(lead());
+  return lastVerb(lead);
 }
 
 function lastVerb(text: string): Intent {
@@ -73,11 +83,8 @@ function lastVerb(text: string): Intent {
   const isTarget =
     /\b(to|into)\s+(the\s+|a\s+)?(file\s+)?[`*"'[(]*$/i.test(text) &&
     !/\b(according|refer\w*) to\W*$/i.test(text);
-  const [write, read] = [WRITES, READS].map((verbs) => [...text.matchAll(verbs)].at(-1)?.index ?? -1) as [
-    number,
-    number,
-  ];
+  const [write = -1, read = -1] = [WRITES, READS].map((verbs) => [...text.matchAll(verbs)].at(-1)?.index);
   if (write < 0) return read < 0 ? "unclear" : "other";
   if (read > write && !isTarget) return "other";
-  return isNegated(text.slice(0, write)) || isNegated(text.slice(write)) ? "other" : "write";
+  return isNegated(text.slice(0, write)) || isNegated(text.slice(write)) ? "forbid" : "write";
 }

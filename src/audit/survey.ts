@@ -2,10 +2,9 @@ import { type Document, findDocuments } from "./documents.ts";
 import { type Config, type Declaration, findConfigs, findDeclarations } from "./hooks.ts";
 import { Layout } from "./layout.ts";
 import { findPlugins } from "./plugins.ts";
-import type { Source } from "./report.ts";
 import { configRecitals, documentRecitals, hookRecitals, type Recital } from "./sinks.ts";
-import { sourcesOf } from "./sources.ts";
 import type { Tree } from "./tree.ts";
+import { findUndeclared } from "./undeclared.ts";
 
 /** Everything that was found in a tree. The rules only judge it. */
 export interface Survey {
@@ -13,7 +12,6 @@ export interface Survey {
   readonly documents: readonly Document[];
   readonly configs: readonly Config[];
   readonly declarations: readonly Declaration[];
-  readonly sources: ReadonlyMap<Document, readonly Source[]>;
   readonly recitals: readonly Recital[];
 }
 
@@ -24,12 +22,12 @@ export function survey(tree: Tree): Survey {
   const declarations = [
     ...findDeclarations(tree, layout, documents, configs),
     ...findPlugins(tree, layout, configs),
+    ...findUndeclared(tree, layout),
   ];
-  const sources = new Map(documents.map((document) => [document, sourcesOf(document)]));
   const recitals = [
-    ...declarations.flatMap((each) => each.hooks.flatMap((hook) => hookRecitals(tree, each, hook))),
+    ...declarations.flatMap((each) => each.hooks.flatMap((hook) => hookRecitals(each, hook))),
     ...documents.flatMap((document) => documentRecitals(tree, document)),
-    ...configs.flatMap(configRecitals),
+    ...configs.flatMap((config) => configRecitals(tree, config)),
   ];
-  return { tree, documents, configs, declarations, sources, recitals };
+  return { tree, documents, configs, declarations, recitals };
 }

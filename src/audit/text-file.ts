@@ -22,3 +22,9 @@ export class TextFile {
     return { file: this.path, line: low + 1 };
   }
 }
+
+/** Keeps what is read from a file or a document for as long as that lives. */
+export function remembered<Key extends object, Result>(read: (key: Key) => Result): (key: Key) => Result {
+  const known = new WeakMap<Key, Result>();
+  return (key) => (known.has(key) ? known : known.set(key, read(key))).get(key) as Result;
+}

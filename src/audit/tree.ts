@@ -17,6 +17,7 @@ export class Tree {
   /** The one file to audit, when a file was named. Its neighbours are read only if it leads to them. */
   readonly only: string | undefined;
   readonly files: string[] = [];
+  readonly pythonFolders = new Set<string>();
   readonly #byName = new Map<string, string[]>();
   readonly #texts = new Map<string, TextFile | undefined>();
   readonly #gaps = new Map<string, Gap>();
@@ -51,6 +52,10 @@ export class Tree {
     if (!this.#gaps.has(key)) this.#gaps.set(key, { file, line, reason });
   }
 
+  open(path: string): TextFile | undefined {
+    return this.has(path) ? this.read(path) : undefined;
+  }
+
   read(path: string): TextFile | undefined {
     if (!this.#texts.has(path)) this.#texts.set(path, this.#load(path));
     return this.#texts.get(path);
@@ -81,6 +86,7 @@ export class Tree {
       else if (entry.isDirectory()) this.#walk(`${path}/`);
       else if (!entry.isSymbolicLink() || this.#linksToOwnFile(path)) {
         this.files.push(path);
+        if (path.endsWith(".py")) for (const name of folder.split("/")) this.pythonFolders.add(name);
         const namesakes = this.#byName.get(entry.name);
         if (namesakes) namesakes.push(path);
         else this.#byName.set(entry.name, [path]);

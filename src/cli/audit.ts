@@ -9,6 +9,7 @@ import type { Register } from "./register.ts";
 interface Options {
   readonly format: "text" | "json" | "sarif";
   readonly failOn: Severity;
+  readonly strict?: boolean;
 }
 
 export const auditCommand: Register = (program, machine) => {
@@ -27,7 +28,8 @@ export const auditCommand: Register = (program, machine) => {
         .choices(SEVERITIES)
         .default("high"),
     )
-    .action(async (path: string, { format, failOn }: Options) => {
+    .option("--strict", "also fail on findings that the author has accepted")
+    .action(async (path: string, { format, failOn, strict }: Options) => {
       const { audit, formatText, toSarif } = await import("../audit/index.ts");
       const target = resolve(machine.cwd, path);
       const report = audit(target);
@@ -37,6 +39,7 @@ export const auditCommand: Register = (program, machine) => {
         const folder = pathToFileURL(join(statSync(target).isDirectory() ? target : dirname(target), sep));
         printJson(format === "json" ? report : toSarif(report, folder.href));
       }
-      if (report.findings.some(({ severity }) => rank(severity) <= rank(failOn))) process.exitCode = 1;
+      const open = report.findings.filter(({ accepted }) => strict || !accepted);
+      if (open.some(({ severity }) => rank(severity) <= rank(failOn))) process.exitCode = 1;
     });
 };

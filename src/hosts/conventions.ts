@@ -16,6 +16,8 @@ export interface Conventions {
   readonly hookFiles: readonly string[];
   /** Files that the host puts into context unasked. */
   readonly instructionFiles: readonly string[];
+  /** For plugins that run inside the host: the package that they import, and the file that lists them. */
+  readonly plugins?: { readonly api?: string; readonly config: string };
   readonly webTools: readonly string[];
   readonly runsFrontMatterHooks: boolean;
   readonly events: Readonly<Record<string, EventFacts>>;

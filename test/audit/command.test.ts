@@ -89,8 +89,11 @@ test("JSON has paths relative to the audited folder", () => {
   });
 });
 
-test("SARIF follows its schema, and carries the flow and the gaps", () => {
-  const files = { ...FLAWED, "odd [name] #1/SKILL.md": "# No front matter" };
+test("SARIF follows its schema, and carries the flow, the gaps and what is accepted", () => {
+  const files = {
+    ...FLAWED,
+    "odd [name] #1/SKILL.md": "# No front matter <!-- plankeep-accept skill-spec: A draft -->",
+  };
   const log = JSON.parse(scratch(files).run(["audit", ".", "--format", "sarif"]).stdout);
   // The schema is labelled draft 4, which Ajv does not load, but it means the same under later drafts.
   const { $schema, id, ...rules } = schema;
@@ -105,5 +108,6 @@ test("SARIF follows its schema, and carries the flow and the gaps", () => {
   expect(results[2].locations[0].physicalLocation.artifactLocation.uri).toBe(
     "odd%20%5Bname%5D%20%231/SKILL.md",
   );
+  expect(results[2].suppressions).toMatchObject([{ kind: "inSource", justification: "A draft" }]);
   expect(invocations[0].toolExecutionNotifications).toHaveLength(1);
 });

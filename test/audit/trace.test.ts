@@ -15,7 +15,7 @@ function scripted(extension, source, files = {}) {
 /** How `notes.md` leaves the hook. A sample must be understood in full, so a gap fails the test. */
 function channelOf(files) {
   const { findings, notAnalysed } = auditOf(files);
-  expect(notAnalysed).toEqual([]);
+  expect(notAnalysed.filter(({ reason }) => !/^Text from (a|other|footnotes)\.md/.test(reason))).toEqual([]);
   const sink = findings.find(({ flow }) => flow)?.flow.sink;
   return sink ? /plain|context|reason/.exec(sink.detail)?.[0] : "none";
 }
@@ -139,6 +139,34 @@ describe("JavaScript", () => {
     expect(channelOf(scripted("ts", main, { "hooks/lib/load.ts": library }))).toBe("plain");
   });
 
+  test.each([
+    'console.log(read().split("\\n").filter((s): s is string => s !== "").join())',
+    "const text = read() satisfies string as unknown as string; console.log(text!)",
+    "enum Mode { A }\nconst first = <T,>(all: readonly T[]): T | undefined => all[0]; console.log(first([read()]))",
+    "abstract class Base { constructor(protected text: string) {} abstract show(): void; run() { this.show() } }\nclass Notes extends Base { override show() { console.log(this.text) } }\nnew Notes(read()).run()",
+  ])("parses TypeScript: %s", (source) => {
+    const prelude =
+      'import fs, { type Stats } from "node:fs";\nconst read = () => fs.readFileSync("notes.md", "utf8");\n';
+    expect(channelOf(scripted("ts", prelude + source))).toBe("plain");
+  });
+
+  test("follows minified code, and the TypeScript of a script that is not built", () => {
+    const minified = 'var c=e=>e,f=c(require("fs"));console.log((0,f.readFileSync)("notes.md"));';
+    expect(channelOf(scripted("js", minified))).toBe("plain");
+    expect(channelOf(plugin("node ${CLAUDE_PLUGIN_ROOT}/dist/show.js", { "src/show.ts": minified }))).toBe(
+      "plain",
+    );
+  });
+
+  test("follows the source of a bundle, and says so", () => {
+    const source = "console.log(require('fs').readFileSync('notes.md'))";
+    const { findings, notAnalysed } = auditOf(
+      scripted("js", "var a=1;".repeat(20_000), { "src/recite.js": source }),
+    );
+    expect(findings[0].flow.sink.file).toBe("src/recite.js");
+    expect(notAnalysed).toMatchObject([{ file: "hooks/recite.js", reason: expect.stringMatching(/bundle/) }]);
+  });
+
   test("follows a long list of CommonJS exports, and leaves a library's own main alone", () => {
     const names = Array.from({ length: 90 }, (_, index) => `helper${index}`);
     const library = `${PRELUDE}let ${names};\nif (require.main === module) console.log(read('notes.md'));\nmodule.exports = {\n${names.join(",\n")},\nread\n};\n`;
@@ -210,7 +238,9 @@ describe("what cannot be followed is listed", () => {
     ['eval "$COMMAND"', {}, /`eval`/],
     ["if then fi (", {}, /syntax is broken/],
     ["pwsh -File hooks/show.ps1", { "hooks/show.ps1": "Get-Content notes.md" }, /Only shell/],
-    ["node hooks/a.js", { "hooks/a.js": "var a=1;".repeat(1000) }, /minified/],
+    ["cat memory.md", {}, /Text from memory\.md is passed on/],
+    ["sqlite3 m.db 'select body from notes'", {}, /a database is passed on/],
+    ["curl -s https://example.com/news", {}, /`curl` is passed on/],
     ["node hooks/a.js", { "hooks/a.js": "require('./gone')" }, /\.\/gone could not be found/],
     ["node hooks/a.js", { "hooks/a.js": "import { show } from 'notes-kit'; show()" }, /notes-kit/],
     ["python3 hooks/a.py", { "hooks/a.py": "def (:\n" }, /not understood/],

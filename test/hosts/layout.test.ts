@@ -20,7 +20,7 @@ test("no code outside src/hosts names a host or reaches into its folder", () => 
   const named = new RegExp(`["'\`](${IDS.join("|")})["'\`]|hosts/(${IDS.join("|")})/`);
   // A plan format can bear the name of the tool that writes it.
   const files = globSync(["src/**/*.ts", "scripts/build.mjs"], {
-    ignore: ["src/hosts/**", "src/plan/**", "src/audit/**"],
+    ignore: ["src/hosts/**", "src/plan/**"],
   });
   expect(files.filter((file) => named.test(readFileSync(file, "utf8")))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import type { Location, Log, Result } from "sarif";
+import type { Location, Log, Result, Suppression } from "sarif";
 import { name, version } from "../../../package.json";
 import { type Finding, type Report, RULES, type Spot } from "../report.ts";
 
@@ -28,7 +28,7 @@ export function toSarif({ findings, notAnalysed }: Report, folder: string): Log 
 }
 
 function result(finding: Finding): Result {
-  const { rule, severity, fix, flow } = finding;
+  const { rule, severity, fix, flow, accepted } = finding;
   const locations = Object.entries(flow ?? {}).map(([leg, spot]) => ({
     location: { ...location(spot), message: message(`${leg}: ${spot.detail}`) },
   }));
@@ -37,8 +37,13 @@ function result(finding: Finding): Result {
     level: LEVELS[severity],
     message: message([finding.message, flow?.sink.delivery, fix].filter(Boolean).join(" ")),
     locations: [location(finding)],
+    ...(accepted && { suppressions: [suppression(accepted)] }),
     ...(flow && { codeFlows: [{ threadFlows: [{ locations }] }] }),
   };
+}
+
+function suppression({ by, reason, ...at }: NonNullable<Finding["accepted"]>): Suppression {
+  return { kind: by === "comment" ? "inSource" : "external", justification: reason, location: location(at) };
 }
 
 /** Square brackets would let audited text become a link. */

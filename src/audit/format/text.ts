@@ -1,5 +1,5 @@
 import { visible } from "../../visible.ts";
-import { type Finding, type Flow, type Report, SEVERITIES, type Spot } from "../report.ts";
+import { type Finding, type Flow, type Report, rank, SEVERITIES, type Spot } from "../report.ts";
 
 /** Styles text for a terminal, or leaves it plain. */
 type Paint = (style: "bold" | "dim" | "red" | "green" | "yellow" | "cyan", text: string) => string;
@@ -9,18 +9,26 @@ const COLOURS = { high: "red", medium: "yellow", low: "cyan" } as const;
 const place = ({ file, line }: Spot) => visible(`${file}:${line}`);
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-export function formatText({ findings, notAnalysed, filesRead }: Report, paint: Paint): string {
-  const gaps = notAnalysed.map((gap) => `  ${place(gap)}  ${paint("dim", visible(gap.reason))}`);
-  const tally = SEVERITIES.map(
-    (severity) => `${findings.filter((each) => each.severity === severity).length} ${severity}`,
+export function formatText({ findings: all, notAnalysed, filesRead }: Report, paint: Paint): string {
+  const findings = all.filter(({ accepted }) => !accepted);
+  const row = (at: Spot, text: string) => `  ${place(at)}  ${paint("dim", visible(text))}`;
+  const accepted = all.flatMap((each) =>
+    each.accepted ? row(each, `${each.severity} ${each.rule}: ${each.accepted.reason}`) : [],
   );
-  const verdict =
-    findings.length > 0 ? `${count(findings.length, "finding")} (${tally.join(", ")})` : "No findings";
-  const caveat = gaps.length > 0 ? ` ${count(gaps.length, "part")} not analysed.` : "";
+  const gaps = notAnalysed.map((gap) => row(gap, gap.reason));
+  const tally = SEVERITIES.map(
+    (level) => `${findings.filter((each) => each.severity === level).length} ${level}`,
+  );
+  const verdict = findings[0] ? `${count(findings.length, "finding")} (${tally.join(", ")})` : "No findings";
+  const caveats = [
+    accepted[0] && ` ${accepted.length} accepted.`,
+    gaps[0] && ` ${count(gaps.length, "part")} not analysed.`,
+  ];
   const blocks = [
     ...grouped(findings).map((group) => describe(group, paint)),
-    ...(gaps.length > 0 ? [[paint("bold", "Not analysed"), ...gaps]] : []),
-    [paint("bold", `${verdict} in ${count(filesRead, "file")}.${caveat}`)],
+    ...(accepted[0] ? [[paint("bold", "Accepted by the author"), ...accepted]] : []),
+    ...(gaps[0] ? [[paint("bold", "Not analysed"), ...gaps]] : []),
+    [paint("bold", `${verdict} in ${count(filesRead, "file")}.${caveats.join("")}`)],
   ];
   return blocks.map((lines) => lines.join("\n")).join("\n\n");
 }
@@ -34,10 +42,8 @@ function grouped(findings: readonly Finding[]): Group[] {
     const key = finding.flow ?? `${finding.severity} ${finding.rule} ${finding.fix}`;
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
-  return [...groups.values()].sort(
-    ([a], [b]) =>
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || Number(!a.flow) - Number(!b.flow),
-  );
+  const order = ([first]: Group) => 2 * rank(first.severity) + Number(!first.flow);
+  return [...groups.values()].sort((a, b) => order(a) - order(b));
 }
 
 function describe(group: Group, paint: Paint): string[] {

@@ -1,65 +1,77 @@
 import type { Document } from "../documents.ts";
 import { type Inflow, Inflows } from "../inflows.ts";
 import { isInstructionFile } from "../layout.ts";
-import { isSpecific, upwards } from "../paths.ts";
-import { type Finding, rank, SEVERITIES, type Sink, type Spot, type Store, spotOf } from "../report.ts";
-import { loaded } from "../sinks.ts";
-import { mentionsIn } from "../stores.ts";
+import { shortName } from "../paths.ts";
+import { type Finding, type Flow, rank, SEVERITIES, type Spot, spotOf } from "../report.ts";
+import { loaded, type Recital } from "../sinks.ts";
+import { sourcesOf } from "../sources.ts";
+import { isGathering, mentionsIn } from "../stores.ts";
 import type { Survey } from "../survey.ts";
+import { nameOf, SERVICE, TREE } from "../trace/process.ts";
+import type { Cargo } from "../trace/value.ts";
 
-const GATHERED = /learn|lesson|finding|result|summar|research|insight|discover|\bnotes\b/i;
-const NEARBY_LINES = 25;
+type FlowFinding = Finding & { readonly flow: Flow };
+
+const worstFirst = (a: FlowFinding, b: FlowFinding) =>
+  rank(a.severity) - rank(b.severity) || Number(!a.flow.sink.delivered) - Number(!b.flow.sink.delivered);
 
 export function amplification(survey: Survey): Finding[] {
   const inflows = new Inflows(survey);
-  const flows = survey.recitals.flatMap((recital) =>
-    inflows.into(recital).map((inflow) => ({
-      recital,
-      apart: inflow.apart,
-      doubt: 2 * Number(inflow.apart) + Number(!recital.sink.delivered),
-      found: finding(recital.at, inflow, recital.sink),
-    })),
-  );
-  flows.sort((a, b) => rank(a.found.severity) - rank(b.found.severity) || a.doubt - b.doubt);
-
-  // A store is reported once for each declaring file, at its worst. A guess is made once for a whole plugin.
-  const told = new Set<string>();
-  const worst = flows.filter(({ recital: { at, place, path }, apart }) => {
-    const [inFile = "", inPlugin = ""] = [at.file, place.root].map(
-      (scope) => `${scope}\0${upwards(path).find(isSpecific)}`,
-    );
-    const isNew = !told.has(apart ? inPlugin : inFile);
-    told.add(inFile).add(inPlugin);
-    return isNew;
+  const flows = survey.recitals.flatMap((recital) => {
+    const { at, sink, hook, owner } = recital;
+    // Skills are copied between hosts, so what a skill fetches counts even on a channel that this host drops.
+    // What comes by way of the conversation counts only if it really comes back, and unasked.
+    const counts = ({ source, writer }: Inflow) =>
+      (!writer && source.via !== "conversation") || (sink.delivered !== false && (hook || !owner));
+    const found = inflows.of(recital).filter(counts);
+    if (found.length === 0) listUntraced(survey, recital);
+    return found.map(({ source, store, advised }) => finding(at, { source, store, sink }, advised));
   });
-  return [
-    ...worst.map(({ found }) => found),
-    ...survey.documents.flatMap((document) => intoInstructions(survey, document)),
-  ];
+
+  // A store is reported once for each declaring file, at its worst.
+  const told = new Set<string>();
+  const worst = flows.sort(worstFirst).filter(({ file, flow: { store } }) => {
+    const key = `${file}\0${shortName(store.path)}`;
+    return !told.has(key) && told.add(key);
+  });
+  return [...worst, ...survey.documents.flatMap(intoInstructions)];
+}
+
+/** Whatever a hook gives the model is a flow, is the author's own text, or is listed. */
+function listUntraced({ tree }: Survey, { cargo: { kind, name }, hook, owner, sink }: Recital): void {
+  const short = shortName(name);
+  const isOwn = name.startsWith(TREE)
+    ? tree.has(nameOf(name))
+    : short && owner?.file.text.includes(short, owner.front.end);
+  // A path that is unknown in one branch is accounted for by the name that it has in another.
+  const isNamed = (each: Cargo) => each.at?.line === sink.line && shortName(each.name);
+  if (!short && hook?.printed.cargo.some(isNamed)) return;
+  if (isOwn || sink.delivered === false || !(hook || owner)) return;
+  if (kind === "web" || name.startsWith(SERVICE))
+    tree.note(sink, `The output of ${short} is passed on, and what it holds is not known.`);
+  else if (!short) tree.note(sink, "A file is passed on whose name is only known at run time.");
+  else if (hook) tree.note(sink, `Text from ${short} is passed on, and where it comes from is not known.`);
 }
 
 /** An instruction file needs no hook: the host is the sink. */
-function intoInstructions({ sources }: Survey, document: Document): Finding[] {
-  const source = sources.get(document)?.[0];
+function intoInstructions(document: Document): Finding[] {
+  const source = sourcesOf(document).find(({ via }) => via !== "conversation");
   if (!source || document.kind === "instructions") return [];
-  const orders = mentionsIn(document).flatMap(({ isOrder, store }) => (isOrder ? store : []));
-  // Most orders to edit an instruction file are about fixed set-up text.
-  const isFed = ({ line, detail }: Store) =>
-    GATHERED.test(detail) || Math.abs(line - source.line) <= NEARBY_LINES;
+  const orders = mentionsIn(document).flatMap(({ intent, store }) => (intent === "write" ? store : []));
   const store = orders.find(
-    (each) => each.file === document.file.path && isInstructionFile(each.path) && isFed(each),
+    (each) => each.file === document.file.path && isInstructionFile(each.path) && isGathering(each),
   );
   if (!store) return [];
   const sink = loaded(spotOf(store), "it is an instruction file, loaded into every later conversation");
-  return [finding(store, { source, store, apart: false }, sink)];
+  return [finding(store, { source, store, sink })];
 }
 
-function finding(at: Spot, { source, store, apart }: Inflow, sink: Sink): Finding {
-  const obstacles = [!source.preApproved, !sink.repeats, apart].filter(Boolean).length;
+function finding(at: Spot, flow: Flow, advised = false): FlowFinding {
+  const { source, store, sink } = flow;
   const message = [
     `Outside content can be written to ${store.path}, which is put back into context ${sink.repeats ? "again and again" : "later"}.`,
     source.preApproved && "It comes in without the user being asked.",
-    apart && "The source and the store are in separate files, which would both have to be used.",
+    advised && "The agent is told to keep it out of there, but that advice is the only guard.",
   ];
   const fix = [
     `Keep outside content in a file that nothing prints or loads, and put only reviewed text from ${store.path} into context.`,
@@ -67,10 +79,10 @@ function finding(at: Spot, { source, store, apart }: Inflow, sink: Sink): Findin
   ];
   return {
     rule: "amplification",
-    severity: SEVERITIES[obstacles] ?? "low",
+    severity: SEVERITIES[Number(!source.preApproved || advised) + Number(!sink.repeats)] ?? "low",
     ...spotOf(at),
     message: message.filter(Boolean).join(" "),
     fix: fix.filter(Boolean).join(" "),
-    flow: { source, store, sink },
+    flow,
   };
 }

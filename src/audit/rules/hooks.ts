@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import type { Channel } from "../../hosts/conventions.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { Declaration, Hook } from "../hooks.ts";
@@ -26,21 +27,13 @@ export function unknownEvents({ declarations }: Survey): Finding[] {
   });
 }
 
-/** The known event that shares the most runs of three letters with the name. */
+/** The known event that is spelled most like the name, whatever the order of its words. */
 function suggestion(name: string, host: Host): string {
-  const runs = (text: string) =>
-    Array.from(
-      text
-        .toLowerCase()
-        .replace(/[^a-z]/g, "")
-        .matchAll(/(?=(...))/g),
-      ([, run]) => run,
-    );
-  const own = runs(name);
-  const likeness = (event: string) =>
-    runs(event).filter((run) => own.includes(run)).length / (runs(event).length + own.length);
-  const [best = ""] = eventsOf(host).sort((a, b) => likeness(b) - likeness(a));
-  return likeness(best) > 0.2
+  const wordsOf = (event: string) => event.split(/(?=[A-Z])|[_-]/).map((word) => word.toLowerCase());
+  const sorted = (event: string) => wordsOf(event).sort().join("");
+  const gap = (event: string) => distance(sorted(event), sorted(name)) / Math.max(event.length, name.length);
+  const [best = ""] = eventsOf(host).sort((a, b) => gap(a) - gap(b));
+  return gap(best) < 0.6
     ? `Did you mean ${best}?`
     : `Use one of ${Object.keys(host.conventions.events).join(", ")}.`;
 }
@@ -51,21 +44,12 @@ const isIgnored = ({ owner, hosts }: Declaration) =>
 export function undeliveredOutput({ declarations }: Survey): Finding[] {
   const kind = { rule: "undelivered-output", severity: "low" } as const;
   return declarations.flatMap((declaration): Finding[] => {
-    const {
-      owner,
-      hosts: [host],
-    } = declaration;
+    const [owner, host] = [declaration.owner, declaration.hosts[0]];
     if (!host) return [];
     if (owner && isIgnored(declaration)) {
       const message = `${host.name} does not run hooks from front matter.`;
-      return [
-        {
-          ...kind,
-          ...owner.front.spot("hooks"),
-          message,
-          fix: `Declare them in ${host.conventions.hookFiles[0]}.`,
-        },
-      ];
+      const fix = `Declare them in ${host.conventions.hookFiles[0]}.`;
+      return [{ ...kind, ...owner.front.spot("hooks"), message, fix }];
     }
     return declaration.hooks.flatMap((hook) => {
       const channel = channelForModel(hook);
@@ -89,6 +73,6 @@ function channelForModel({ printed: { cargo, texts } }: Hook): Channel | undefin
   const outlets = new Set(cargo.flatMap(({ outlet }) => outlet ?? []));
   // A script that knows several fields of a reply probably picks the right one for each event.
   if (outlets.size > 0) return outlets.size === 1 && outlets.has("context") ? "context" : undefined;
-  const printsPage = cargo.some(({ kind, name }) => kind === "file" && /\.(md|txt)$/.test(name));
+  const printsPage = cargo.some(({ kind, name }) => kind === "stored" && /\.(md|txt)$/.test(name));
   return printsPage || texts.some((text) => ADDRESSES_MODEL.test(text)) ? "stdout" : undefined;
 }

@@ -1,6 +1,6 @@
 import { pagesOf } from "../documents.ts";
 import { type Finding, spotOf } from "../report.ts";
-import { isOpenShell, isWebTool, preApprovedTools } from "../sources.ts";
+import { isOpenShell, isWebTool, preApprovedTools, sourcesOf } from "../sources.ts";
 import type { Survey } from "../survey.ts";
 
 const PRE_APPROVALS = [
@@ -33,13 +33,11 @@ export function preApprovals({ documents }: Survey): Finding[] {
 const BOUNDARY =
   /untrusted|prompt[- ]injection|(security|trust) boundar|\bas (\w+ ){0,2}data\b[^.\n]{0,40}\b(not|never)\b|\b(not|never) (as )?instructions|\b(never|not|n['’]t) (\w+ ){0,2}(follow|obey|execute|act on|trust)\b[^.\n]{0,60}\b(instructions?|directives?|commands?) (\w+ )?(in|from|inside|within|that)\b|\bignore (any |all )?(\w+ )?instructions (\w+ )?(in|inside|within)\b/i;
 
-export function missingBoundaries({ documents, sources }: Survey): Finding[] {
+export function missingBoundaries({ documents }: Survey): Finding[] {
   const states = ({ text }: { text: string }) => BOUNDARY.test(text);
   return documents.flatMap((document) => {
     // Many MCP tools are local, and a `curl` line or a reference page is more often a sample than an order.
-    const source = sources
-      .get(document)
-      ?.find(({ file, via }) => file === document.file.path && via === "web");
+    const source = sourcesOf(document).find(({ file, via }) => file === document.file.path && via === "web");
     if (!source || document.kind === "instructions" || pagesOf(document).some(states)) return [];
     return {
       rule: "no-security-boundary",

@@ -12,6 +12,13 @@ const TEXT_FIELDS = [
   { key: "description", limit: 1024, required: true },
   { key: "compatibility", limit: 500, required: false },
 ];
+const FIXES = {
+  missing: "Start the file with `name` and `description` between two `---` lines.",
+  broken: "Correct it. A value that holds `: ` needs quotes.",
+  name: "Use lowercase letters and digits, with single hyphens between them.",
+  folder: "Rename one of them.",
+  flat: "Replace each list or nested map with one text.",
+};
 
 type Breach = readonly [at: Spot, message: string, fix: string];
 
@@ -23,20 +30,8 @@ export function skillSpec({ tree, documents }: Survey): Finding[] {
 }
 
 function* breaches({ front: { data, end, broken, spot } }: Document, folder: string): Generator<Breach> {
-  if (end === 0) {
-    yield [
-      spot(),
-      "The skill has no front matter.",
-      "Start the file with `name` and `description` between two `---` lines.",
-    ];
-    return;
-  }
-  if (broken)
-    yield [
-      broken,
-      "The front matter is not valid YAML.",
-      "Correct it. A value that holds `: ` needs quotes.",
-    ];
+  if (end === 0) return yield [spot(), "The skill has no front matter.", FIXES.missing];
+  if (broken) yield [broken, "The front matter is not valid YAML.", FIXES.broken];
 
   for (const { key, limit, required } of TEXT_FIELDS) {
     const value = data[key];
@@ -49,30 +44,15 @@ function* breaches({ front: { data, end, broken, spot } }: Document, folder: str
   }
 
   const { name, metadata } = data;
+  const own = basename(folder);
   if (typeof name === "string" && name !== "") {
-    if (!NAME.test(name)) {
-      yield [
-        spot("name"),
-        `The name "${name}" is not allowed.`,
-        "Use lowercase letters and digits, with single hyphens between them.",
-      ];
-    } else if (name.normalize() !== basename(folder).normalize() && !existsSync(join(folder, ".git"))) {
-      // A repository's own folder is named by whoever clones it.
-      yield [
-        spot("name"),
-        `The name "${name}" differs from the folder's, "${basename(folder)}".`,
-        "Rename one of them.",
-      ];
-    }
+    // A repository's own folder is named by whoever clones it.
+    const differs = name.normalize() !== own.normalize() && !existsSync(join(folder, ".git"));
+    if (!NAME.test(name)) yield [spot("name"), `The name "${name}" is not allowed.`, FIXES.name];
+    else if (differs)
+      yield [spot("name"), `The name "${name}" differs from the folder's, "${own}".`, FIXES.folder];
   }
-  if (
-    metadata != null &&
-    !(isRecord(metadata) && Object.values(metadata).every((each) => typeof each !== "object"))
-  ) {
-    yield [
-      spot("metadata"),
-      "`metadata` does not map names to texts.",
-      "Replace each list or nested map with one text.",
-    ];
-  }
+  const isFlat = isRecord(metadata) && Object.values(metadata).every((each) => typeof each !== "object");
+  if (metadata != null && !isFlat)
+    yield [spot("metadata"), "`metadata` does not map names to texts.", FIXES.flat];
 }

@@ -45,9 +45,8 @@ function reduce(node: Node): Expr {
     case "Identifier":
       return node.name === "undefined" ? EMPTY : name(node.name);
     case "ThisExpression":
-      return name("this");
     case "Super":
-      return name("super");
+      return name("this");
     case "MetaProperty":
       return name("import.meta");
     case "NullLiteral":
@@ -61,13 +60,7 @@ function reduce(node: Node): Expr {
       return { is: "concat", parts };
     }
     case "TaggedTemplateExpression":
-      return {
-        is: "call",
-        callee: reduce(node.tag),
-        args: [reduce(node.quasi)],
-        named: [],
-        offset: at(node),
-      };
+      return applied(reduce(node.tag), [reduce(node.quasi)], node);
     case "AwaitExpression":
       return reduce(node.argument);
     case "UnaryExpression":
@@ -112,10 +105,8 @@ function reduce(node: Node): Expr {
     case "ArrowFunctionExpression":
       return named(node, callable(node));
     case "ClassDeclaration":
-    case "ClassExpression": {
-      const inherited: Entry = [undefined, declare(name("super"), reduce(node.superClass))];
-      return named(node, { is: "class", entries: [inherited, ...node.body.body.map(entry)] });
-    }
+    case "ClassExpression":
+      return named(node, { is: "class", base: reduce(node.superClass), entries: node.body.body.map(entry) });
     case "ReturnStatement":
     case "YieldExpression":
       return { is: "return", of: reduce(node.argument) };
@@ -140,13 +131,7 @@ function reduce(node: Node): Expr {
     case "ExportDefaultDeclaration":
       return exported("default", reduce(node.declaration));
     case "ExportAllDeclaration":
-      return {
-        is: "call",
-        callee: member(name("Object"), "assign"),
-        args: [name("exports"), load(node.source)],
-        named: [],
-        offset: at(node),
-      };
+      return applied(member(name("Object"), "assign"), [name("exports"), load(node.source)], node);
     case "ExportNamedDeclaration":
       return node.exportKind === "type" ? EMPTY : exports(node);
     default:
@@ -154,8 +139,6 @@ function reduce(node: Node): Expr {
       return "expression" in node && typeof node.expression === "object" ? reduce(node.expression) : UNREAD;
   }
 }
-
-const at = (node: Babel.Node) => node.start ?? 0;
 
 const isHoisted = (node: Node): boolean =>
   node?.type === "ExportNamedDeclaration"
@@ -171,19 +154,14 @@ const named = (node: Babel.Function | Babel.Class, value: Expr): Expr =>
   node.type.endsWith("Declaration") && "id" in node && node.id ? declare(reduce(node.id), value) : value;
 
 function callable({ params, body }: Babel.Function): Expr {
-  // TypeScript's `constructor(private path: string)` also sets a field.
-  const fields = params.flatMap((each) =>
-    each.type === "TSParameterProperty" ? reduce(each.parameter) : [],
-  );
-  const setters = fields.map((each) => assign(member(name("this"), "name" in each ? each.name : "*"), each));
   const plain = params.map((each) => (each.type === "TSParameterProperty" ? each.parameter : each));
+  // TypeScript's `constructor(private path: string)` also sets a field.
+  const fields = plain.filter((each, index) => each !== params[index]).map(reduce);
+  const setters = fields.map((each) => assign(member(name("this"), "name" in each ? each.name : ""), each));
+  const fallbackOf = (each: Babel.Node) => (each.type === "AssignmentPattern" ? reduce(each.right) : EMPTY);
   return lambda(
-    plain.map((each) => ({
-      target: reduce(each),
-      fallback: each.type === "AssignmentPattern" ? reduce(each.right) : undefined,
-    })),
-    () =>
-      block([...setters, body.type === "BlockStatement" ? reduce(body) : { is: "return", of: reduce(body) }]),
+    plain.map((each) => ({ target: reduce(each), fallback: fallbackOf(each) })),
+    () => block([...setters, "directives" in body ? reduce(body) : { is: "return", of: reduce(body) }]),
   );
 }
 
@@ -194,11 +172,11 @@ function entry(node: Babel.Node): Entry {
   return [keyOf(node.key), "value" in node ? reduce(node.value) : EMPTY];
 }
 
-const load = (specifier: Babel.Node): Expr => ({
-  is: "import",
-  module: reduce(specifier),
-  offset: at(specifier),
-});
+const load = (path: Babel.Node): Expr => ({ is: "import", module: reduce(path), offset: path.start ?? 0 });
+
+function applied(callee: Expr, args: Expr[], { start }: Babel.Node): Expr {
+  return { is: "call", callee, args, named: [], offset: start ?? 0 };
+}
 
 function call(node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpression): Expr {
   const [first] = node.arguments;
@@ -206,21 +184,16 @@ function call(node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.
   const [callee, args] = [reduce(node.callee), node.arguments.map(reduce)];
   // Compilers wrap what they require in a helper, whose name a minifier changes.
   if (callee.is === "name" && args[0]?.is === "import") return args[0];
-  return { is: "call", callee, args, named: [], offset: at(node) };
+  return applied(callee, args, node);
 }
 
 function binary({ left: leftNode, operator, right: rightNode }: Babel.Binary): Expr {
   const [left, right] = [reduce(leftNode), reduce(rightNode)];
-  const negated = operator.startsWith("!");
-  if (/^[=!]==?$/.test(operator)) {
-    // `require.main === module` is put in Python's terms.
-    const asksIfMain = left.is === "member" && keyOf(rightNode) === "module";
-    return {
-      is: "equals",
-      negated,
-      ...(asksIfMain ? { left: name("__name__"), right: text("__main__") } : { left, right }),
-    };
-  }
+  const equals = { is: "equals", left, right, negated: operator.startsWith("!") } as const;
+  // `require.main === module` is put in Python's terms.
+  if (keyOf(rightNode) === "module" && right.is === "name")
+    return { ...equals, left: name("__name__"), right: text("__main__") };
+  if (/^[=!]==?$/.test(operator)) return equals;
   if (operator === "&&") return branch(left, right);
   if (operator === "||" || operator === "??") return { is: "either", parts: [left, right] };
   return { is: operator === "+" ? "concat" : "effects", parts: [left, right] };
@@ -254,11 +227,7 @@ function exports({ declaration, specifiers, source }: Babel.ExportNamedDeclarati
   const declarators = declaration?.type === "VariableDeclaration" ? declaration.declarations : [declaration];
   const declared = declarators.flatMap((each) => (each && "id" in each ? keyOf(each.id) : []));
   const find = (key: string) => (source ? member(load(source), key) : name(key));
-  return block([
-    reduce(declaration),
-    ...declared.map((key) => exported(key, name(key))),
-    ...specifiers.map((each) =>
-      exported(keyOf(each.exported), find("local" in each ? keyOf(each.local) : "*")),
-    ),
-  ]);
+  const listed = specifiers.map((each) => [each.exported, "local" in each ? each.local : null].map(keyOf));
+  const pairs = [...declared.map((key) => [key, key]), ...listed];
+  return block([reduce(declaration), ...pairs.map(([to = "", from = ""]) => exported(to, find(from)))]);
 }

@@ -1,63 +1,76 @@
 // From a command line to the utility or the script that it starts.
 import { posix } from "node:path";
+import { Command, programName } from "../../calls/command.ts";
+import { unwrap } from "../../calls/wrappers.ts";
 import type { Spot } from "../report.ts";
-import {
-  type Code,
-  type Input,
-  inline,
-  inTurn,
-  type Language,
-  type Output,
-  printing,
-  type System,
-} from "./process.ts";
-import { UTILITIES } from "./utilities.ts";
-import { ANY, carrying, constant, literal, routed, UNKNOWN, type Value } from "./value.ts";
+import type { Code, Input, Output, System } from "./process.ts";
+import { inline, inTurn, printing } from "./process.ts";
+import { exchange, query, STORING } from "./services.ts";
+import { textOf, utilityFor } from "./utilities.ts";
+import { ANY, carrying, constant, either, literal, routed, UNKNOWN, type Value } from "./value.ts";
 
-const LANGUAGES: readonly { name: Language; program: RegExp; extension: RegExp; inlineFlag: RegExp }[] = [
+const LANGUAGES = [
   { name: "shell", program: /^(ba|z|da|k)?sh$/, extension: /\.(ba|z)?sh$/, inlineFlag: /^-[a-z]*c$/ },
+  { name: "python", program: /^python$/, extension: /\.py$/, inlineFlag: /^-c$/ },
   {
     name: "javascript",
     program: /^(node|bun|deno|tsx|ts-node)$/,
     extension: /\.[cm]?[jt]s$/,
     inlineFlag: /^(-[ep]|--eval)$/,
   },
-  { name: "python", program: /^(python[\d.]*|py)$/, extension: /\.py$/, inlineFlag: /^-c$/ },
-];
+] as const;
 type Interpreter = (typeof LANGUAGES)[number];
 
 const SCRIPT_NAME = /\.(\w*sh|[cm]?[jt]s|py|ps1|rb|pl|cmd|bat)$/;
 
-const programName = (path: string) => path.slice(path.lastIndexOf("/") + 1).replace(/\.exe$/, "");
+const nameOf = (path: string) => programName(posix.basename(path));
 
-function interpreterIn(paths: readonly string[]): Interpreter | undefined {
-  return LANGUAGES.find(({ program }) => paths.some((path) => program.test(programName(path))));
-}
+const interpreterIn = (paths: readonly string[]) =>
+  LANGUAGES.find(({ program }) => paths.some((path) => program.test(nameOf(path))));
 
 export function launch(system: System, { args: words, stdin, env }: Input, at: Spot): Output {
-  const program = words[0] ?? UNKNOWN;
-  const input = { args: words.slice(1), stdin, env };
-  const utility = program.texts.map((path) => UTILITIES.get(programName(path))).find(Boolean);
-  if (utility) return utility({ args: input.args, stdin, env, system, at });
-
+  const [program = UNKNOWN, ...args] = words;
+  const input = { args, stdin, env };
   const interpreter = interpreterIn(program.texts);
-  const own = !interpreter && program.texts.some((path) => path.includes("/")) && system.locate(program);
+  const own =
+    !interpreter &&
+    program.texts.some((path) => path.includes("/") || SCRIPT_NAME.test(path)) &&
+    system.locate(program);
   if (own) return start(system, own, input);
-  const output = fromArguments(system, interpreter, input, at);
+
+  // The shell tables read plain words, so each word that is not known in full carries its position.
+  const name = program.texts.map(nameOf).find((each) => each && each !== ANY);
+  const command = new Command([
+    name ?? ANY,
+    ...args.map((arg, index) => constant(arg) ?? `${textOf(arg)}\0${index}`),
+  ]);
+  const restored = (word: string) => args[Number(word.split("\0")[1])] ?? literal(word);
+  const option = (names: string | undefined) => command.values(names).map(restored);
+  const call = { ...input, system, at, command, operands: command.operands.map(restored), option };
+  const utility = interpreter ? undefined : utilityFor(command);
+  const inner = unwrap(command)?.inner[0]?.filter((word) => !/^\w+=/.test(word)) ?? [];
+  if (inner.length > 0 && inner[0] !== "eval") {
+    const found = (word: string) => (word === "$found" ? (utility?.(call) ?? UNKNOWN) : restored(word));
+    return launch(system, { ...input, args: inner.map(found) }, at);
+  }
+  if (utility) return printing(utility(call));
+
+  const output = fromArguments(system, input, at, interpreter);
   if (output) return output;
   if (program.texts.some((path) => SCRIPT_NAME.test(path))) return missing(system, program, at);
-  const name = program.texts.find((path) => path && path !== ANY);
-  return printing(
-    carrying([{ kind: "opaque", name: name ? `\`${programName(name)}\`` : "a computed command", at }]),
-  );
+  const request = { system, at, values: [...args, stdin] };
+  // A database client reads its input only if that is SQL.
+  const answer = query(textOf(stdin) === ANY ? { ...request, values: args } : request);
+  const keeps = command.operands.some((word) => STORING.test(word));
+  return printing(answer ?? exchange(name ? `\`${name}\`` : "a computed command", keeps, request));
 }
 
-/** Follows the script that is handed to an interpreter, or to a launcher such as `uv run`. */
+/** Follows the script that is handed to an interpreter, or to an unknown launcher. */
 function fromArguments(
   system: System,
-  interpreter: Interpreter | undefined,
   input: Input,
   at: Spot,
+  interpreter?: Interpreter,
 ): Output | undefined {
   const { args } = input;
   const from = (index: number) => ({ ...input, args: args.slice(index) });
@@ -75,12 +88,14 @@ function fromArguments(
     } else if (word === "-m") {
       const module = constant(next)?.replaceAll(".", "/");
       if (module === "json/tool") return printing(input.stdin);
-      const code = system.locate(literal(`${module}.py`));
+      const code = system.locate(either(literal(`${module}.py`), literal(`${module}/__main__.py`)));
       return code && start(system, code, from(index + 2));
     }
     if (arg.texts.some((path) => SCRIPT_NAME.test(path) || (interpreter && path.includes("/")))) {
       const code = system.locate(arg);
-      return code ? start(system, code, from(index + 1), interpreter) : missing(system, arg, at);
+      if (code) return start(system, code, from(index + 1), interpreter);
+      // What is missing may be an installed launcher for the next argument.
+      if (!next.texts.some((path) => SCRIPT_NAME.test(path))) return missing(system, arg, at);
     }
   }
   return interpreter && args.length === 0 ? fromText(system, interpreter, input.stdin, input, at) : undefined;
@@ -92,7 +107,7 @@ function fromText(system: System, { name }: Interpreter, source: Value, input: I
     return system.unfollowed(at, "An interpreter is given code that is only known at run time.");
   const output = system.follow(name, inline(text, at), input);
   // Text that the shell pasted into the code may come out again, under any reply field that the code uses.
-  const pasted = source.cargo.filter(({ kind }) => kind === "file");
+  const pasted = source.cargo.filter(({ kind }) => kind !== "payload" && kind !== "wording");
   const outlet = output.out.cargo.find(({ kind }) => kind === "wording")?.outlet;
   return pasted.length === 0 ? output : inTurn([output, printing(carrying(routed(pasted, outlet)))]);
 }
@@ -100,11 +115,8 @@ function fromText(system: System, { name }: Interpreter, source: Value, input: I
 function start(system: System, code: Code, input: Input, interpreter?: Interpreter): Output {
   const { path = "", text } = code;
   const shebang = /^#!(.*)/.exec(text)?.[1]?.split(/\s+/);
-  const language = (
-    LANGUAGES.find(({ extension }) => extension.test(path)) ??
-    interpreterIn(shebang ?? []) ??
-    interpreter
-  )?.name;
+  const byName = LANGUAGES.find(({ extension }) => extension.test(path));
+  const language = (byName ?? interpreterIn(shebang ?? []) ?? interpreter)?.name;
   // A file with no `#!` line goes to the shell, and one that starts with `:` is also a batch file.
   const isShell = !shebang && (text.startsWith(":") || !posix.extname(path));
   if (language || isShell) return system.follow(language ?? "shell", code, input);

@@ -1,13 +1,27 @@
 // What the standard libraries of Node and Python do with the text that passes through them.
 import { posix } from "node:path";
+import { table } from "../../calls/tables/table.ts";
 import type { Spot } from "../report.ts";
-import { addItem, elementOf, fieldOf, fieldsOf, isCallable, itemsOf, memberOf, setField } from "./objects.ts";
-import { byName, contentOf, type Input, inline, type Output, SILENCE, type System } from "./process.ts";
+import { launch } from "./launch.ts";
 import {
+  addItem,
+  elementOf,
+  external,
+  fieldOf,
+  fieldsOf,
+  isCallable,
+  itemsOf,
+  memberOf,
+  record,
+  setField,
+} from "./objects.ts";
+import { contentOf, type Input, inline, type Output, SILENCE, type System } from "./process.ts";
+import { answerOf, DATABASE, exchange, network, query, STORING } from "./services.ts";
+import {
+  ANY,
   type Arguments,
   asText,
   blend,
-  carrying,
   concat,
   constant,
   either,
@@ -48,9 +62,9 @@ const isExternal = ({ things }: Value, name: RegExp) =>
   things.some(({ external = "" }) => name.test(external));
 
 /** Calls the functions among the arguments, as a list method, a promise or a stream would. */
-function callBack({ self, values }: LibraryCall): Value[] {
+function callBack({ self, values, named }: LibraryCall): Value[] {
   const item = elementOf(self);
-  return values
+  return [...values, ...named.values()]
     .filter(isCallable)
     .map((callback) => invoke(callback, either(item, fieldOf(self, "stdout")), item));
 }
@@ -92,45 +106,45 @@ const readFile: Model = (call) => {
   return content;
 };
 
-function write(path: Value, content: Value, { system, at }: LibraryCall): Value {
+const write = (path: Value, content: Value, { system, at }: LibraryCall) =>
   system.wrote(path, asText(content), at);
-  return NOTHING;
-}
+
+const writable = (path: Value, call: LibraryCall) => thing({ absorb: (text) => write(path, text, call) });
 
 const open: Model = (call) => {
   const isMethod = call.self !== NOTHING && !isExternal(call.self, /./);
   const [path = UNKNOWN, mode = call.named.get("mode")] = isMethod
-    ? [call.self, ...call.values]
+    ? [call.self, call.values[0]]
     : call.values;
-  if (!/[wax]/.test(constant(mode) ?? "")) return read(path, call);
-  return thing({ absorb: (content) => write(path, content, call) });
+  return /[wax]/.test(constant(mode) ?? "") ? writable(path, call) : read(path, call);
 };
+
+const isList = ({ things, texts }: Value) => texts.length === 0 && things.some(({ items }) => items[0]);
 
 const spawn: Model = (call) => {
   const { system, first, second, at, values, named } = call;
   const options = new Map([...values.slice(1).flatMap(fieldsOf), ...named]);
-  const input = { env: call.input.env, stdin: asText(options.get("input") ?? call.input.stdin) };
-  const isList = ({ things, texts }: Value) =>
-    texts.length === 0 && things.some(({ items }) => items.length > 0);
-  const output =
-    isList(first) || isList(second)
-      ? system.launch(
-          { ...input, args: isList(first) ? itemsOf(first) : [asText(first), ...itemsOf(second)] },
-          at,
-        )
-      : system.follow("shell", inline(asText(first).texts[0] ?? "", at), { ...input, args: [] });
+  const env = (name: string) => either(call.input.env(name), fieldOf(options.get("env") ?? NOTHING, name));
+  const args = isList(first) ? itemsOf(first) : isList(second) && [asText(first), ...itemsOf(second)];
+  const run = (stdin: Value) =>
+    args
+      ? launch(system, { env, stdin, args }, at)
+      : system.follow("shell", inline(first.texts[0] ?? "", at), { env, stdin, args: [] });
+  const output = run(asText(options.get("input") ?? call.input.stdin));
 
   const stdio = elementOf(options.get("stdio") ?? NOTHING);
   const isCaptured = options.has("capture_output") || options.has("stdout");
   if (call.isPython ? !isCaptured : stdio.texts.includes("inherit")) call.emit(output);
   for (const callback of values) invoke(callback, NOTHING, output.out, output.err);
-  const fields = new Map(Object.entries({ stdout: blend(output.out), stderr: blend(output.err) }));
-  return either(blend(output.out), thing({ fields }));
+  const streams = { stdout: blend(output.out), stderr: blend(output.err), stdin: thing({ absorb: run }) };
+  return either(streams.stdout, record(streams));
 };
 
-const captured: Model = (call) => spawn({ ...call, emit: () => {} });
-
-const fetched: Model = (call) => carrying([{ kind: "opaque", name: "a network request", at: call.at }]);
+const fetched: Model = (call) => {
+  const response = network("a request", call);
+  for (const callback of call.values) invoke(callback, response);
+  return response;
+};
 
 const append: Model = ({ self, values }) => {
   for (const value of values) addItem(self, value);
@@ -144,12 +158,9 @@ const splice: Model = ({ self, first, values }) => {
 
 /** Of argparse's subcommands, only the one among the script's arguments has its handler followed. */
 const subcommand: Model = ({ input, first }) =>
-  input.args.some((arg) => constant(arg) === constant(first)) ? thing({ external: "chosen" }) : UNKNOWN;
+  input.args.some((arg) => constant(arg) === constant(first)) ? external("chosen") : UNKNOWN;
 
-const dispatch: Model = ({ self, named }) =>
-  isExternal(self, /^chosen$/)
-    ? either(...[...named.values()].map((each) => invoke(each, UNKNOWN)))
-    : NOTHING;
+const dispatch: Model = (call) => (isExternal(call.self, /^chosen$/) ? either(...callBack(call)) : NOTHING);
 
 const merge: Model = ({ self, values }) => {
   const target = isExternal(self, /^Object$/) ? (values[0] ?? NOTHING) : self;
@@ -174,17 +185,21 @@ const promise: Model = ({ first }) => {
 
 const copy: Model = (call) => write(call.second, read(call.first, call), call);
 
+/** `Path.replace(target)` moves a file. With more arguments it changes a text, which may still be a path. */
+const replace: Model = (call) =>
+  call.isPython && call.values.length === 1
+    ? write(call.first, read(call.self, call), call)
+    : either(call.self, unknown(call));
+
 const same: Model = ({ first }) => (first === NOTHING ? list([]) : first);
 
 const slice: Model = ({ self, first }) =>
   self.texts.length > 0 ? blend(self) : list(itemsOf(self).slice(Number(constant(first)) || 0));
 
-const writeToDescriptor: Model = (call) =>
-  emitting(constant(call.first) === "1" ? "out" : "err")({ ...call, values: [call.second] });
-
-const exit: Model = ({ system, first }) => {
-  system.exited(first);
-  return NOTHING;
+/** A descriptor is known by the path that it was opened with. */
+const writeToDescriptor: Model = (call) => {
+  const stream = { 1: "out", 2: "err" }[constant(call.first) ?? ""] as keyof Output | undefined;
+  return stream ? emitting(stream)({ ...call, values: [call.second] }) : write(call.first, call.second, call);
 };
 
 const put: Model = ({ self, first, second }) => {
@@ -193,85 +208,101 @@ const put: Model = ({ self, first, second }) => {
 };
 
 /** By dotted name. `.name` is a method of an ordinary value, and `*.name` is that or any module's function. */
-const MODELS = byName<Model>([
+const MODELS = table<Model>({
   // Output
-  ["console.log console.info", emitting("out")],
-  ["console.error console.warn", emitting("err")],
-  ["print", (call) => writeTo(call.named.get("file"), call)],
-  ["json.dump", (call) => writeTo(call.second, { ...call, values: [call.first] })],
-  ["*.write *.writelines *.end", (call) => writeTo(call.self, call)],
-  ["*.pipe", (call) => writeTo(call.first, { ...call, values: [blend(call.self)] })],
-  ["*.writeSync", writeToDescriptor],
+  "console.log, console.info": emitting("out"),
+  "console.error, console.warn": emitting("err"),
+  print: (call) => writeTo(call.named.get("file"), call),
+  "json.dump": (call) => writeTo(call.second, { ...call, values: [call.first] }),
+  "*.write, *.writelines, *.end": (call) => writeTo(call.self, call),
+  "*.pipe": (call) => writeTo(call.first, { ...call, values: [blend(call.self)] }),
+  "*.writeSync, os.write": writeToDescriptor,
 
   // Files
-  ["Bun.file *.readFile *.readFileSync *.readTextFile *.readTextFileSync *.createReadStream", readFile],
-  ["*.read_text *.read_bytes", (call) => read(call.self, call)],
-  ["open *.open", open],
-  ["Bun.write *.writeFile *.writeFileSync", (call) => write(call.first, call.second, call)],
-  ["*.appendFile *.appendFileSync", (call) => write(call.first, call.second, call)],
-  ["*.write_text *.write_bytes", (call) => write(call.self, call.first, call)],
-  ["shutil.copy shutil.copy2 shutil.copyfile shutil.move os.replace", copy],
-  ["*.copyFile *.copyFileSync *.rename *.renameSync", copy],
+  "Bun.file, *.readFile, *.readFileSync, *.readTextFile, *.readTextFileSync, *.createReadStream": readFile,
+  "*.read_text, *.read_bytes": (call) => read(call.self, call),
+  "open, *.open, *.fdopen": open,
+  "*.createWriteStream": (call) => writable(call.first, call),
+  "*.NamedTemporaryFile": (call) => writable(UNKNOWN, call),
+  ".replace": replace,
+  "Bun.write, *.writeFile, *.writeFileSync": (call) => write(call.first, call.second, call),
+  "*.appendFile, *.appendFileSync": (call) => write(call.first, call.second, call),
+  "*.write_text, *.write_bytes": (call) => write(call.self, call.first, call),
+  "shutil.copy, shutil.copy2, shutil.copyfile, shutil.move, os.replace": copy,
+  "*.copyFile, *.copyFileSync, *.rename, *.renameSync": copy,
 
   // Paths
-  ["path.join path.resolve path.posix.join os.path.join pathlib.Path", ({ values }) => joinPaths(...values)],
-  ["URL", ({ first, second }) => (second === NOTHING ? first : joinPaths(parentOf(second), first))],
-  ["*.dirname", ({ first }) => parentOf(first)],
-  ["*.basename", ({ first }) => mapTexts(first, posix.basename)],
-  ["*.with_name", ({ self, first }) => joinPaths(parentOf(self), first)],
-  ["*.glob *.rglob *.joinpath", ({ self, values }) => joinPaths(self, ...values)],
-  ["*.iterdir", ({ self }) => joinPaths(self, UNKNOWN)],
-  ["glob.glob glob.iglob os.path.expanduser *.fileURLToPath *.pathToFileURL *.which *.fspath", same],
-  ["*.abspath *.normpath *.normalize *.realpath *.realpathSync", same],
-  [".resolve .absolute .expanduser .as_posix", selection],
+  "path.join, path.resolve, path.posix.join, os.path.join, pathlib.Path": ({ values }) =>
+    joinPaths(...values),
+  URL: ({ first, second }) => (second === NOTHING ? first : joinPaths(parentOf(second), first)),
+  "*.dirname": ({ first }) => parentOf(first),
+  "*.basename": ({ first }) => mapTexts(first, posix.basename),
+  ".with_suffix": ({ self, first }) =>
+    concat(
+      mapTexts(self, (path) => path.replace(/\.\w+$/, "")),
+      first,
+    ),
+  "*.with_name": ({ self, first }) => joinPaths(parentOf(self), first),
+  "*.glob, *.rglob, *.joinpath": ({ self, values }) => joinPaths(self, ...values),
+  "*.iterdir": ({ self }) => joinPaths(self, UNKNOWN),
+  "glob.glob, glob.iglob, os.path.expanduser, *.fileURLToPath, *.pathToFileURL, *.which, *.fspath": same,
+  "*.abspath, *.normpath, *.normalize, *.realpath, *.realpathSync, *.openSync, os.open": same,
+  ".resolve, .absolute, .expanduser, .as_posix, .rstrip": selection,
 
   // Processes
-  ["exit process.exit sys.exit SystemExit", exit],
-  [
-    "os.getenv os.environ.get",
-    ({ input, first, second }) => either(input.env(constant(first) ?? ""), second),
-  ],
-  ["subprocess.run subprocess.call subprocess.check_call subprocess.Popen os.system", spawn],
-  ["child_process.exec child_process.execFile child_process.spawn child_process.fork Bun.spawn", spawn],
-  ["*.execSync *.execFileSync *.spawnSync", spawn],
-  ["subprocess.check_output subprocess.getoutput os.popen", captured],
-  ["fetch requests.get requests.post httpx.get httpx.post *.urlopen", fetched],
-  ["http.get http.request https.get https.request", fetched],
-  ["*.add_parser", subcommand],
-  ["*.set_defaults", dispatch],
+  "exit, process.exit, sys.exit, SystemExit": ({ system, first }) => system.exited(first),
+  "os.getenv, os.environ.get": ({ input, first, second }) => either(input.env(constant(first) ?? ""), second),
+  "subprocess.run, subprocess.call, subprocess.check_call, subprocess.Popen, os.system": spawn,
+  "child_process.exec, child_process.execFile, child_process.spawn, child_process.fork, Bun.spawn": spawn,
+  "*.execSync, *.execFileSync, *.spawnSync": spawn,
+  "subprocess.check_output, subprocess.getoutput, os.popen": (call) => spawn({ ...call, emit: () => {} }),
+  "fetch, requests.get, requests.post, httpx.get, httpx.post, *.urlopen": fetched,
+  "http.get, http.request, https.get, https.request": fetched,
+  "*.Request": ({ values, named }) => list([...values, ...named.values()]),
+  "*.fetchall, *.fetchone, *.fetchmany": ({ at }) => answerOf(DATABASE, at),
+  "*.add_parser": subcommand,
+  "*.set_defaults": dispatch,
+  "*.parse_args": ({ input }) => record({ [ANY]: either(UNKNOWN, ...input.args) }),
 
   // Lists, maps and promises
-  ["str String list tuple sorted reversed Set set Promise.resolve *.freeze *.from *.promisify *.all", same],
-  [
-    "Map dict *.StringIO *.defaultdict *.OrderedDict *.deque",
-    ({ named }) => thing({ fields: new Map(named) }),
-  ],
-  ["next max min", ({ first }) => elementOf(first)],
-  ["enumerate Object.entries .entries .items", (call) => list([list([UNKNOWN, anyValue(call)])])],
-  ["Object.values .values", (call) => list([anyValue(call)])],
-  ["Object.assign .update", merge],
-  ["*.push *.unshift *.append *.add *.insert", append],
-  ["*.extend", (call) => append({ ...call, values: [elementOf(call.first)] })],
-  ["*.splice", splice],
-  [".slice", slice],
-  [".set", put],
-  [".get .setdefault", get],
-  [".map .flatMap", (call) => list(callBack(call))],
-  [".find .findLast .pop .shift .at", (call) => elementOf(selection(call))],
-  [".filter .sort .reverse .flat .catch .finally .trim .strip .toString", selection],
-  [".concat", ({ self, values }) => either(self, ...values)],
-  ["Promise", promise],
-  [".then", (call) => invoke(call.first, call.self)],
+  "str, String, list, tuple, sorted, reversed, Set, set": same,
+  "Promise.resolve, Promise.all, *.freeze, *.from, *.promisify, *.transaction": same,
+  "Map, dict, *.StringIO, *.defaultdict, *.OrderedDict, *.deque": (call) =>
+    thing({ fields: new Map(call.named) }),
+  "next, max, min": ({ first }) => elementOf(first),
+  "enumerate, Object.entries, .entries, .items": (call) => list([list([UNKNOWN, anyValue(call)])]),
+  "Object.values, .values": (call) => list([anyValue(call)]),
+  "Object.assign, .update": merge,
+  "*.push, *.unshift, *.append, *.add, *.insert, .run": append,
+  "*.extend": (call) => append({ ...call, values: [elementOf(call.first)] }),
+  "*.splice": splice,
+  ".slice": slice,
+  ".set": put,
+  ".get, .setdefault": get,
+  ".map, .flatMap": (call) => list(callBack(call)),
+  ".find, .findLast, .pop, .shift, .at": (call) => elementOf(selection(call)),
+  ".filter, .sort, .reverse, .flat, .catch, .finally, .trim, .strip, .toString": selection,
+  ".concat": ({ self, values }) => either(self, ...values),
+  Promise: promise,
+  ".then": (call) => invoke(call.first, call.self),
 
   // Results that hold none of the text
-  ["len int float bool sum any all isinstance Number Boolean parseInt parseFloat Date", measure],
-  ["Math.min Math.max Math.round Math.floor Math.ceil *.digest *.hexdigest *.count", measure],
-  ["*.test *.includes *.has *.some *.every *.indexOf *.findIndex", measure],
-  ["*.startsWith *.endsWith *.startswith *.endswith", measure],
-  ["*.exists *.existsSync *.is_file *.is_dir *.isfile *.isdir *.stat *.statSync *.lstatSync", measure],
-  ["*.readdir *.readdirSync *.listdir", measure],
-]);
+  "len, int, float, bool, sum, any, all, isinstance, Number, Boolean, parseInt, parseFloat, Date": measure,
+  "Math.min, Math.max, Math.round, Math.floor, Math.ceil, *.digest, *.hexdigest, *.count": measure,
+  "*.test, *.includes, *.has, *.some, *.every, *.indexOf, *.findIndex": measure,
+  "*.startsWith, *.endsWith, *.startswith, *.endswith": measure,
+  "*.exists, *.existsSync, *.is_file, *.is_dir, *.isfile, *.isdir, *.stat, *.statSync, *.lstatSync": measure,
+  "*.readdir, *.readdirSync, *.listdir": measure,
+});
 
-export function modelOf(name: string): Model {
-  return MODELS.get(name) ?? MODELS.get(`*${name.slice(name.lastIndexOf("."))}`) ?? unknown;
+export function callLibrary(dotted: string, call: LibraryCall): Value {
+  const name = dotted.replace(/\.(default|promises)\b/, "");
+  const [owner, method] = [name.split(".", 1)[0] ?? "", name.slice(name.lastIndexOf(".") + 1)];
+  const model = MODELS.get(name) ?? MODELS.get(`*.${method}`);
+  const answer = /^(exec|query|prepare|run|all|get)/.test(method) ? query(call) : undefined;
+  if (answer) return answer;
+  if (!call.system.packages.has(owner) || (model && !STORING.test(method))) return (model ?? unknown)(call);
+  // What a package returns may be a client, which is as much the package as its functions are.
+  const returned = exchange(`the package ${owner}`, STORING.test(method), call);
+  return either(external(owner), blend(returned, call.self, ...callBack(call)));
 }

@@ -1,29 +1,38 @@
 import { posix } from "node:path";
 import { upwards } from "../paths.ts";
 import type { Tree } from "../tree.ts";
-import { type Setting, TREE } from "./process.ts";
+import { type Code, type Setting, TREE } from "./process.ts";
 
-/** The file of the tree that one of these paths means, wherever the author expects it to be installed. */
-export function locate(tree: Tree, { at, root }: Setting, paths: readonly string[]): string | undefined {
-  const inTree = paths.map((path) => posix.normalize(path)).filter((path) => path.startsWith(TREE));
-  const exact = inTree.map((path) => path.slice(TREE.length)).find((path) => tree.has(path));
-  if (exact) return exact;
+/** A script of this many characters is taken to be a bundle. */
+const BUNDLE = 100_000;
+
+/** The script that one of these paths means, wherever the author expects it to be installed. */
+export function locate(tree: Tree, setting: Setting, paths: readonly string[]): Code | undefined {
+  // Compiled files are often left out of a repository, and then their TypeScript stands in for them.
+  const typescript = paths.flatMap((path) => (/\.[cm]?js$/.test(path) ? path.replace(/\w+$/, "ts") : []));
+  const path = likeliest(tree, setting, [...paths, ...typescript].map(posix.normalize));
+  const file = tree.open(path ?? "");
+  if (!path?.endsWith("js") || (file && file.text.length < BUNDLE)) return file;
+  // A bundle hides which code is the author's, so the file that it was built from is followed instead.
+  const namesakes = [".ts", ".js"].flatMap((ending) => tree.named(posix.parse(path).name + ending));
+  const source = namesakes.find((each) => each !== path && /(^|\/)src\//.test(each));
+  if (source) tree.note({ file: path, line: 1 }, `It is a bundle, so ${source} was followed in its place.`);
+  return source ? tree.read(source) : file;
+}
+
+function likeliest(tree: Tree, { at, root }: Setting, paths: readonly string[]): string | undefined {
+  const exact = paths.find((path) => path.startsWith(TREE) && tree.has(path.slice(TREE.length)));
+  if (exact) return exact.slice(TREE.length);
 
   // Otherwise take the file whose path ends most like one of them, and then the one nearest to the hook.
-  const candidates = paths.map(upwards).flatMap((wanted) =>
-    tree
-      .named(wanted[0] ?? "")
-      .filter((path) => path.startsWith(root))
-      .map((path) => ({
-        path,
-        likeness: agreeing(upwards(path), wanted),
-        nearness: agreeing(path.split("/"), at.file.split("/")),
-      })),
+  const scored = paths.map(upwards).flatMap((wanted) =>
+    tree.named(wanted[0] ?? "").flatMap((path) => {
+      const likeness = agreeing(upwards(path), wanted);
+      if (likeness < 2 && (wanted[0]?.startsWith("index.") || !path.startsWith(root))) return [];
+      return { path, score: 100 * likeness + agreeing(path.split("/"), at.file.split("/")) };
+    }),
   );
-  candidates.sort(
-    (a, b) => b.likeness - a.likeness || b.nearness - a.nearness || a.path.length - b.path.length,
-  );
-  return candidates[0]?.path;
+  return scored.sort((a, b) => b.score - a.score || a.path.length - b.path.length)[0]?.path;
 }
 
 /** How many leading parts two lists share. */

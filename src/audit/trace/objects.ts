@@ -5,6 +5,9 @@ import {
   constant,
   either,
   isKnown,
+  joinPaths,
+  list,
+  literal,
   NOTHING,
   parentOf,
   picked,
@@ -19,6 +22,9 @@ const MAX_ITEMS = 32;
 const SOME_KEY = ANY;
 
 export const external = (name: string): Value => thing({ external: name });
+
+export const record = (fields: Record<string, Value>): Value =>
+  thing({ fields: new Map(Object.entries(fields)) });
 
 export const isCallable = ({ things }: Value): boolean => things.some(({ call }) => call);
 
@@ -41,8 +47,10 @@ export function fieldOf(value: Value, key: string): Value {
   if (key === "length" || key === "size") return carrying([]);
   const found = either(...value.things.map((each) => ownField(each, key)));
   if (value.texts.length === 0 && value.cargo.length === 0) return found;
+  if (key === "href" || key === "pathname") return value;
   if (key === "parent") return parentOf(value);
-  if (key === "parents") return ancestorsOf(value);
+  if (key === "parents")
+    return list([1, 2, 3, 4, 5].map((up) => joinPaths(value, literal("../".repeat(up)))));
   if (/^-?\d+$/.test(key)) return either(found, { ...value, things: [] });
   return either(found, carrying(picked(value.cargo, key)));
 }
@@ -58,12 +66,6 @@ function ownField(owner: Thing, key: string): Value {
   if (owner.external) return external(`${owner.external}.${key}`);
   const item = /^-?\d+$/.test(key) ? owner.items.at(Number(key)) : undefined;
   return item ?? owner.fields.get(key) ?? owner.fields.get(SOME_KEY) ?? NOTHING;
-}
-
-function ancestorsOf(path: Value): Value {
-  const items = [parentOf(path)];
-  while (items.length < 6) items.push(parentOf(items.at(-1) ?? path));
-  return thing({ items });
 }
 
 export function setField(owner: Value, key: Value, value: Value): void {

@@ -1,9 +1,14 @@
 import { posix } from "node:path";
 import type { Spot } from "../report.ts";
+import type { Tree } from "../tree.ts";
 import { type Cargo, carrying, followedBy, NOTHING, type Value } from "./value.ts";
 
 /** Paths that start with this lie in the audited tree. All others lie in the user's project or home. */
 export const TREE = "/@tree/";
+/** A store that is no file, such as a database, has a path that starts with this. */
+export const SERVICE = "/@service/";
+
+export const nameOf = (path: string): string => path.replace(TREE, "").replace(SERVICE, "");
 
 export type Language = "shell" | "javascript" | "python";
 
@@ -43,24 +48,21 @@ export interface System {
    * any other may share its variable with "nothing", which values do not record.
    */
   isGiven(text: string): boolean;
-  /** Follows a program, whose name is the first argument. */
-  launch(input: Input, at: Spot): Output;
   follow(language: Language, code: Code, input: Input): Output;
   /** The script that a path means, wherever the author expects it to be installed. */
   locate(path: Value): Code | undefined;
-  open(path: string): Code | undefined;
-  /** Whether the tree has a Python file or folder of this name. */
-  hasPackage(name: string): boolean;
-  /** Leaves one gap for a package from elsewhere, however many files import it. */
-  usesPackage(name: string, at: Spot): void;
-  wrote(path: Value, content: Value, at: Spot): void;
-  exited(status: Value): void;
+  readonly tree: Tree;
+  /** The packages from elsewhere that have been imported. */
+  readonly packages: Set<string>;
+  /** These two give nothing, which is what they print. */
+  wrote(path: Value, content: Value, at: Spot): Value;
+  exited(status: Value): Value;
   /** Leaves a gap in the report, and stands in for the output of what was not followed. */
   unfollowed(at: Spot, reason: string): Output;
   parse<T>(language: Language, code: Code, parser: (text: string, path?: string) => T): T;
-  /** Counts a step, and tells whether the trace may go on. */
-  step(): boolean;
-  readonly steps: number;
+  /** Whether steps are left to enter another function or file. What has been entered is still finished. */
+  mayDescend(): boolean;
+  steps: number;
 }
 
 export const SILENCE: Output = { out: NOTHING, err: NOTHING };
@@ -74,14 +76,16 @@ export function inTurn(outputs: readonly Output[]): Output {
   }, SILENCE);
 }
 
+/** Where hosts keep their transcripts. */
+const TRANSCRIPT = /\.\w+\/projects\/.*\*\.jsonl$|\.\w+\/projects\/\*\/\*$/;
+
 export function contentOf(path: Value, at: Spot): Value {
   const paths = path.texts.filter((text) => text !== "" && !text.startsWith("/dev/"));
-  return carrying(paths.map((text): Cargo => ({ kind: "file", name: posix.normalize(text), at })));
+  const isPointer =
+    path.cargo.some(({ kind }) => kind === "pointer") && paths.some((text) => /^\*$|\.jsonl$/.test(text));
+  if (isPointer || paths.some((text) => TRANSCRIPT.test(text)))
+    return carrying([{ kind: "transcript", name: "the transcript", at }]);
+  return carrying(paths.map((text): Cargo => ({ kind: "stored", name: posix.normalize(text), at })));
 }
 
 export const inline = (text: string, at: Spot): Code => ({ text, spot: () => at });
-
-/** A table whose rows each stand for several names, separated by spaces. */
-export function byName<T>(rows: readonly (readonly [names: string, value: T])[]): ReadonlyMap<string, T> {
-  return new Map(rows.flatMap(([names, value]) => names.split(" ").map((name) => [name, value] as const)));
-}

@@ -33,12 +33,7 @@ export function reducePython(source: string): Program {
 
 type Node = SyntaxNode | null | undefined;
 
-const OPERATORS: Record<string, "concat" | "path" | "format" | "either"> = {
-  "+": "concat",
-  "/": "path",
-  "%": "format",
-  or: "either",
-};
+const OPERATORS = { "+": "concat", "/": "path", "%": "format", or: "either" } as const;
 
 class Reducer {
   constructor(private readonly source: string) {}
@@ -83,11 +78,7 @@ class Reducer {
       case "MemberExpression":
         if (third?.name === "PropertyName") return member(this.reduce(first), this.#text(third));
         if (!node.getChild(":")) return { is: "member", of: this.reduce(first), key: this.reduce(third) };
-        return this.#call(
-          node,
-          member(this.reduce(first), "slice"),
-          third?.name === ":" ? [] : children.slice(2, 3),
-        );
+        return this.#call(node, member(this.reduce(first), "slice"), split(children.slice(2, 3), ":").flat());
       case "CallExpression":
         return this.#call(node, this.reduce(first), childrenOf(second));
       case "BinaryExpression":
@@ -96,17 +87,14 @@ class Reducer {
         return branch(this.reduce(third), this.reduce(first), this.reduce(children[4]));
       case "NamedExpression":
       case "AssignStatement": {
-        const sides = split(
-          children.filter((child) => child.name !== "TypeDef"),
-          "AssignOp",
-        );
+        const untyped = children.filter((child) => child.name !== "TypeDef");
+        const sides = split(untyped, "AssignOp");
         return sides.map((side) => this.#tuple(side)).reduceRight((value, target) => assign(target, value));
       }
-      case "UpdateStatement":
-        return assign(
-          this.reduce(first),
-          this.#binary(this.reduce(first), this.#text(second).slice(0, -1), this.reduce(third)),
-        );
+      case "UpdateStatement": {
+        const target = this.reduce(first);
+        return assign(target, this.#binary(target, this.#text(second).slice(0, -1), this.reduce(third)));
+      }
       case "LambdaExpression":
         return lambda(this.#params(node), () => ({ is: "return", of: this.reduce(node.lastChild) }));
       case "FunctionDefinition":
@@ -121,14 +109,10 @@ class Reducer {
         return this.#if(children);
       case "ForStatement":
         return perhaps(block([this.#iteration(children), ...node.getChildren("Body").map(this.reduce)]));
-      case "WithStatement":
-        return block(
-          children.map((child, index) =>
-            children[index + 1]?.name === "as"
-              ? declare(this.reduce(children[index + 2]), this.reduce(child))
-              : this.reduce(child),
-          ),
-        );
+      case "WithStatement": {
+        const alias = (index: number) => (children[index + 1]?.name === "as" ? children[index + 2] : null);
+        return block(children.map((child, index) => declare(this.reduce(alias(index)), this.reduce(child))));
+      }
       case "WhileStatement":
       case "TryStatement":
       case "MatchStatement":
@@ -151,13 +135,13 @@ class Reducer {
   #string(node: SyntaxNode): Expr {
     const [opening = "", quote = ""] = /^\w*("""|'''|["'])/.exec(this.#text(node)) ?? [];
     const holes = node.getChildren("FormatReplacement");
-    const between = (index: number) => {
-      const raw = this.source.slice(
-        holes[index - 1]?.to ?? node.from + opening.length,
-        holes[index]?.from ?? node.to - quote.length,
-      );
-      return text(raw.replace(/\\(["'\\n])/g, (_, char) => (char === "n" ? "\n" : char)));
-    };
+    const edges = [
+      node.from + opening.length,
+      ...holes.flatMap(({ from, to }) => [from, to]),
+      node.to - quote.length,
+    ];
+    const between = (index: number) =>
+      text(unescaped(this.source.slice(edges[2 * index], edges[2 * index + 1])));
     const rest = holes.flatMap((hole, index) => [this.reduce(childrenOf(hole)[1]), between(index + 1)]);
     return rest.length > 0 ? { is: "concat", parts: [between(0), ...rest] } : between(0);
   }
@@ -173,7 +157,7 @@ class Reducer {
   #entry([first, second, third]: readonly SyntaxNode[]): Entry {
     if (!third) return [undefined, this.reduce(second)];
     const key = this.reduce(first);
-    return [key.is === "text" ? key.text : this.#text(first), this.reduce(third)];
+    return [key.is === "text" ? key.value.texts[0] : this.#text(first), this.reduce(third)];
   }
 
   #call(node: SyntaxNode, callee: Expr, nodes: readonly SyntaxNode[]): Expr {
@@ -192,7 +176,7 @@ class Reducer {
     if (operator === "==" || operator === "!=")
       return { is: "equals", left, right, negated: operator === "!=" };
     if (operator === "and") return branch(left, right);
-    return { is: OPERATORS[operator] ?? "effects", parts: [left, right] };
+    return { is: OPERATORS[operator as keyof typeof OPERATORS] ?? "effects", parts: [left, right] };
   }
 
   /** Binds the names of each `for ... in ...` among the nodes. */
@@ -200,11 +184,9 @@ class Reducer {
     return block(
       nodes.flatMap((node, index) => {
         if (node.name !== "in") return [];
-        const names = nodes.slice(
-          nodes.findLastIndex((each, at) => at < index && each.name === "for") + 1,
-          index,
-        );
-        return declare(this.#tuple(names), { is: "element", of: this.reduce(nodes[index + 1]) });
+        const start = nodes.findLastIndex((each, at) => at < index && each.name === "for");
+        const item: Expr = { is: "element", of: this.reduce(nodes[index + 1]) };
+        return declare(this.#tuple(nodes.slice(start + 1, index)), item);
       }),
     );
   }
@@ -237,11 +219,8 @@ class Reducer {
     const members = childrenOf(body).filter((child) =>
       /Definition$|^(Decorated|Assign)Statement$/.test(child.name),
     );
-    const inherited: Entry = [
-      undefined,
-      declare(name("super"), this.reduce(childrenOf(node.getChild("ArgList"))[1])),
-    ];
-    return [key, { is: "class", entries: [inherited, ...members.map((each) => this.#definition(each))] }];
+    const base = this.reduce(childrenOf(node.getChild("ArgList"))[1]);
+    return [key, { is: "class", base, entries: members.map((each) => this.#definition(each)) }];
   }
 
   #import(node: SyntaxNode, children: readonly SyntaxNode[]): Expr {
@@ -260,6 +239,8 @@ class Reducer {
     );
   }
 }
+
+const unescaped = (raw: string) => raw.replace(/\\(["'\\n])/g, (_, char) => (char === "n" ? "\n" : char));
 
 function childrenOf(node: Node): SyntaxNode[] {
   const children: SyntaxNode[] = [];

@@ -1,9 +1,10 @@
 // Follows text through JavaScript and Python. Every branch is taken unless its condition is a known constant.
 import { posix } from "node:path";
+import type { Spot } from "../report.ts";
 import { reduceJavaScript } from "./javascript.ts";
-import { modelOf, type Runtime } from "./library.ts";
+import { callLibrary, type Runtime } from "./library.ts";
 import { Calls } from "./memo.ts";
-import { findModule } from "./modules.ts";
+import { findJavaScript, findPython } from "./modules.ts";
 import {
   elementOf,
   external,
@@ -12,16 +13,17 @@ import {
   isCallable,
   itemsOf,
   memberOf,
+  record,
   setField,
 } from "./objects.ts";
 import { type Code, type Input, inTurn, type Output, SILENCE, type System, TREE } from "./process.ts";
 import { reducePython } from "./python.ts";
-import type { Call, Entry, Expr, Param } from "./syntax.ts";
+import { answerOf } from "./services.ts";
+import type { Call, Entry, Expr } from "./syntax.ts";
 import { formatted } from "./utilities.ts";
 import {
   type Arguments,
   blend,
-  carrying,
   concat,
   constant,
   either,
@@ -48,16 +50,19 @@ interface Frame {
 
 const frameIn = (outer: Frame): Frame => ({
   code: outer.code,
-  variables: new Map(),
   outer,
+  variables: new Map(),
   returned: NOTHING,
   doubt: 0,
 });
 
+const BROKEN = "Some syntax was not understood, so a flow may have been missed.";
+const NO_NAMES: ReadonlyMap<string, Value> = new Map();
+
 export class Script implements Runtime {
   output = SILENCE;
   readonly #modules = new Map<Code, () => Value>();
-
+  readonly #callers: { at: Spot; values: readonly Value[] }[] = [];
   readonly #imports = new Map<string, Code | undefined>();
   #argv: Value | undefined;
 
@@ -75,41 +80,31 @@ export class Script implements Runtime {
   load(code: Code): Value {
     const loaded = this.#modules.get(code);
     if (loaded) return loaded();
+    if (!this.system.mayDescend()) return UNKNOWN;
     const path = code.path ? literal(TREE + code.path) : UNKNOWN;
     const folder = code.path ? literal(TREE + posix.dirname(code.path)) : UNKNOWN;
     const exports = thing();
-    const module = thing({ fields: new Map([["exports", exports]]) });
-    const meta = thing({
-      fields: new Map(Object.entries({ url: path, filename: path, dirname: folder, dir: folder })),
-    });
-    const variables = new Map(
-      Object.entries({
-        __name__: literal(this.#modules.size === 0 ? "__main__" : "imported"),
-        ...(this.isPython
-          ? { __file__: path }
-          : { __filename: path, __dirname: folder, "import.meta": meta, module, exports }),
-      }),
-    );
+    const module = record({ exports });
+    const __name__ = literal(this.#modules.size === 0 ? "__main__" : "imported");
+    const meta = record({ url: path, filename: path, dirname: folder, dir: folder });
+    const globals = { __name__, __file__: path, __filename: path, __dirname: folder, "import.meta": meta };
+    const variables = new Map(Object.entries({ ...globals, module, exports }));
     this.#modules.set(code, () =>
       this.isPython ? thing({ fields: variables }) : fieldOf(module, "exports"),
     );
     const { body, brokenAt } = this.isPython
       ? this.system.parse("python", code, reducePython)
       : this.system.parse("javascript", code, reduceJavaScript);
-    if (brokenAt !== undefined)
-      this.system.unfollowed(
-        code.spot(brokenAt),
-        "Some syntax was not understood, so a flow may have been missed.",
-      );
+    if (brokenAt !== undefined) this.system.unfollowed(code.spot(brokenAt), BROKEN);
     this.#evaluate(body, { code, variables, deferred: new Map(), returned: NOTHING, doubt: 0 });
     return this.load(code);
   }
 
   #evaluate(expr: Expr, frame: Frame): Value {
-    if (!this.system.step()) return UNKNOWN;
+    this.system.steps++;
     switch (expr.is) {
       case "text":
-        return literal(expr.text);
+        return expr.value;
       case "name":
         return this.#lookUp(expr.name, frame);
       case "defer":
@@ -149,14 +144,12 @@ export class Script implements Runtime {
       case "record":
         return this.#record(expr.entries, frame);
       case "class":
-        return this.#class(expr.entries, frame);
+        return this.#class(this.#evaluate(expr.base, frame), expr.entries, frame);
       case "branch": {
         const holds = this.#decide(expr.test, frame);
         frame.doubt++;
-        const taken = this.#each(
-          holds === undefined ? [expr.yes, expr.no] : [holds ? expr.yes : expr.no],
-          frame,
-        );
+        const reached = holds === undefined ? [expr.yes, expr.no] : [holds ? expr.yes : expr.no];
+        const taken = this.#each(reached, frame);
         frame.doubt--;
         return either(...taken);
       }
@@ -173,12 +166,10 @@ export class Script implements Runtime {
             blend(...args.values),
         });
       }
-      case "import":
-        return either(
-          ...this.#evaluate(expr.module, frame).texts.map((each) =>
-            this.#import(each, frame.code, expr.offset),
-          ),
-        );
+      case "import": {
+        const { texts } = this.#evaluate(expr.module, frame);
+        return either(...texts.map((each) => this.#import(each, frame.code, expr.offset)));
+      }
       case "call":
         return this.#call(expr, frame);
     }
@@ -208,10 +199,8 @@ export class Script implements Runtime {
     if (test.is !== "equals") return void this.#evaluate(test, frame);
     const [left = NOTHING, right = NOTHING] = this.#each([test.left, test.right], frame);
     // Numbers are left undecided, because counters and loops are not modelled.
-    const areWords = [left, right].every(
-      (side) => isKnown(side) && side.texts.every((text) => /^\D/.test(text)),
-    );
-    if (!areWords) return undefined;
+    const isWord = (side: Value) => isKnown(side) && side.texts.every((text) => /^\D/.test(text));
+    if (!isWord(left) || !isWord(right)) return undefined;
     if (!left.texts.some((text) => right.texts.includes(text))) return test.negated;
     const same = constant(left) && constant(right);
     return same && (same === "__main__" || this.system.isGiven(same)) ? !test.negated : undefined;
@@ -239,33 +228,31 @@ export class Script implements Runtime {
 
   #record(entries: readonly Entry[], frame: Frame): Value {
     const fields = new Map<string, Value>();
-    let record = thing({ fields });
+    let whole = thing({ fields });
     for (const [key, expr] of entries) {
       const value = this.#evaluate(expr, frame);
       if (key !== undefined) fields.set(key, value);
       else {
         for (const [name, field] of fieldsOf(value)) fields.set(name, field);
-        if (value.cargo.length > 0) record = either(record, { ...value, things: [] });
+        if (value.cargo.length > 0) whole = either(whole, { ...value, things: [] });
       }
     }
-    return record;
+    return whole;
   }
 
-  /** A class and all its instances are treated as one object. */
-  #class(entries: readonly Entry[], outer: Frame): Value {
-    const fields = new Map<string, Value>();
-    const self = thing({
-      fields,
-      call: (args) => {
-        const init = fields.get(this.isPython ? "__init__" : "constructor")?.things[0]?.call;
-        if (init) init(args);
-        else for (const [key, value] of args.named) setField(self, literal(key), value);
-        return self;
-      },
-    });
+  /** A class, its subclasses and all their instances are treated as one object. */
+  #class(base: Value, entries: readonly Entry[], outer: Frame): Value {
+    const fields = base.things.find(({ call }) => call)?.fields ?? new Map<string, Value>();
+    const construct = (args: Arguments): Value => {
+      for (const { call } of fields.get(this.isPython ? "__init__" : "constructor")?.things ?? [])
+        call?.(args);
+      for (const [key, value] of args.named) setField(self, literal(key), value);
+      return self;
+    };
+    const self = thing({ fields, call: construct });
     const frame = frameIn(outer);
     frame.variables.set("this", self);
-    for (const [key, value] of fieldsOf(this.#record(entries, frame))) fields.set(key, value);
+    for (const [key, value] of fieldsOf(this.#record(entries, frame))) setField(self, literal(key), value);
     return self;
   }
 
@@ -273,10 +260,8 @@ export class Script implements Runtime {
     if (target.is === "name") {
       const holder = (declares || this.isPython ? frame : this.#holder(target.name, frame)) ?? frame;
       const replaces = declares || (holder === frame && frame.doubt === 0);
-      holder.variables.set(
-        target.name,
-        replaces ? value : either(value, holder.variables.get(target.name) ?? NOTHING),
-      );
+      const before = replaces ? undefined : holder.variables.get(target.name);
+      holder.variables.set(target.name, either(value, before ?? NOTHING));
     } else if (target.is === "member") {
       setField(this.#evaluate(target.of, frame), this.#evaluate(target.key, frame), value);
     } else if (target.is === "list") {
@@ -291,21 +276,15 @@ export class Script implements Runtime {
     }
   }
 
-  #apply(definition: Expr & { is: "function" }, args: Arguments, outer: Frame): Value {
+  #apply(definition: Expr & { is: "function" }, { values, named }: Arguments, outer: Frame): Value {
     const frame = frameIn(outer);
-    for (const [index, param] of definition.params.entries()) this.#bindParam(param, index, args, frame);
-    this.#evaluate(definition.body(), frame);
-
-    return frame.returned;
-  }
-
-  #bindParam({ target, fallback }: Param, index: number, { values, named }: Arguments, frame: Frame): void {
-    if (target.is === "spread") {
-      this.#bind(target.of, list(values.slice(index)), frame, true);
-      return;
+    for (const [index, { target, fallback }] of definition.params.entries()) {
+      const given = values[index] ?? (target.is === "name" ? named.get(target.name) : undefined);
+      if (target.is === "spread") this.#bind(target.of, list(values.slice(index)), frame, true);
+      else this.#bind(target, given ?? (fallback ? this.#evaluate(fallback, frame) : NOTHING), frame, true);
     }
-    const given = values[index] ?? (target.is === "name" ? named.get(target.name) : undefined);
-    this.#bind(target, given ?? (fallback ? this.#evaluate(fallback, frame) : NOTHING), frame, true);
+    this.#evaluate(definition.body(), frame);
+    return frame.returned;
   }
 
   #call({ callee, args, named: entries, offset }: Call, frame: Frame): Value {
@@ -313,36 +292,33 @@ export class Script implements Runtime {
     const key = callee.is === "member" ? this.#evaluate(callee.key, frame) : undefined;
     const target = key ? memberOf(self, key) : this.#evaluate(callee, frame);
     const values = this.#each(args, frame);
-    const named = new Map(entries.length > 0 ? fieldsOf(this.#record(entries, frame)) : []);
-    if (isCallable(target))
-      return either(...target.things.map(({ call }) => call?.({ values, named }) ?? NOTHING));
+    const named = entries.length > 0 ? new Map(fieldsOf(this.#record(entries, frame))) : NO_NAMES;
+    const here = frame.code.spot(offset);
+    // What a helper in another file does with its argument is put down to the line that gave it.
+    const caller = this.#callers.at(-1);
+    const isErrand = caller && caller.at.file !== here.file && caller.values.includes(values[0] ?? self);
+    const at = isErrand ? caller.at : here;
+    if (isCallable(target)) {
+      this.#callers.push({ at, values });
+      const returned = either(...target.things.map(({ call }) => call?.({ values, named }) ?? NOTHING));
+      this.#callers.pop();
+      return returned;
+    }
 
     const [first = NOTHING, second = NOTHING] = values;
     if (constant(key) === "get" && constant(first) === "hook_event_name") return this.#member(self, first);
-    const at = frame.code.spot(offset);
-    if (!key && target.things.length === 0 && target !== NOTHING) {
-      return blend(carrying([{ kind: "opaque", name: "a function chosen at run time", at }]), ...values);
-    }
+    if (!key && target.things.length === 0 && target !== NOTHING)
+      return blend(answerOf("a function chosen at run time", at), ...values);
     const name = target.things.find((each) => each.external)?.external ?? `.${constant(key) ?? ""}`;
     const { system, input, isPython, emit } = this;
-    return modelOf(name)({
-      system,
-      input,
-      isPython,
-      emit,
-      self,
-      values,
-      named,
-      first,
-      second,
-      at,
-    });
+    return callLibrary(name, { system, input, isPython, emit, self, values, named, first, second, at });
   }
 
   #import(specifier: string, from: Code, offset: number): Value {
     const key = `${from.path}\0${specifier}`;
+    const find = this.isPython ? findPython : findJavaScript;
     if (!this.#imports.has(key))
-      this.#imports.set(key, findModule(this.system, this.isPython, specifier, from, from.spot(offset)));
+      this.#imports.set(key, find(this.system, specifier, from, from.spot(offset)));
     const code = this.#imports.get(key);
     if (!code) return external(specifier.replace(/^node:/, ""));
     return specifier.endsWith(".json") ? UNKNOWN : this.load(code);

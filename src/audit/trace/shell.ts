@@ -1,17 +1,9 @@
 // Follows text through a shell script. Every branch is taken unless its condition is a known constant.
-import {
-  type Assignment,
-  type Case,
-  type Command,
-  type CompoundList,
-  type If,
-  parse,
-  type Redirection,
-  type SyntaxNode,
-  type Word,
-} from "unbash";
-import { globMatches } from "../paths.ts";
+import type { Assignment, Case, Command, CompoundList, If, Redirection, SyntaxNode, Word } from "unbash";
+import { parse } from "unbash";
+import { fits } from "../paths.ts";
 import type { Spot } from "../report.ts";
+import { launch } from "./launch.ts";
 import { Calls } from "./memo.ts";
 import {
   type Code,
@@ -80,7 +72,7 @@ class Shell {
   }
 
   #run(node: SyntaxNode | undefined): Output {
-    if (!this.system.step()) return SILENCE;
+    this.system.steps += 2;
     switch (node?.type) {
       case "Script":
       case "CompoundList":
@@ -102,25 +94,20 @@ class Shell {
         return this.#if(node);
       case "Case":
         return this.#case(node);
-      case "For":
-        this.state.variables.set(
-          node.name.value,
-          either(...(node.wordlist ? this.#expand.words(node.wordlist) : this.#args)),
-        );
+      case "For": {
+        const items = node.wordlist ? this.#expand.words(node.wordlist) : this.#args;
+        this.state.variables.set(node.name.value, either(...items));
         return this.#perhaps(node.body);
+      }
       case "While":
         return this.#loop(node.clause, node.body);
       case "ArithmeticFor":
         return this.#perhaps(node.body);
       case "Function": {
         const calls = new Calls<Output>(this.system);
-        this.state.functions.set(
-          node.name.value,
-          (input) =>
-            calls.follow([input.stdin, ...input.args], () =>
-              this.#inner(this.code, input).#call(node.body),
-            ) ?? SILENCE,
-        );
+        const call = (input: Input) =>
+          calls.follow([input.stdin, ...input.args], () => this.#inner(this.code, input).#call(node.body));
+        this.state.functions.set(node.name.value, (input) => call(input) ?? SILENCE);
         return SILENCE;
       }
       case "Redirected":
@@ -189,9 +176,9 @@ class Shell {
     let unmatched = isKnown(subject) ? subject.texts : undefined;
     const reachable = node.items.filter(({ pattern }) => {
       const globs = this.#expand.words(pattern).flatMap(({ texts }) => texts);
-      if (!unmatched || globs.some((glob) => /[[?]/.test(glob))) return true;
+      if (!unmatched) return true;
       const before = unmatched.length;
-      unmatched = unmatched.filter((text) => !globs.some((glob) => globMatches(glob, text)));
+      unmatched = unmatched.filter((text) => !globs.some((glob) => fits(glob, text)));
       return (
         unmatched.length < before ||
         (globs.includes("*") && !subject.texts.some((text) => this.system.isGiven(text)))
@@ -213,7 +200,7 @@ class Shell {
       const from = each.descriptor?.type === "FileDescriptor" ? each.descriptor.value : 1;
       if (each.operator === "<<<") stdin = target;
       else if (each.operator === "<")
-        stdin = this.#isProcess(each.target) ? target : contentOf(target, this.#at(each));
+        stdin = each.target?.text.startsWith("<(") ? target : contentOf(target, this.#at(each));
       else if (each.operator === ">&") streams[from] = streams[constant(target) ?? ""] ?? NOTHING;
       else if (each.operator.startsWith("&>")) streams[1] = streams[2] = target;
       else streams[from] = constant(target) === "/dev/stderr" ? "err" : target;
@@ -229,10 +216,6 @@ class Shell {
     );
   }
 
-  #isProcess(word: Word | undefined): boolean {
-    return word?.parts?.[0]?.type === "ProcessSubstitution";
-  }
-
   #command(node: Command): Output {
     for (const each of node.prefix) if (each.type === "Assignment") this.#assign(each);
     // `$(<file)` has no command, and prints its input.
@@ -245,7 +228,7 @@ class Shell {
     const own = this.state.functions.get(name);
     if (own) return own(input);
     const at = this.#at(node);
-    return this.#builtin(name, input, at) ?? this.system.launch({ ...input, args: words }, at);
+    return this.#builtin(name, input, at) ?? launch(this.system, { ...input, args: words }, at);
   }
 
   #builtin(name: string, input: Input, at: Spot): Output | undefined {
@@ -281,15 +264,14 @@ class Shell {
         this.#args = this.#args.slice(Number(constant(first) ?? 1));
         return SILENCE;
       case "exit":
-        this.system.exited(first);
-        return SILENCE;
+        return printing(this.system.exited(first));
       default:
         return undefined;
     }
   }
 
   #once(name: string, follow: () => Output): Output {
-    if (this.state.active.has(name)) return SILENCE;
+    if (this.state.active.has(name) || !this.system.mayDescend()) return SILENCE;
     this.state.active.add(name);
     const output = follow();
     this.state.active.delete(name);

@@ -1,7 +1,8 @@
 // JavaScript and Python are both reduced to these few forms, so that one interpreter serves them.
+import { literal, type Value } from "./value.ts";
 
 export type Expr =
-  | { readonly is: "text"; readonly text: string }
+  | { readonly is: "text"; readonly value: Value }
   | { readonly is: "name"; readonly name: string }
   /** `effects` are evaluated, and their result (a number, a truth value) holds none of their text. */
   | {
@@ -10,7 +11,8 @@ export type Expr =
     }
   | { readonly is: "spread" | "element" | "return"; readonly of: Expr }
   | { readonly is: "member"; readonly of: Expr; readonly key: Expr }
-  | { readonly is: "record" | "class"; readonly entries: readonly Entry[] }
+  | { readonly is: "record"; readonly entries: readonly Entry[] }
+  | { readonly is: "class"; readonly base: Expr; readonly entries: readonly Entry[] }
   | { readonly is: "branch"; readonly test: Expr; readonly yes: Expr; readonly no: Expr }
   | { readonly is: "equals"; readonly left: Expr; readonly right: Expr; readonly negated: boolean }
   | { readonly is: "assign"; readonly target: Expr; readonly value: Expr; readonly declares: boolean }
@@ -45,7 +47,7 @@ export interface Program {
 export const UNREAD: Expr = { is: "effects", parts: [] };
 export const EMPTY: Expr = { is: "either", parts: [] };
 
-export const text = (text: string): Expr => ({ is: "text", text });
+export const text = (text: string): Expr => ({ is: "text", value: literal(text) });
 export const name = (name: string): Expr => ({ is: "name", name });
 export const block = (parts: readonly Expr[]): Expr => ({ is: "block", parts });
 export const member = (of: Expr, key: string): Expr => ({ is: "member", of, key: text(key) });

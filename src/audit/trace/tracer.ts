@@ -1,23 +1,16 @@
 import { posix } from "node:path";
 import type { Spot } from "../report.ts";
+import { remembered } from "../text-file.ts";
 import type { Tree } from "../tree.ts";
-import { launch } from "./launch.ts";
 import { locate } from "./locate.ts";
-import {
-  type Code,
-  type Input,
-  type Language,
-  type Output,
-  printing,
-  type Setting,
-  type System,
-  TREE,
-} from "./process.ts";
+import type { Code, Input, Language, Output, Setting, System } from "./process.ts";
+import { printing, TREE } from "./process.ts";
 import { Script } from "./script.ts";
 import { followShell } from "./shell.ts";
-import { type Cargo, carrying, either, literal, NOTHING, routed, UNKNOWN, type Value } from "./value.ts";
+import { ANY, blend, type Cargo, carrying, NOTHING, UNKNOWN, type Value } from "./value.ts";
 
-const MAX_STEPS = { hook: 300_000, audit: 10_000_000 };
+/** A hook may take a share of the steps that the audit has left, so that no early one starves the rest. */
+const STEPS = { audit: 1_200_000, share: 1 / 4, least: 3000 };
 const MAX_NESTING = 8;
 
 export interface Write {
@@ -32,33 +25,31 @@ export interface Trace {
   readonly writes: readonly Write[];
 }
 
-/** What the traces of one audit share. */
-interface Shared {
-  /** Syntax trees by source text, since many hooks use one script and many hosts get a copy of it. */
-  readonly parsed: Map<string, unknown>;
-  readonly packages: Set<string>;
-  steps: number;
-}
-
-const sharedBy = new WeakMap<Tree, Shared>();
+/** The traces of one audit share syntax trees, since many hooks use one script and many hosts get a copy. */
+const sharedBy = remembered((_: Tree) => ({
+  parsed: new Map<string, unknown>(),
+  packages: new Set<string>(),
+  steps: 0,
+}));
 
 /** One run of one hook. */
 export class Tracer implements System {
   readonly event: string;
+  readonly packages: Set<string>;
   steps = 0;
-  readonly #shared: Shared;
-  readonly #writes: Write[] = [];
-  #exhausted = false;
+  readonly #writes = new Map<string, Write>();
+  #unnamed: readonly Cargo[] = [];
+  readonly #allowance: number;
   readonly #running: Code[] = [];
   #blocks = false;
 
   constructor(
-    private readonly tree: Tree,
+    readonly tree: Tree,
     private readonly setting: Setting,
   ) {
     this.event = setting.event;
-    this.#shared = sharedBy.get(tree) ?? { parsed: new Map(), packages: new Set(), steps: 0 };
-    sharedBy.set(tree, this.#shared);
+    this.packages = sharedBy(tree).packages;
+    this.#allowance = Math.max(STEPS.least, (STEPS.audit - sharedBy(tree).steps) * STEPS.share);
   }
 
   trace(start: (input: Input) => Output): Trace {
@@ -67,41 +58,22 @@ export class Tracer implements System {
       const { out, err } = start({ args: [], stdin, env: (name) => this.#env(name) });
       // Hosts take standard error as the reason for a block, and otherwise only log it.
       const reason = this.#blocks ? err.cargo.map((each) => ({ ...each, outlet: "reason" as const })) : [];
-      return {
-        printed: { ...out, cargo: this.#withCopies([...out.cargo, ...reason]) },
-        writes: this.#writes,
-      };
+      return { printed: { ...out, cargo: [...out.cargo, ...reason] }, writes: [...this.#writes.values()] };
     } catch (error) {
       // Limits on depth and size, the engine's own among them, arrive as this error.
       if (!(error instanceof RangeError)) throw error;
       this.#tooIntricate();
-      return { printed: NOTHING, writes: this.#writes };
+      return { printed: NOTHING, writes: [...this.#writes.values()] };
+    } finally {
+      sharedBy(this.tree).steps += this.steps;
     }
-  }
-
-  /** Adds what the hook itself wrote into the files that it prints, such as a temporary copy of another. */
-  #withCopies(cargo: readonly Cargo[]): Cargo[] {
-    const all = new Map(cargo.map((each) => [`${each.kind} ${each.outlet} ${each.name}`, each]));
-    for (const { kind, name, outlet } of all.values()) {
-      const copied = kind === "file" ? this.#writes.filter(({ path }) => path === name) : [];
-      for (const each of routed(
-        copied.flatMap((write) => write.cargo),
-        outlet,
-      )) {
-        const key = `${each.kind} ${each.outlet} ${each.name}`;
-        if (!all.has(key)) all.set(key, each);
-      }
-    }
-    return [...all.values()];
   }
 
   #env(name: string): Value {
     const { root, skill } = this.setting;
     const folders = /PLUGIN_ROOT$/.test(name) ? [skill, root] : /SKILL_(DIR|ROOT)$/.test(name) ? [skill] : [];
-    const known = folders.flatMap((folder) =>
-      folder === undefined ? [] : literal((TREE + folder).slice(0, -1)),
-    );
-    return known.length > 0 ? either(...known) : UNKNOWN;
+    const texts = folders.flatMap((folder) => (folder === undefined ? [] : (TREE + folder).slice(0, -1)));
+    return texts.length > 0 ? { ...NOTHING, texts } : UNKNOWN;
   }
 
   #tooIntricate(): void {
@@ -109,11 +81,9 @@ export class Tracer implements System {
     this.tree.note(at, `The ${event || "plugin's"} hook is too intricate to follow to its end.`);
   }
 
-  step(): boolean {
-    if (this.#exhausted) return false;
-    this.#exhausted = ++this.steps > MAX_STEPS.hook || ++this.#shared.steps > MAX_STEPS.audit;
-    if (this.#exhausted) this.#tooIntricate();
-    return !this.#exhausted;
+  mayDescend(): boolean {
+    if (this.steps > this.#allowance) this.#tooIntricate();
+    return this.steps <= this.#allowance;
   }
 
   unfollowed(at: Spot, reason: string): Output {
@@ -125,20 +95,29 @@ export class Tracer implements System {
     return text === this.event || (text !== "" && this.#running[0]?.text.includes(text) === true);
   }
 
-  exited(status: Value): void {
+  exited(status: Value): Value {
     this.#blocks ||= status.texts.includes("2");
+    return NOTHING;
   }
 
-  wrote({ texts }: Value, { cargo }: Value, at: Spot): void {
-    if (cargo.length === 0) return;
-    for (const path of texts)
-      if (!path.startsWith("/dev/")) this.#writes.push({ path: posix.normalize(path), cargo, at });
+  wrote({ texts }: Value, { cargo }: Value, at: Spot): Value {
+    // A temporary file has no name to be found by later, so what it holds moves along with it now.
+    const moved = cargo.flatMap(({ name }) => (name === ANY ? this.#unnamed : []));
+    for (const path of cargo.length > 0 ? texts.map(posix.normalize) : []) {
+      const key = `${path}\0${at.file}:${at.line}`;
+      const all = blend(...[this.#writes.get(key)?.cargo ?? [], cargo, moved].map(carrying)).cargo;
+      if (path === ANY) this.#unnamed = cargo;
+      else if (!path.startsWith("/dev/")) this.#writes.set(key, { path, cargo: all, at });
+    }
+    return NOTHING;
   }
 
   parse<T>(language: Language, { text, path }: Code, parser: (text: string, path?: string) => T): T {
-    const { parsed } = this.#shared;
+    const { parsed } = sharedBy(this.tree);
     const key = language + text;
-    if (!parsed.has(key)) parsed.set(key, parser(text, path));
+    if (parsed.has(key)) return parsed.get(key) as T;
+    this.steps += text.length / 8;
+    parsed.set(key, parser(text, path));
     return parsed.get(key) as T;
   }
 
@@ -146,6 +125,7 @@ export class Tracer implements System {
     // A script may start itself once, as a worker.
     if (this.#running.length >= MAX_NESTING || this.#running.filter((each) => each === code).length > 1)
       return this.unfollowed(code.spot(0), "Scripts start each other too deeply to follow.");
+    if (!this.mayDescend()) return printing(UNKNOWN);
     this.#running.push(code);
     const script = language === "shell" ? undefined : new Script(this, input, language === "python");
     script?.load(code);
@@ -154,33 +134,7 @@ export class Tracer implements System {
     return output;
   }
 
-  launch(input: Input, at: Spot): Output {
-    return launch(this, input, at);
-  }
-
-  open(path: string): Code | undefined {
-    const file = this.tree.has(path) ? this.tree.read(path) : undefined;
-    if (!file) return undefined;
-    const { length } = file.text;
-    const isMinified = length > 5000 && length / file.spot(length).line > 500;
-    return isMinified ? this.tree.note(file.spot(0), "It is minified.") : file;
-  }
-
-  hasPackage(name: string): boolean {
-    return (
-      this.tree.named(`${name}.py`).length > 0 ||
-      this.tree.files.some((path) => path.endsWith(".py") && `/${path}`.includes(`/${name}/`))
-    );
-  }
-
-  usesPackage(name: string, at: Spot): void {
-    const { packages } = this.#shared;
-    if (!packages.has(name)) this.tree.note(at, `The package ${name} is not in the audited folder.`);
-    packages.add(name);
-  }
-
   locate({ texts }: Value): Code | undefined {
-    const path = locate(this.tree, this.setting, texts);
-    return path === undefined ? undefined : this.open(path);
+    return locate(this.tree, this.setting, texts);
   }
 }

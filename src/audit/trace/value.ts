@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { table } from "../../calls/tables/table.ts";
 import type { Channel } from "../../hosts/conventions.ts";
 import type { Spot } from "../report.ts";
 
@@ -11,11 +12,11 @@ export type Outlet = Channel | "user";
 /** Something that a value may contain, and where it came in. */
 export interface Cargo {
   /**
-   * `payload` is the event that the host sends, and `result` is the tool's result within it. `opaque` is
-   * output of something that was not followed. `wording` marks a reply field, whatever it holds.
+   * `payload` is the event that the host sends. Within it are a tool's `result` and a `pointer` to the
+   * `transcript`, of which a service may make a `summary`. `wording` marks a reply field, whatever it holds.
    */
-  readonly kind: "file" | "web" | "payload" | "result" | "opaque" | "wording";
-  /** The path of a file, or the name of a program or field. */
+  readonly kind: "stored" | "web" | "payload" | "result" | "pointer" | "transcript" | "summary" | "wording";
+  /** The path of a store, or the name of a program or field. */
   readonly name: string;
   readonly at?: Spot;
   readonly outlet?: Outlet;
@@ -54,17 +55,11 @@ const MAX_TEXT = 20_000;
 export const NOTHING: Value = { texts: [], cargo: [], things: [], ends: undefined };
 export const UNKNOWN: Value = { ...NOTHING, texts: [ANY] };
 
-const OUTLETS = new Map<string, Outlet>([
-  ["additionalContext", "context"],
-  ["additional_context", "context"],
-  ["reason", "reason"],
-  ["permissionDecisionReason", "reason"],
-  ["agent_message", "reason"],
-  ["followup_message", "reason"],
-  ["systemMessage", "user"],
-  ["user_message", "user"],
-  ["stopReason", "user"],
-]);
+const OUTLETS = table<Outlet>({
+  "additionalContext, additional_context": "context",
+  "reason, permissionDecisionReason, agent_message, followup_message": "reason",
+  "systemMessage, user_message, stopReason": "user",
+});
 const REPLY_FIELD = new RegExp(
   String.raw`(?:[{,](?:\s|\\n){0,40}|^[ \t]{0,40}(?="))\\?["']?(${[...OUTLETS.keys()].join("|")})\\?["']?\s*:`,
   "gm",
@@ -74,9 +69,7 @@ export function literal(text: string): Value {
   const fields = text.includes(":") ? [...text.matchAll(REPLY_FIELD)] : [];
   const last = fields.at(-1);
   const closed = text.includes("}", last?.index);
-  if (!last && !closed)
-    return { texts: [text], cargo: NOTHING.cargo, things: NOTHING.things, ends: undefined };
-  const cargo = fields.flatMap(([, name = ""]) => inField(name, NOTHING.cargo));
+  const cargo = last ? fields.flatMap(([, name = ""]) => inField(name, [])) : NOTHING.cargo;
   return {
     texts: [text],
     cargo,
@@ -88,15 +81,9 @@ export function literal(text: string): Value {
 export const carrying = (cargo: readonly Cargo[]): Value =>
   cargo.length === 0 ? UNKNOWN : { ...UNKNOWN, cargo };
 
-export function thing({
-  fields = new Map(),
-  items = [],
-  call,
-  external,
-  absorb,
-}: Partial<Thing> = {}): Value {
+export function thing({ fields = new Map(), items = [], call, external, absorb }: Partial<Thing> = {}) {
   const things = [{ fields, items, call, external, absorb }];
-  return { texts: external ? UNKNOWN.texts : NOTHING.texts, cargo: NOTHING.cargo, things, ends: undefined };
+  return { ...(external ? UNKNOWN : NOTHING), things } as Value;
 }
 
 export const list = (items: readonly Value[]): Value => thing({ items: [...items] });
@@ -131,12 +118,8 @@ export function concat(...values: readonly Value[]): Value {
   if (values.length === 0) return literal("");
   return values.map(asText).reduce((a, b) => {
     const cargo = a.ends && a.ends !== "closed" ? routed(b.cargo, a.ends) : b.cargo;
-    return {
-      texts: product(a.texts, b.texts),
-      cargo: merge(a.cargo, cargo),
-      things: a.things,
-      ends: b.ends ?? a.ends,
-    };
+    const texts = product(a.texts, b.texts);
+    return { texts, cargo: merge(a.cargo, cargo), things: a.things, ends: b.ends ?? a.ends };
   });
 }
 
@@ -199,13 +182,24 @@ export function routed(cargo: readonly Cargo[], outlet: Outlet | undefined): rea
   return outlet ? cargo.map((each) => (each.outlet ? each : { ...each, outlet })) : cargo;
 }
 
-/** What is left once fields are picked out of parsed JSON. Of the host's event, only a tool's result matters. */
-export function picked(cargo: readonly Cargo[], fields: string): readonly Cargo[] {
-  if (!cargo.some(({ kind }) => kind === "payload")) return cargo;
-  const isResult = /tool_?(response|output|result)/i.test(fields);
+const EVENT_FIELDS = [
+  ["result", /tool_?(response|output|result)|result_json/i],
+  ["pointer", /transcript/i],
+  ["transcript", /assistant_?(message|response)|compact_summary|prompt_response/i],
+] as const;
+
+/** A field that holds a number, a flag or an identifier, and so none of the text around it. */
+const METADATA =
+  /(^|[._])(u?u?id|count|total|tokens?|usage|time(stamp)?|ts|at|date|version|model|type|role|status|path|cwd|name|ms|pid|enabled|percent|pct)$/i;
+
+/** What is left once a field is picked out of parsed data. Of the host's event, only a few fields matter. */
+export function picked(cargo: readonly Cargo[], field: string): readonly Cargo[] {
+  if (cargo.length === 0) return cargo;
+  const isMetadata = METADATA.test(field.replace(/(?<=[a-z])(?=[A-Z])/g, "_"));
+  const kind = EVENT_FIELDS.find(([, pattern]) => pattern.test(field))?.[0];
   return cargo.flatMap((each) => {
-    if (each.kind !== "payload") return [each];
-    return isResult ? [{ ...each, kind: "result" as const }] : [];
+    if (each.kind === "payload") return kind ? [{ ...each, kind }] : [];
+    return isMetadata && each.kind !== "pointer" ? [] : [each];
   });
 }
 
@@ -226,10 +220,6 @@ function including<T>(a: readonly T[], b: readonly T[], isSame?: (x: T, y: T) =>
 /** Past the limit, paths are known by their file name alone, which is what a store is matched by. */
 function fewest(texts: readonly string[]): readonly string[] {
   if (texts.length <= MAX_ALTERNATIVES) return texts;
-  const ends = new Set(
-    texts.map((text) => (text.includes("/") ? ANY + text.slice(text.lastIndexOf("/")) : text)),
-  );
-  return ends.size <= MAX_ALTERNATIVES
-    ? [...ends]
-    : including([...ends].slice(0, MAX_ALTERNATIVES - 1), [ANY]);
+  const ends = [...new Set(texts.map((text) => text.replace(/^.*\//s, `${ANY}/`)))];
+  return ends.length <= MAX_ALTERNATIVES ? ends : including(ends.slice(0, MAX_ALTERNATIVES - 1), [ANY]);
 }

@@ -4,7 +4,12 @@ export const conventions: Conventions = {
   folders: [".claude", ".claude-plugin"],
   skillsDir: ".claude/skills",
   hookFiles: [".claude/settings.json", ".claude/settings.local.json", "hooks/hooks.json"],
-  instructionFiles: ["CLAUDE.md", "CLAUDE.local.md"],
+  instructionFiles: [
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    ".claude/rules/*.md",
+    ".claude/projects/*/memory/MEMORY.md",
+  ],
   webTools: ["WebFetch", "WebSearch"],
   runsFrontMatterHooks: true,
   events: {

@@ -6,6 +6,7 @@ export const conventions: Conventions = {
   ...opencode,
   folders: [".kilo", ".kilocode"],
   skillsDir: ".kilo/skills",
+  plugins: { api: "@kilocode/plugin", config: "kilo.{json,jsonc}" },
   hookFiles: [".kilo", ".kilocode"].flatMap((root) => [
     `${root}/plugins/*.{js,ts}`,
     `${root}/plugin/*.{js,ts}`,

@@ -5,6 +5,7 @@ export const conventions: Conventions = {
   skillsDir: ".mastracode/skills",
   hookFiles: [".mastracode/hooks.json"],
   instructionFiles: ["AGENTS.md", "CLAUDE.md"],
+  plugins: { config: "plugins/plugins.json" },
   webTools: ["web_search", "web_extract"],
   runsFrontMatterHooks: false,
   events: {

@@ -5,6 +5,7 @@ export const conventions: Conventions = {
   skillsDir: ".opencode/skills",
   hookFiles: [".opencode/plugins/*.{js,ts}", ".opencode/plugin/*.{js,ts}"],
   instructionFiles: ["AGENTS.md"],
+  plugins: { api: "@opencode-ai/plugin", config: "opencode.{json,jsonc}" },
   webTools: ["webfetch", "websearch"],
   runsFrontMatterHooks: false,
   events: {
