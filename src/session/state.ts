@@ -27,6 +27,8 @@ export interface Conversation {
   turn: Turn;
   /** What is said only once in a conversation, and has been. */
   told: ("boundary" | "held" | "config" | "failure")[];
+  /** An agent started its host, so it may be doing an exposed conversation's bidding. */
+  isNested?: boolean;
   accepted?: Recollection["accepted"];
 }
 
@@ -36,8 +38,6 @@ export interface Turn {
   filed?: string;
   /** It has worked on the plan. Any other turn is a bystander's. */
   onPlan?: boolean;
-  /** An agent typed its prompt. */
-  isNested?: boolean;
   nudges: number;
   /** The plan's revision at the latest nudge. */
   nudgedAt?: string;

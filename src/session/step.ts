@@ -43,8 +43,7 @@ export function step(before: State, event: HookEvent, facts: Facts): Decision {
   const { notices = [], offersApproval = false } = speaks ? tellUser(state, event, facts) : {};
   const nudges = speaks && mindGate(state, event, facts);
   finish(state, event, facts, nudges);
-  // A host that an agent started may be doing an exposed conversation's bidding.
-  const carries = wasClean && updatesPlan && !event.isNested && !state.conversation.turn.isNested;
+  const carries = wasClean && updatesPlan && !state.conversation.isNested;
   return { state, words, wordsForPlan, carries, recitation, reminders, notices, offersApproval, nudges };
 }
 
@@ -54,8 +53,8 @@ function begin(
   event: HookEvent,
   { elder, root, now }: Facts,
 ): void {
-  if (event.kind === "prompt")
-    conversation.turn = { words: 0, nudges: 0, owes: conversation.turn.owes, isNested: event.isNested };
+  if (event.kind === "prompt") conversation.turn = { words: 0, nudges: 0, owes: conversation.turn.owes };
+  if (event.isNested) conversation.isNested = true;
   if (event.kind === "subagent") context.owed = "subagent";
   if (event.agent && elder) context.failures = elder.context.failures;
   if (event.kind !== "start") return;

@@ -23,7 +23,7 @@ function mountTmpfs(folder, size) {
   return mounted;
 }
 
-test("on a hook error nothing is recited, the conversation stops being clean, and the user is told once", async () => {
+test("on a hook error nothing is recited, the conversation is exposed, and the user is told once", async () => {
   const project = planned();
   const agent = await conversationIn(project).begin();
   project.write({ "task_plan.md": PLAN + "x".repeat(5 * 1024 * 1024) });
@@ -31,7 +31,7 @@ test("on a hook error nothing is recited, the conversation stops being clean, an
   expect(await agent.shell()).toEqual({});
   expect(project.run(["doctor"]).stdout).toContain("at most 4 MiB");
   project.write({ "task_plan.md": MARKED_PLAN });
-  expect((await agent.shell()).context).toContain("2.3 [held]");
+  expect((await agent.shell()).context).toContain("Held: 1 (2.3)");
 });
 
 test("with no place for private state, the agent works on and the seal still holds", async () => {
@@ -60,7 +60,7 @@ test("a disk that fills up mid-turn does not break the seal", async ({ skip }) =
   expect(JSON.stringify([await agent.shell(), await agent.stop()])).not.toContain(MARKER);
   rmSync(join(stateOf(project), "filler"));
   expect((await conversationIn(project).start()).context).toMatch(
-    new RegExp(`${GOAL}[\\s\\S]*2.3 \\[held\\]`),
+    new RegExp(`${GOAL}[\\s\\S]*Held: 1 \\(2.3\\)`),
   );
 });
 
@@ -76,9 +76,9 @@ test.each([
   "",
   "{",
   "null",
-  '{"format":1}',
-  '{"format":2,"hashes":[]}',
-  '{"format":1,"stamps":7,"edits":7,"outsideCalls":7,"id":{},"switching":7}',
+  '{"format":2}',
+  '{"format":3,"keys":[]}',
+  '{"format":2,"stamps":7,"edits":7,"plans":7,"turn":7,"keys":7,"words":7}',
 ])("private state that all reads %j releases no held text", async (garbage) => {
   const project = planned();
   const agent = await conversationIn(project).begin();
@@ -105,7 +105,7 @@ test("losing all private state between a write and its check is caught by the wr
 test("a seal file that is a link writes nothing through it", async () => {
   const project = planned();
   symlinkSync(join(project.home, "victim"), join(project.root, ".plan-sealed"));
-  expect((await conversationIn(project).start()).context).toContain("[held]");
+  expect((await conversationIn(project).start()).context).toContain(GOAL);
   expect(readdirSync(project.home)).not.toContain("victim");
 });
 

@@ -33,10 +33,33 @@ test("the gate asks for a check that was never run", async () => {
   expect(await nudge(agent)).toContain("plankeep verify -- npm test");
 });
 
-test("the gate yields to a blocked task", async () => {
+test("a parked task leaves the gate on for other work, until all that is left is parked", async () => {
   const { agent } = await atWork();
-  await agent.plankeep("block", "3.1", "Needs the user's sign-off");
+  await agent.plankeep("block", "2.2", "Needs the user's sign-off");
+  expect(await nudge(agent)).toMatch(/Next: 3.1 Write the changelog\n.*`plankeep done 3.1`/);
+  await agent.plankeep("block", "3.1", "Needs a version number");
   expect(await nudge(agent)).toBeUndefined();
+});
+
+test("a hand tick over a stale pass does not get through", async () => {
+  const { project, agent } = await atWork({ "a.txt": "good" });
+  await agent.plankeep("add", "3", "--check", "node --version");
+  await agent.plankeep("verify", "--", "node", "--version");
+  const ticked = project.read("task_plan.md").replaceAll("[ ]", "[x]").replace(/in_progress|pending/g, "complete");
+  project.write({ "a.txt": "bad", "task_plan.md": ticked });
+  expect(await nudge(agent)).toContain("Phase 3 is ticked, but its check is stale. Run: plankeep verify -- node --version");
+});
+
+test.each([
+  ["replaced", (plan) => plan.replace("npm test", "true")],
+  ["removed", (plan) => plan.replace(/.*npm test.*\n/, "")],
+  ["skipped with its phase", (plan) => plan.replace("**Status:** pending", "**Status:** skipped")],
+])("the person is told when a check is %s", async (_, change) => {
+  const { project, agent } = await atWork({ "task_plan.md": `${PLAN}- **Check:** \`npm test\`\n` });
+  expect((await agent.edit("task_plan.md")).notice).toBeUndefined();
+  project.write({ "task_plan.md": change(project.read("task_plan.md")) });
+  expect((await agent.shell()).notice).toContain("a check in the plan was replaced or removed");
+  expect((await agent.shell()).notice).toBeUndefined();
 });
 
 test.each([
@@ -78,6 +101,6 @@ test("the gate's reason goes through the seal", async () => {
   await agent.web();
   project.write({ "task_plan.md": MARKED_PLAN });
   const reason = await nudge(agent);
-  expect(reason).toContain("2.3 [held]");
+  expect(reason).toContain("Held: 1 (2.3)");
   expect(reason).not.toContain(MARKER);
 });

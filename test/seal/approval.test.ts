@@ -12,9 +12,9 @@ async function holding(text = MARKER, source = {}) {
   const agent = await conversationIn(project, { approveCommand: "/approve", ...source }).begin();
   await agent.web();
   project.write({ "task_plan.md": MARKED_PLAN.replace(MARKER, text) });
-  await agent.stop();
+  const { notice } = await agent.stop();
   const type = async (code = "") => (await agent.send({ kind: "approve", code })).answer;
-  return { project, agent, type };
+  return { project, agent, type, notice };
 }
 
 const codeIn = (answer) => /\/approve (\w+)$/.exec(answer)[1];
@@ -28,10 +28,32 @@ describe("in a host", () => {
     expect((await agent.prompt()).context).toContain(MARKER);
   });
 
+  test("approval is one step: the notice at the stop shows the text with its code, once a conversation", async () => {
+    const { project, agent, type, notice } = await holding();
+    expect(notice).toMatch(new RegExp(`after a WebFetch call[\\s\\S]*task 2.3: ${MARKER}`));
+    await type(codeIn(notice));
+    expect(statusOf(project).held).toBe(0);
+    await agent.prompt();
+    await agent.plankeep("add", "2", "More");
+    expect((await agent.stop()).notice).toBeUndefined();
+  });
+
+  test("where there is no code to type, or an agent would read it, the notice has no held text", async () => {
+    for (const source of [{ approveCommand: undefined }, { isNested: true }]) {
+      const { notice } = await holding(MARKER, source);
+      expect(notice).toContain("run `plankeep approve` in a terminal");
+      expect(notice).not.toContain(MARKER);
+    }
+  });
+
+  test("nobody is asked about text that hooks would not recite", async () => {
+    expect((await holding(`${MARKER} (done)`)).notice).toBeUndefined();
+  });
+
   test("text that changed after it was shown stays held", async () => {
     const { project, type } = await holding();
     const code = codeIn(await type());
-    project.write({ "task_plan.md": MARKED_PLAN.replace(MARKER, `${MARKER} and more`) });
+    project.write({ "task_plan.md": project.read("task_plan.md").replace(MARKER, `${MARKER} and more`) });
     expect(await type(code)).toContain(`${MARKER} and more`);
     expect(statusOf(project).held).toBe(1);
   });
@@ -78,8 +100,8 @@ describe("in a terminal", () => {
   const hasScript = spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux");
 
   /** Runs `approve` on a pseudo-terminal, and presses a key once `meanwhile` has run. */
-  async function approve(project, key, { env, meanwhile } = {}) {
-    const line = `stty cols 120 rows 40; "${process.execPath}" "${BIN}" approve`;
+  async function approve(project, key, { env, meanwhile, args = "approve" } = {}) {
+    const line = `stty cols 120 rows 40; "${process.execPath}" "${BIN}" ${args}`;
     const child = spawn("script", ["-qec", line, "/dev/null"], {
       cwd: project.root,
       env: { ...project.env, ...env },
@@ -104,12 +126,13 @@ describe("in a terminal", () => {
     });
     expect(statusOf(project).held).toBe(1);
     expect((await approve(project, "y")).status).toBe(0);
-    expect(statusOf(project)).toMatchObject({ sealed: true, held: 0 });
+    expect(statusOf(project)).toMatchObject({ sealed: false, held: 0 });
+    expect(project.read("task_plan.md")).toBe(MARKED_PLAN);
   });
 
   test.runIf(hasScript)("text that changes while the person reads stays held", async () => {
     const { project } = await holding();
-    const meanwhile = () => project.write({ "task_plan.md": MARKED_PLAN.replace(MARKER, "Swapped") });
+    const meanwhile = () => project.write({ "task_plan.md": project.read("task_plan.md").replace(MARKER, "Swapped") });
     expect((await approve(project, "y", { meanwhile })).screen).toContain("still held");
     expect(statusOf(project).held).toBe(1);
   });
@@ -127,6 +150,36 @@ describe("in a terminal", () => {
     ])("a terminal with %s set is an agent's, and is refused", async (name) => {
     const { status, screen } = await approve((await holding()).project, "y", { env: { [name]: "1" } });
     expect({ status, screen }).toEqual({ status: 1, screen: expect.stringContaining("an agent's shell") });
+  });
+
+  test.runIf(hasScript)("a person picks entries by id", async () => {
+    const { project } = await holding(`${MARKER}\n- [ ] Another`);
+    const { screen } = await approve(project, "y", { args: "approve 2.4" });
+    expect(screen).not.toContain(MARKER);
+    expect(statusOf(project).heldIds).toEqual(["2.3"]);
+  });
+
+  test.runIf(hasScript)("what a person types in a command is trusted, even while an exposed conversation works", async () => {
+    const { project, agent } = await holding();
+    await agent.prompt();
+    await approve(project, "", { args: 'add 2 "Typed by a person"' });
+    project.run(["add", "2", "Piped by anyone"]);
+    expect((await agent.shell()).context).toMatch(/2.4 Typed by a person\n.*\nHeld: 2 \(2.3, 2.5\)/);
+  });
+
+  test.runIf(hasScript)("the notice names an unknown program, and one command declares it local", async () => {
+    const project = scratch({ "task_plan.md": PLAN });
+    async function work(task) {
+      const agent = await conversationIn(project).begin();
+      await agent.shell("frobnicate --all");
+      await agent.plankeep("add", "2", task);
+      return (await agent.stop()).notice;
+    }
+    expect(await work("First")).toContain("run `plankeep local frobnicate` in a terminal");
+    expect(project.run(["local", "frobnicate"]).status).toBe(1);
+    await approve(project, "", { args: "local frobnicate" });
+    await work("Second");
+    expect(statusOf(project).heldIds).toEqual(["2.3"]);
   });
 
   test("a pipe is refused", async () => {
