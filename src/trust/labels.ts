@@ -18,7 +18,7 @@ export function readLabels(machine: Machine, root: string): ReadonlyMap<string, 
   const labels = new Map<string, Label>();
   for (const batch of readLog<Batch>(labelsFile(machine, root))) {
     // Trust is given only by a rule or a person, so it is final whatever order two hooks wrote in.
-    for (const key of batch?.keys ?? [])
+    for (const key of Array.isArray(batch?.keys) ? batch.keys : [])
       if (batch?.label && labels.get(key) !== "trusted") labels.set(key, batch.label);
   }
   remembered = { stamp, labels };

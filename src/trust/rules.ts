@@ -31,7 +31,7 @@ export function labelOf<E extends Entry>(entry: E, evidence: Evidence<E>): Label
   const known = evidence.known(entry);
   if (known === "trusted" || evidence.isTyped(entry)) return "trusted";
 
-  if (entry.marked) return { cause: known?.cause ?? { kind: "unknown" } };
+  if (entry.marked) return { cause: (known ?? evidence.suspicion(entry))?.cause ?? { kind: "unknown" } };
   const isVouchedFor = () => evidence.isUsersWords(entry) || evidence.isCarried(entry);
   if (known) {
     const original = known.isPrivate ? "gone" : evidence.original(entry);
