@@ -76,6 +76,8 @@ export interface Trace {
   readonly working: boolean;
   /** How far its transcript has been read. */
   readonly offset: number;
+  /** When the resident process that last heard from it started. This names the process, whatever the clock has done since. */
+  readonly listener?: number;
   readonly lastCall?: string;
 }
 

@@ -183,7 +183,8 @@ function finish(
 
   if (event.kind === "end" && event.cleared) project.cleared = { conversation: event.conversation, at: now };
   const lastCall = event.kind === "before-tool" ? event.id : context.trace?.lastCall;
-  context.trace = { at: now, working: isWorking, offset: gap.offset, lastCall };
+  const listener = event.listeningSince ?? context.trace?.listener;
+  context.trace = { at: now, working: isWorking, offset: gap.offset, listener, lastCall };
   const touched = call?.updates.map(({ file }) => file) ?? [];
   context.touched = isWorking ? [...new Set([...context.touched, ...touched])].slice(-4) : [];
 }

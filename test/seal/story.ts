@@ -24,7 +24,7 @@ const OUTSIDE_CALLS = [
   ["WebFetch", {}],
   ["mcp__docs__search", {}],
   ["Bash", { command: "ls && gh issue view 7 | head" }],
-  ["Bash", { command: "plankeep verify -- curl https://example.test" }],
+  ["Bash", { command: "timeout 5 sh -c 'curl https://example.test'" }],
 ];
 
 const EDITS = {
