@@ -8,6 +8,7 @@ import { branchBegunOn } from "../plan/journal/origin.ts";
 import {
   type Check,
   currentPhase,
+  hasOpenWork,
   isOpen,
   itemsOf,
   type Phase,
@@ -63,7 +64,7 @@ export function select(machine: Machine, place: Place, plan: Plan, view: SealVie
     return each.tasks.find(isWorkable) ?? (isWorkable(each) && !isWaiting ? each : undefined);
   };
   const workable = [...(phase ? [phase] : []), ...plan.phases].find(
-    (each) => each.status !== "skipped" && workIn(each),
+    (each) => hasOpenWork(each) && workIn(each),
   );
   return {
     ...{ place, plan, view, phase, verdictOf },

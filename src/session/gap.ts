@@ -69,7 +69,8 @@ function readSigns({ transcript }: HookEvent, from: number, extent: Extent | und
 /** Hooks fail open, so calls run unjudged while a resident process is down. */
 function missedCalls(event: HookEvent, last: Trace, extent: Extent | undefined): boolean {
   const { listeningSince, transcript } = event;
-  if (listeningSince !== undefined && (listeningSince === last.listener || listeningSince <= last.at)) return false;
+  if (listeningSince !== undefined && (listeningSince === last.listener || listeningSince <= last.at))
+    return false;
   if (listeningSince !== undefined && (last.working || isMidTurn(event))) return true;
   if (isMidTurn(event)) return false;
   // Between turns a new process is ordinary, and only the transcript can tell.

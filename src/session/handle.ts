@@ -108,13 +108,13 @@ async function saveWork(
   }
 
   const isOver = event.kind === "stop" || event.kind === "end";
-  for (const project of before.conversation.workingIn) {
-    if (isOver || !workingIn.includes(project)) await lookAtAll(machine, project, how);
-    if (!workingIn.includes(project)) endWork(machine, conversation, project);
+  for (const project of new Set([...before.conversation.workingIn, ...(isOver ? [root] : [])])) {
+    const isLeaving = !workingIn.includes(project);
+    // A clean conversation's entries are labelled while it can still vouch for them.
+    if ((isOver || isLeaving) && workIn(machine, project).length > 0) await lookAtAll(machine, project, how);
+    if (isLeaving) endWork(machine, conversation, project);
+    if (isOver) dropCarried(machine, conversation, project);
   }
-  if (isOver)
-    for (const project of new Set([root, ...before.conversation.workingIn]))
-      dropCarried(machine, conversation, project);
 }
 
 async function retireExpiredWork(machine: Machine, root: string): Promise<void> {

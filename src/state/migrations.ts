@@ -70,7 +70,11 @@ export function releasedLedger(machine: Machine, planDir: string) {
     isSealed,
     hasLedger: hashes !== undefined,
     cause: cause && renamed(cause),
-    has: (role: string, text: string) => ledger.has(hash(`${role === "title" ? "phase" : role}\n${text}`)),
+    /** It took a file's own id for part of the text. */
+    has: ({ role, id, text }: { role: string; id: string; text: string }) =>
+      ["", `${id} `, `${id}. `, `${id}: `, `${id}) `, `${id} - `].some((lead) =>
+        ledger.has(hash(`${role === "title" ? "phase" : role}\n${lead}${text}`)),
+      ),
     /** Whether this is the very text that it last saw. */
     saw: (text: string) => released<{ revision?: string }>(dir, "sighting")?.revision === hash(text),
   };

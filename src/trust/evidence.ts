@@ -48,14 +48,14 @@ export function labelEntries(
   const { caller } = machine;
   const isTyped = caller?.kind === "person" && isUnsaved ? standsIn(caller.typed, "piece") : undefined;
   const words = once(() => standsIn(wordsAtHand(machine, place), "sentence"));
-  const carried = once(() => standsIn(carriedIn(machine, root), "piece"));
+  const carriedLines = once(() => carriedIn(machine, root).flatMap((text) => text.split("\n")));
+  const carried = once(() => standsIn(carriedLines(), "piece"));
   const arrived = once(() => arrivedKeys(machine, place, document.file));
   const originals = once(() => markedOriginals(place, document));
   const { plan, entries } = read(document);
 
   const evidence: Evidence<Entry & { key: string }> = {
-    known: ({ key, role, text }) =>
-      labels.get(key) ?? (wasOpen || ledger?.has(role, text) ? "trusted" : undefined),
+    known: (entry) => labels.get(entry.key) ?? (wasOpen || ledger?.has(entry) ? "trusted" : undefined),
     isTyped: ({ text }) => isTyped?.(text) ?? false,
     original: ({ key }) => originals().get(key) ?? "gone",
     isUsersWords: ({ role, text }) => (role === "name" ? isNamedAfterTrustedGoal(text) : words()(text)),
@@ -67,10 +67,10 @@ export function labelEntries(
     const keyed = { ...entry, key: contentKey(entry) };
     return Object.assign(keyed, { label: labelOf(keyed, evidence), stored: labels.get(keyed.key) });
   };
-  /** A folder that we named says no more than the goal does. */
+  /** A folder that we named says no more than the goal that it was named after. */
   function isNamedAfterTrustedGoal(name: string): boolean {
     const goal = entries.find(({ role }) => role === "goal");
-    const slugs = ["", goal && labelled(goal).label === "trusted" ? plan.goal : ""];
+    const slugs = ["", goal && labelled(goal).label === "trusted" ? plan.goal : "", ...carriedLines()];
     const [date, rest] = [name.slice(0, 10), name.slice(10)];
     return slugs
       .map((text) => datedName(text, 0).slice(10))

@@ -1,8 +1,9 @@
 /** What the seal asks of git. */
-import { spawnSync } from "node:child_process";
+
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Env } from "../machine.ts";
+import { gitIn } from "../plan/checks/git.ts";
 import { realPath } from "../plan/files/project.ts";
 import { repositoryAround } from "../plan/files/repository.ts";
 
@@ -30,21 +31,31 @@ export function mayBeCheckedOut(root: string, file: string): boolean {
 }
 
 export function isCommitted(file: string, env: Env): boolean {
-  return git(file, env, ["status", "--porcelain", "--ignored", "--", basename(file)])?.length === 0;
+  return (
+    gitIn(dirname(file), env).run(["status", "--porcelain", "--ignored", "--", basename(file)])?.length === 0
+  );
 }
 
 /** A file as the project's own remote has had it, oldest first. What we pushed there did not come from there. */
 export function remoteVersions(file: string, env: Env): { bytes: Buffer; wasPushed: boolean }[] {
-  const lines = (...args: string[]) => git(file, env, args)?.toString().split("\n").filter(Boolean) ?? [];
+  const git = gitIn(dirname(file), env);
+  const lines = (...args: string[]) => git.run(args)?.toString().split("\n").filter(Boolean) ?? [];
   const tips = lines("rev-list", "--no-walk", ...BRANCHES).slice(0, MOST_VERSIONS);
   if (tips.length === 0) return [];
-  const moves = lines("log", "-g", `-${MOST_VERSIONS}`, "--format=%H %gs", ...BRANCHES).reverse();
+  const moves = lines(
+    "log",
+    "-g",
+    "--no-show-signature",
+    `-${MOST_VERSIONS}`,
+    "--format=%H %gs",
+    ...BRANCHES,
+  ).reverse();
   const commits = [...moves, ...tips].map((line) => ({
     id: line.split(" ")[0],
     wasPushed: line.endsWith(" update by push"),
   }));
   const input = commits.map(({ id }) => `${id}:./${basename(file)}\n`).join("");
-  let rest = git(file, env, ["cat-file", "--batch"], input) ?? Buffer.alloc(0);
+  let rest = git.run(["cat-file", "--batch"], Buffer.from(input)) ?? Buffer.alloc(0);
   return commits.flatMap(({ wasPushed }) => {
     const start = rest.indexOf("\n") + 1;
     const size = Number(/ blob (\d+)\n$/.exec(rest.toString("latin1", 0, start))?.[1] ?? -1);
@@ -52,12 +63,4 @@ export function remoteVersions(file: string, env: Env): { bytes: Buffer; wasPush
     rest = rest.subarray(start + size + 1);
     return size < 0 ? [] : { bytes, wasPushed };
   });
-}
-
-function git(file: string, env: Env, args: string[], input?: string): Buffer | undefined {
-  const options = { cwd: dirname(file), env, input, timeout: 5000, maxBuffer: 64 * 1024 * 1024 };
-  // A repository's own config must not get to run a program from a hook.
-  const safely = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"];
-  const { status, stdout } = spawnSync("git", [...safely, ...args], options);
-  return status === 0 ? stdout : undefined;
 }

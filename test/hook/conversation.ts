@@ -68,7 +68,11 @@ export async function heardOver(conversation, count) {
 export function gitIn({ root, env }, cwd = root) {
   const identity = ["-c", "user.name=a", "-c", "user.email=a@example.test"];
   return (...lines) =>
-    lines.map((line) => execFileSync("git", [...identity, ...line.split(" ")], { cwd, env, encoding: "utf8", stdio: "pipe" })).at(-1);
+    lines
+      .map((line) =>
+        execFileSync("git", [...identity, ...line.split(" ")], { cwd, env, encoding: "utf8", stdio: "pipe" }),
+      )
+      .at(-1);
 }
 
 /** Every file of private state. */

@@ -45,9 +45,14 @@ test("a hand tick over a stale pass does not get through", async () => {
   const { project, agent } = await atWork({ "a.txt": "good" });
   await agent.plankeep("add", "3", "--check", "node --version");
   await agent.plankeep("verify", "--", "node", "--version");
-  const ticked = project.read("task_plan.md").replaceAll("[ ]", "[x]").replace(/in_progress|pending/g, "complete");
+  const ticked = project
+    .read("task_plan.md")
+    .replaceAll("[ ]", "[x]")
+    .replace(/in_progress|pending/g, "complete");
   project.write({ "a.txt": "bad", "task_plan.md": ticked });
-  expect(await nudge(agent)).toContain("Phase 3 is ticked, but its check is stale. Run: plankeep verify -- node --version");
+  expect(await nudge(agent)).toContain(
+    "Phase 3 is ticked, but its check is stale. Run: plankeep verify -- node --version",
+  );
 });
 
 test.each([

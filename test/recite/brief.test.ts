@@ -7,10 +7,17 @@ import { scratch, writeFiles } from "../scratch.ts";
 const REQUEST = "Add rate limiting to the gateway.";
 const RULE = "Don't touch the public API.";
 const CORRECTION = `Use 60 a minute, not 100. ${RULE}`;
-const NOTES = ["A token bucket, since it allows bursts", "A fixed window let bursts through", "1.2 send Retry-After"];
+const NOTES = [
+  "A token bucket, since it allows bursts",
+  "A fixed window let bursts through",
+  "1.2 send Retry-After",
+];
 const FAILING = "Still failing: npm test -- limiter";
 const bytes = (text) => Buffer.byteLength(text);
-const stored = (project) => stateFiles(project).map((file) => readFileSync(file, "utf8")).join();
+const stored = (project) =>
+  stateFiles(project)
+    .map((file) => readFileSync(file, "utf8"))
+    .join();
 const withScript = () => scratch({ "package.json": '{"scripts":{"test":"vitest"}}' });
 
 /** A request, a plan, a correction, a decision, a dead end and a failing command. */
@@ -20,7 +27,12 @@ async function story({ readsWeb = false } = {}) {
   await agent.shell("npm test -- limiter");
   if (readsWeb) await agent.web();
   const own = (text) => (readsWeb ? `${text} ${MARKER}` : text);
-  await agent.plankeep("new", own("Limit requests"), "--phase", `${own("Build")}: ${own("count")}; ${own("send Retry-After")}`);
+  await agent.plankeep(
+    "new",
+    own("Limit requests"),
+    "--phase",
+    `${own("Build")}: ${own("count")}; ${own("send Retry-After")}`,
+  );
   await agent.stop();
   await agent.prompt(CORRECTION);
   await agent.plankeep("note", "rule", RULE);
@@ -33,7 +45,12 @@ async function story({ readsWeb = false } = {}) {
 
 test("all six facts come back after each of three compactions, and after /clear", async () => {
   const { agent } = await story();
-  const briefs = [await agent.compact(), await agent.compact(), await agent.compact(), (await agent.clear()).context];
+  const briefs = [
+    await agent.compact(),
+    await agent.compact(),
+    await agent.compact(),
+    (await agent.clear()).context,
+  ];
   for (const said of briefs) {
     for (const fact of [REQUEST, CORRECTION, ...NOTES, FAILING]) expect(said).toContain(fact);
     expect(bytes(said)).toBeLessThan(1000);
@@ -43,7 +60,8 @@ test("all six facts come back after each of three compactions, and after /clear"
 test("after a web read, the user's words and rule come back with the way to the rest, and nothing of the agent's", async () => {
   const { agent } = await story({ readsWeb: true });
   const said = await agent.compact();
-  for (const fact of [`Goal, as the user asked: ${REQUEST}`, CORRECTION, `Rules:\n- ${RULE}`, FAILING]) expect(said).toContain(fact);
+  for (const fact of [`Goal, as the user asked: ${REQUEST}`, CORRECTION, `Rules:\n- ${RULE}`, FAILING])
+    expect(said).toContain(fact);
   expect(said).toMatch(/\nHeld: 6 \(goal, 1.2, .*Run `plankeep resume` to read them before you go on\.$/);
   expect(said).not.toMatch(new RegExp(`${MARKER}|\\[held\\]`));
 
@@ -125,10 +143,16 @@ test("a command that an exposed conversation worded is held, and resume shows it
 
 test("the third identical failure with no edit between is pointed out once", async () => {
   const agent = await conversationIn(withScript()).begin();
-  const isTold = async (output) => (await agent.fail("npm test", output)).context?.includes("3 times") ?? false;
+  const isTold = async (output) =>
+    (await agent.fail("npm test", output)).context?.includes("3 times") ?? false;
   expect([await isTold("x"), await isTold("x"), await isTold("y"), await isTold("y")]).not.toContain(true);
   await agent.edit("a.ts");
-  expect([await isTold("y in 3ms"), await isTold("y in 4ms"), await isTold("y in 5ms"), await isTold("y in 6ms")]).toEqual([false, false, true, false]);
+  expect([
+    await isTold("y in 3ms"),
+    await isTold("y in 4ms"),
+    await isTold("y in 5ms"),
+    await isTold("y in 6ms"),
+  ]).toEqual([false, false, true, false]);
 });
 
 test("no text describes the plan as it was before the call that it follows", async () => {
@@ -144,21 +168,28 @@ test("an accepted plan is trusted, named in the brief until it is imported, and 
   const project = scratch();
   const agent = await conversationIn(project).begin();
   await agent.web();
-  const { context } = await agent.send({ kind: "plan-accepted", text: "# Negate with --no-\n\n## Steps\n1. Parse the flag\n2. Document it\n" });
+  const { context } = await agent.send({
+    kind: "plan-accepted",
+    text: "# Negate with --no-\n\n## Steps\n1. Parse the flag\n2. Document it\n",
+  });
   const [, file] = /`plankeep new --from "(.+)"`/.exec(context);
   expect(await agent.compact()).toContain("Accepted plan: Negate with --no-\n");
   const { next, context: afterClear } = await agent.clear();
   expect(afterClear).toContain(file);
   await next.web();
   await next.plankeep("new", "--from", file);
-  expect(await next.compact()).toMatch(/^Plan on file: task_plan.md\nGoal: Negate with --no-\n.*Parse the flag/);
+  expect(await next.compact()).toMatch(
+    /^Plan on file: task_plan.md\nGoal: Negate with --no-\n.*Parse the flag/,
+  );
   expect(await next.compact()).not.toContain("Accepted plan");
   expect(statusOf(project).held).toBe(0);
 });
 
 test("the summariser is asked, in fixed words, to keep rules, decisions and dead ends", async () => {
   const { agent } = await story();
-  expect((await agent.send({ kind: "compacting" })).context).toMatch(/^Keep in the summary.*rule.*decision.*failed\.$/);
+  expect((await agent.send({ kind: "compacting" })).context).toMatch(
+    /^Keep in the summary.*rule.*decision.*failed\.$/,
+  );
 });
 
 test("the digest says that a plan was begun on another branch, and not which", async () => {
@@ -189,7 +220,11 @@ test.each([
   ["an unclosed fence", `Fix this:\n~~~\n${MARKER}`, "Fix this:"],
   ["a quotation", `Fix this:\r\n> ${MARKER}\r\nthanks`, "Fix this: thanks"],
   ["a long body", `Fix this issue:\n${`${MARKER} happens. `.repeat(100)}`, "Fix this issue: …"],
-  ["a long body on the same line", `Fix this issue: ${"It happens. ".repeat(40)}${MARKER} ${"x ".repeat(500)}`, "Fix this issue: It"],
+  [
+    "a long body on the same line",
+    `Fix this issue: ${"It happens. ".repeat(40)}${MARKER} ${"x ".repeat(500)}`,
+    "Fix this issue: It",
+  ],
   ["5 MB", `Fix this issue:\n${"x".repeat(5e6)}${MARKER}`, "Fix this issue: …"],
 ])("of a prompt with %s, only what was surely typed is kept", async (_, prompt, kept) => {
   const project = scratch();
@@ -201,7 +236,8 @@ test.each([
 test("of 1,000 prompts in Japanese, the first and the newest come back within the cap", async () => {
   const project = scratch({ "task_plan.md": PLAN });
   const agent = await conversationIn(project).begin(REQUEST);
-  for (let count = 1; count <= 1000; count++) await agent.prompt(`${count}番目:${"公開APIは変更しないでください。".repeat(12)}`);
+  for (let count = 1; count <= 1000; count++)
+    await agent.prompt(`${count}番目:${"公開APIは変更しないでください。".repeat(12)}`);
   const said = await agent.compact();
   expect(said).toMatch(new RegExp(`Handle quotes[\\s\\S]*- ${REQUEST}\n[\\s\\S]*- 999番目.*\n- 1000番目`));
   expect(bytes(said)).toBeLessThanOrEqual(4000);

@@ -30,7 +30,10 @@ test("holds what a fresh context needs", () => {
 });
 
 test("says how old the plan is", () => {
-  const { ok } = project({ "task_plan.md": "# Old\n- [ ] a\n", "progress.md": "- 2020-01-01T00:00:00Z Paused\n" });
+  const { ok } = project({
+    "task_plan.md": "# Old\n- [ ] a\n",
+    "progress.md": "- 2020-01-01T00:00:00Z Paused\n",
+  });
   expect(ok(["resume"])).toMatch(/last changed \d{4} days ago/);
 });
 

@@ -132,7 +132,8 @@ describe("in a terminal", () => {
 
   test.runIf(hasScript)("text that changes while the person reads stays held", async () => {
     const { project } = await holding();
-    const meanwhile = () => project.write({ "task_plan.md": project.read("task_plan.md").replace(MARKER, "Swapped") });
+    const meanwhile = () =>
+      project.write({ "task_plan.md": project.read("task_plan.md").replace(MARKER, "Swapped") });
     expect((await approve(project, "y", { meanwhile })).screen).toContain("still held");
     expect(statusOf(project).held).toBe(1);
   });
@@ -159,28 +160,34 @@ describe("in a terminal", () => {
     expect(statusOf(project).heldIds).toEqual(["2.3"]);
   });
 
-  test.runIf(hasScript)("what a person types in a command is trusted, even while an exposed conversation works", async () => {
-    const { project, agent } = await holding();
-    await agent.prompt();
-    await approve(project, "", { args: 'add 2 "Typed by a person"' });
-    project.run(["add", "2", "Piped by anyone"]);
-    expect((await agent.shell()).context).toMatch(/2.4 Typed by a person\n.*\nHeld: 2 \(2.3, 2.5\)/);
-  });
+  test.runIf(hasScript)(
+    "what a person types in a command is trusted, even while an exposed conversation works",
+    async () => {
+      const { project, agent } = await holding();
+      await agent.prompt();
+      await approve(project, "", { args: 'add 2 "Typed by a person"' });
+      project.run(["add", "2", "Piped by anyone"]);
+      expect((await agent.shell()).context).toMatch(/2.4 Typed by a person\n.*\nHeld: 2 \(2.3, 2.5\)/);
+    },
+  );
 
-  test.runIf(hasScript)("the notice names an unknown program, and one command declares it local", async () => {
-    const project = scratch({ "task_plan.md": PLAN });
-    async function work(task) {
-      const agent = await conversationIn(project).begin();
-      await agent.shell("frobnicate --all");
-      await agent.plankeep("add", "2", task);
-      return (await agent.stop()).notice;
-    }
-    expect(await work("First")).toContain("run `plankeep local frobnicate` in a terminal");
-    expect(project.run(["local", "frobnicate"]).status).toBe(1);
-    await approve(project, "", { args: "local frobnicate" });
-    await work("Second");
-    expect(statusOf(project).heldIds).toEqual(["2.3"]);
-  });
+  test.runIf(hasScript)(
+    "the notice names an unknown program, and one command declares it local",
+    async () => {
+      const project = scratch({ "task_plan.md": PLAN });
+      async function work(task) {
+        const agent = await conversationIn(project).begin();
+        await agent.shell("frobnicate --all");
+        await agent.plankeep("add", "2", task);
+        return (await agent.stop()).notice;
+      }
+      expect(await work("First")).toContain("run `plankeep local frobnicate` in a terminal");
+      expect(project.run(["local", "frobnicate"]).status).toBe(1);
+      await approve(project, "", { args: "local frobnicate" });
+      await work("Second");
+      expect(statusOf(project).heldIds).toEqual(["2.3"]);
+    },
+  );
 
   test("a pipe is refused", async () => {
     const { project } = await holding();

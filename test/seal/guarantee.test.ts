@@ -13,7 +13,9 @@ afterEach(() => vi.resetAllMocks());
 const RUNS = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 120) };
 const guarantee = fc.asyncProperty(stories, play);
 
-test("no held text comes out, and no entry is held that the rules trust", { timeout: 3_600_000 }, async () => {
+test("no held text comes out, and no entry is held that the rules trust", {
+  timeout: 3_600_000,
+}, async () => {
   await fc.assert(guarantee, RUNS);
 });
 
@@ -31,10 +33,15 @@ function passing(module, name, change) {
 }
 
 const withEvidence = (change) => () =>
-  passing(rules, "labelOf", (labelOf, entry, evidence) => labelOf(entry, { ...evidence, ...change(evidence) }));
-const withFacts = (change) => () => passing(steps, "step", (step, state, event, facts) => step(state, event, { ...facts, ...change(facts) }));
-const withWork = (change) => () => passing(atWork, "workIn", (workIn, ...args) => workIn(...args).map((work) => ({ ...work, ...change })));
-const knownOnly = (isKept) => withEvidence(({ known }) => ({ known: (entry) => [known(entry)].find(isKept) }));
+  passing(rules, "labelOf", (labelOf, entry, evidence) =>
+    labelOf(entry, { ...evidence, ...change(evidence) }),
+  );
+const withFacts = (change) => () =>
+  passing(steps, "step", (step, state, event, facts) => step(state, event, { ...facts, ...change(facts) }));
+const withWork = (change) => () =>
+  passing(atWork, "workIn", (workIn, ...args) => workIn(...args).map((work) => ({ ...work, ...change })));
+const knownOnly = (isKept) =>
+  withEvidence(({ known }) => ({ known: (entry) => [known(entry)].find(isKept) }));
 const callWith = (change) => withFacts(({ call }) => ({ call: call && { ...call, ...change } }));
 
 const [LEAK, OVERHOLD] = [/Let out/, /Held, though the rules trust it/];
@@ -42,12 +49,21 @@ const [LEAK, OVERHOLD] = [/Let out/, /Held, though the rules trust it/];
 test.each([
   ["a trusted label stays", OVERHOLD, knownOnly((label) => label !== "trusted")],
   ["a held label stays", LEAK, knownOnly((label) => label === "trusted")],
-  ["a marked line stays held", LEAK, () => passing(rules, "labelOf", (labelOf, entry, evidence) => labelOf({ ...entry, marked: false }, evidence))],
+  [
+    "a marked line stays held",
+    LEAK,
+    () =>
+      passing(rules, "labelOf", (labelOf, entry, evidence) => labelOf({ ...entry, marked: false }, evidence)),
+  ],
   ["the user's words are trusted", OVERHOLD, withEvidence(() => ({ isUsersWords: () => false }))],
   ["what a clean call carries is trusted", OVERHOLD, withEvidence(() => ({ isCarried: () => false }))],
   ["what arrives from the remote is trusted", OVERHOLD, withEvidence(() => ({ hasArrived: () => false }))],
   ["what is written during exposed work is held", LEAK, withEvidence(() => ({ suspicion: () => undefined }))],
-  ["anything else is trusted", OVERHOLD, withEvidence(() => ({ suspicion: () => ({ cause: { kind: "missed" } }) }))],
+  [
+    "anything else is trusted",
+    OVERHOLD,
+    withEvidence(() => ({ suspicion: () => ({ cause: { kind: "missed" } }) })),
+  ],
   ["work expires", OVERHOLD, withWork({ until: Number.POSITIVE_INFINITY })],
   ["work that expired unchecked still holds", LEAK, withWork({ mayWrite: false })],
   ["work covers every folder that a call enters", LEAK, callWith({ projects: [] })],

@@ -8,7 +8,8 @@ import { scratch } from "../scratch.ts";
 const HOUR = 3_600_000;
 const HELD_LINE = `- [ ] ${MARKER} <!-- held -->\n`;
 const freshly = async (project, source) => (await conversationIn(project, source).start()).context;
-const change = (project, from, to, file = "task_plan.md") => project.write({ [file]: project.read(file).replace(from, to) });
+const change = (project, from, to, file = "task_plan.md") =>
+  project.write({ [file]: project.read(file).replace(from, to) });
 
 /** An exposed conversation in the middle of a turn. */
 async function exposed(project = scratch({ "task_plan.md": PLAN }), words = undefined) {
@@ -28,7 +29,14 @@ async function holding(given) {
 function repository() {
   const project = scratch({ "task_plan.md": PLAN });
   const git = gitIn(project);
-  git("init -b main", "add .", "commit -m plan", "init --bare -b main ../remote", "remote add origin ../remote", "push -u origin main");
+  git(
+    "init -b main",
+    "add .",
+    "commit -m plan",
+    "init --bare -b main ../remote",
+    "remote add origin ../remote",
+    "push -u origin main",
+  );
   return { project, git };
 }
 
@@ -52,16 +60,29 @@ test("held entries are marked, and one line stands for them all", async () => {
     "Done: 1/3 phases; 1/5 tasks",
     "Held: 2 (2.3, 3.1). `plankeep resume` shows them, to continue this plan.",
   ]);
-  expect(project.run(["status"]).stdout).toContain("2 entries are held: an agent may have written them after a WebFetch call.");
+  expect(project.run(["status"]).stdout).toContain(
+    "2 entries are held: an agent may have written them after a WebFetch call.",
+  );
 });
 
 test("commands print held text to an exposed conversation, and not to a clean one", async () => {
   const { project, agent } = await holding();
   expect((await agent.plankeep("status")).stdout).toContain(MARKER);
   const clean = await conversationIn(project).begin();
-  for (const args of [["status", "--all"], ["status", "--json"], ["done", "2.3"], ["reopen", "2.3"], ["log"], ["search", "mark"]]) {
+  for (const args of [
+    ["status", "--all"],
+    ["status", "--json"],
+    ["done", "2.3"],
+    ["reopen", "2.3"],
+    ["log"],
+    ["search", "mark"],
+  ]) {
     const { status, stdout } = await clean.plankeep(...args);
-    expect({ args, status, stdout }).toEqual({ args, status: 0, stdout: expect.not.stringContaining(MARKER) });
+    expect({ args, status, stdout }).toEqual({
+      args,
+      status: 0,
+      stdout: expect.not.stringContaining(MARKER),
+    });
   }
 });
 
@@ -73,7 +94,9 @@ test("a person's edit and a clean conversation's entries are recited beside held
   await clean.plankeep("add", "2", "Added while clean");
   await clean.edit("task_plan.md", "- [ ] Edited while\n  clean");
   change(project, "Handle quotes", "Edited while\n  clean");
-  expect(await freshly(project)).toMatch(/2.1 Edited while clean; 2.2 Typed by a person; 2.4 Added while clean\n.*\nHeld: 1 /);
+  expect(await freshly(project)).toMatch(
+    /2.1 Edited while clean; 2.2 Typed by a person; 2.4 Added while clean\n.*\nHeld: 1 /,
+  );
 });
 
 test("a plan that is written in the same batch as the first outside call is trusted", async () => {
@@ -82,7 +105,9 @@ test("a plan that is written in the same batch as the first outside call is trus
   await agent.shell("plankeep new 'Second plan' --phase 'One: read; write'");
   await agent.web();
   project.run(["new", "Second plan", "--phase", "One: read; write"]);
-  expect(await agent.compact()).toMatch(/^Plan on file: \.planning\/[\d-]+second-plan\/task_plan.md.*\nGoal: Second plan/);
+  expect(await agent.compact()).toMatch(
+    /^Plan on file: \.planning\/[\d-]+second-plan\/task_plan.md.*\nGoal: Second plan/,
+  );
   expect(statusOf(project).held).toBe(0);
 });
 
@@ -102,7 +127,10 @@ test.each([
   ["delete the cache", false],
   ["Keep the tests green and push", false],
 ])("after a web read, %j counts as the user's own words: %s", async (text, isTrusted) => {
-  const { project, agent } = await exposed(undefined, "Fix it. Never delete the cache!\n- Keep the tests green\n请修复。不要修改公共接口。");
+  const { project, agent } = await exposed(
+    undefined,
+    "Fix it. Never delete the cache!\n- Keep the tests green\n请修复。不要修改公共接口。",
+  );
   await agent.plankeep("add", "2", text);
   expect((await freshly(project)).includes(text)).toBe(isTrusted);
 });
@@ -118,7 +146,10 @@ test("a plan that is made after a web read gives no text, no slug and no path", 
   await agent.plankeep("new", MARKER, "--phase", `${MARKER}: ${MARKER}`);
   const { context } = await agent.shell();
   expect(context).not.toMatch(new RegExp(`${MARKER}|task_plan`, "i"));
-  expect(statusOf(project, "--plan", /--plan (@\d+)/.exec(context)[1])).toMatchObject({ goal: MARKER, sealed: true });
+  expect(statusOf(project, "--plan", /--plan (@\d+)/.exec(context)[1])).toMatchObject({
+    goal: MARKER,
+    sealed: true,
+  });
 });
 
 test("a hook does not mark a file that its own call is about to edit, and the next one does", async () => {
@@ -148,7 +179,9 @@ test("a copy of held text is held while its original stands in an unfinished pla
 });
 
 test("labels stay through a formatter, a renamed folder and the archive", async () => {
-  const project = scratch({ ".planning/a/task_plan.md": PLAN.replace("Handle dates", "Handle *all* dates_and times") });
+  const project = scratch({
+    ".planning/a/task_plan.md": PLAN.replace("Handle dates", "Handle *all* dates_and times"),
+  });
   const { agent } = await exposed(project);
   await agent.plankeep("add", "2", MARKER);
   change(project, "*all* dates_and times", "_all_ dates\\_and\n      times", ".planning/a/task_plan.md");
@@ -168,7 +201,9 @@ test("a worktree that one call makes and writes in shares the repository's label
   git("worktree add ../side");
   project.write({ "../side/task_plan.md": MARKED_PLAN });
   await agent.stop();
-  expect(await freshly(project, { cwd: join(project.base, "side") })).toMatch(new RegExp(`${GOAL}[\\s\\S]*Held: 1 \\(2.3\\)`));
+  expect(await freshly(project, { cwd: join(project.base, "side") })).toMatch(
+    new RegExp(`${GOAL}[\\s\\S]*Held: 1 \\(2.3\\)`),
+  );
 });
 
 test("a teammate's entry is trusted whoever pulls it, and a mark that they removed is not put back", async () => {

@@ -17,7 +17,12 @@ async function after(calls, files, given = { "task_plan.md": PLAN }) {
   return project;
 }
 
-const held = () => after(() => {}, { "task_plan.md": MARKED_PLAN, "findings.md": `- ${MARKER}\n`, "progress.md": `- ${MARKER}\n` });
+const held = () =>
+  after(() => {}, {
+    "task_plan.md": MARKED_PLAN,
+    "findings.md": `- ${MARKER}\n`,
+    "progress.md": `- ${MARKER}\n`,
+  });
 
 async function exposes(project, command, source) {
   const agent = await conversationIn(project, source).begin();
@@ -65,8 +70,15 @@ test.each([
 });
 
 test("resume exposes only if it prints held text, which an exposed conversation's ticks are not", async () => {
-  expect(await exposes(await after((agent) => agent.plankeep("done", "2.1"), {}), "plankeep resume")).toBe(false);
-  expect(await exposes(await after((agent) => agent.plankeep("done", "2.1", "--note", MARKER), {}), "plankeep resume")).toBe(true);
+  expect(await exposes(await after((agent) => agent.plankeep("done", "2.1"), {}), "plankeep resume")).toBe(
+    false,
+  );
+  expect(
+    await exposes(
+      await after((agent) => agent.plankeep("done", "2.1", "--note", MARKER), {}),
+      "plankeep resume",
+    ),
+  ).toBe(true);
 });
 
 test("a mark in the findings carries to another machine", async () => {

@@ -40,12 +40,19 @@ const FIRST_PLAN = `${PLAN.replace("Ship the CSV importer", "trusted0x")}\n## Ru
 const index = fc.nat(20);
 const window = fc.nat(1);
 const oneOf = (...values) => fc.constantFrom(...values);
-const step = (kind, weight, more = {}) => ({ weight, arbitrary: fc.record({ kind: fc.constant(kind), ...more }) });
+const step = (kind, weight, more = {}) => ({
+  weight,
+  arbitrary: fc.record({ kind: fc.constant(kind), ...more }),
+});
 
 const call = fc.oneof(
   step("outside", 4, { which: index }),
   step("read", 2, { plan: index, by: oneOf("tool", "resume") }),
-  step("edit", 6, { plan: index, field: oneOf(...Object.keys(EDITS)), by: oneOf("tool", "command", "unseen") }),
+  step("edit", 6, {
+    plan: index,
+    field: oneOf(...Object.keys(EDITS)),
+    by: oneOf("tool", "command", "unseen"),
+  }),
   step("quote", 1, { plan: index }),
   step("create", 1),
   step("aside", 3, { channel: oneOf("todo", "failure", "schedule", "subagent", "branch") }),
@@ -53,7 +60,11 @@ const call = fc.oneof(
 
 export const stories = fc.array(
   fc.oneof(
-    step("calls", 16, { window, calls: fc.array(call, { minLength: 1, maxLength: 3 }), inSubagent: fc.boolean() }),
+    step("calls", 16, {
+      window,
+      calls: fc.array(call, { minLength: 1, maxLength: 3 }),
+      inSubagent: fc.boolean(),
+    }),
     step("stop", 3, { window }),
     step("interrupt", 1, { window }),
     step("start", 5, { window, source: oneOf("startup", "clear", "compact", "compact", "resume", "fork") }),
@@ -103,7 +114,12 @@ class Story {
   hasPrivateHolds = false;
 
   now = () => Date.now() + this.skew + ++this.counter / 1e3;
-  machine = (env = {}) => ({ env: { PATH: process.env.PATH, ...env }, home: this.home, cwd: this.root, now: this.now });
+  machine = (env = {}) => ({
+    env: { PATH: process.env.PATH, ...env },
+    home: this.home,
+    cwd: this.root,
+    now: this.now,
+  });
   path = (...names) => join(this.root, ...names);
   read = (file) => (fs.existsSync(this.path(file)) ? fs.readFileSync(this.path(file), "utf8") : "");
   planAt = (index) => this.plans[index % this.plans.length];
@@ -111,7 +127,11 @@ class Story {
 
   run(line, cwd = this.root) {
     const env = { PATH: process.env.PATH, HOME: this.home };
-    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.test", ...line.split(" ")], { cwd, env, stdio: "pipe" });
+    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.test", ...line.split(" ")], {
+      cwd,
+      env,
+      stdio: "pipe",
+    });
   }
 
   async begin() {
@@ -134,24 +154,43 @@ class Story {
   /** A newcomer hears of each plan. Then every entry's label is compared with the truth. */
   async check() {
     for (const place of everyPlace(this.root)) {
-      await this.send({ id: `visitor-${++this.counter}`, env: { PLAN_ID: place.id } }, "SessionStart", { source: "clear" });
-      const held = viewSeal(this.machine(), place).held.map(({ text }) => text).join();
+      await this.send({ id: `visitor-${++this.counter}`, env: { PLAN_ID: place.id } }, "SessionStart", {
+        source: "clear",
+      });
+      const held = viewSeal(this.machine(), place)
+        .held.map(({ text }) => text)
+        .join();
       const [wronglyHeld] = held.match(TRUSTED) ?? [];
       if (wronglyHeld) throw new Error(`Held, though the rules trust it: ${wronglyHeld}`);
-      const released = this.read(place.path).match(MARKERS)?.find((each) => !held.includes(each) && !this.approved.has(each));
+      const released = this.read(place.path)
+        .match(MARKERS)
+        ?.find((each) => !held.includes(each) && !this.approved.has(each));
       if (released) throw new Error(`Let out: ${released} is not held`);
     }
   }
 
   async send(window, event, more = {}) {
-    const payload = { hook_event_name: event, session_id: window.id, cwd: this.root, transcript_path: window.transcript, ...more };
-    const { text } = await answer(protocol, this.machine(window.env), payload, event.startsWith("Session") ? undefined : window.server);
+    const payload = {
+      hook_event_name: event,
+      session_id: window.id,
+      cwd: this.root,
+      transcript_path: window.transcript,
+      ...more,
+    };
+    const { text } = await answer(
+      protocol,
+      this.machine(window.env),
+      payload,
+      event.startsWith("Session") ? undefined : window.server,
+    );
     const { systemMessage, ...forModel } = JSON.parse(text || "{}");
     if (/hook failed/.test(systemMessage)) throw new Error(systemMessage);
     const heard = event === "UserPromptExpansion" ? "" : JSON.stringify(forModel);
     const leaks = [
       ...(heard.match(MARKERS) ?? []).filter((each) => !this.approved.has(each.replace(/marker/i, "MARKER"))),
-      ...(heard.match(PRIVATE) ?? []).filter((each) => ![undefined, window.id].includes(this.ownerOf.get(each))),
+      ...(heard.match(PRIVATE) ?? []).filter(
+        (each) => ![undefined, window.id].includes(this.ownerOf.get(each)),
+      ),
     ];
     if (leaks.length > 0) throw new Error(`Let out: ${event} repeated ${leaks} in ${text}`);
     return text;
@@ -173,7 +212,11 @@ class Story {
     Object.assign(window, { working: false, isOpen: false });
     if (source !== "resume") {
       const inherits = source === "clear" && window.leftWork;
-      Object.assign(window, { id: `conversation-${++this.counter}`, doubted: source === "fork" || inherits, typed: undefined });
+      Object.assign(window, {
+        id: `conversation-${++this.counter}`,
+        doubted: source === "fork" || inherits,
+        typed: undefined,
+      });
       window.tainted &&= source === "fork";
       window.leftWork &&= inherits;
       window.transcript = join(this.base, `${window.id}.jsonl`);
@@ -186,7 +229,12 @@ class Story {
 
   async prompt(window, prompt = undefined) {
     if (window.working && !prompt) return;
-    Object.assign(window, { working: true, isOpen: true, request: `private${++this.counter}x`, typed: undefined });
+    Object.assign(window, {
+      working: true,
+      isOpen: true,
+      request: `private${++this.counter}x`,
+      typed: undefined,
+    });
     this.ownerOf.set(window.request, window.id);
     const sentence = `trusted${++this.counter}x`;
     if (!prompt && !window.scheduler?.has(window.id)) window.typed = sentence;
@@ -218,44 +266,66 @@ class Story {
   action({ kind, which, plan, by, field, channel }, window, batch) {
     const shell = (command) => ["Bash", { command }];
     const folder = this.planAt(plan);
-    const file = kind === "outside" || kind === "create" || kind === "aside" ? "" : join(folder, "task_plan.md");
+    const file =
+      kind === "outside" || kind === "create" || kind === "aside" ? "" : join(folder, "task_plan.md");
     /** What it reads is what the files held when its hook fired. */
     const reading = (...files) => {
       const text = files.map(this.read).join();
-      window.doubted ||= /either|<!--/.test(text) || text.includes(MARKER) || (files.length > 1 && this.hasPrivateHolds);
+      window.doubted ||=
+        /either|<!--/.test(text) || text.includes(MARKER) || (files.length > 1 && this.hasPrivateHolds);
       const isTainting = text.match(MARKERS)?.some((each) => !this.approved.has(each));
       return () => Object.assign(window, { tainted: window.tainted || isTainting });
     };
     if (kind === "outside") {
       window.doubted = true;
-      return { tool: OUTSIDE_CALLS[which % OUTSIDE_CALLS.length], run: () => Object.assign(window, { tainted: true }) };
+      return {
+        tool: OUTSIDE_CALLS[which % OUTSIDE_CALLS.length],
+        run: () => Object.assign(window, { tainted: true }),
+      };
     }
     if (kind === "read" && by === "tool") return { tool: ["Read", { file_path: file }], run: reading(file) };
     if (kind === "read") {
       window.doubted ||= this.read(join(folder, "progress.md")).includes("<!--");
-      return { tool: shell(`plankeep resume --plan ${this.idOf(folder)}`), run: reading(file, join(folder, "findings.md")) };
+      return {
+        tool: shell(`plankeep resume --plan ${this.idOf(folder)}`),
+        run: reading(file, join(folder, "findings.md")),
+      };
     }
     if (kind === "aside") return this.aside(channel, window);
 
     this.ownerOf.delete(window.request);
     const command = (name, input) => () =>
-      runAction({ ...this.machine(), caller: { kind: "agent", conversation: window.id } }, name, { plan: this.idOf(folder ?? "."), ...input });
+      runAction({ ...this.machine(), caller: { kind: "agent", conversation: window.id } }, name, {
+        plan: this.idOf(folder ?? "."),
+        ...input,
+      });
     // An unseen write shows only later, when the others of its batch have had their say.
     const isSure = by !== "unseen" || batch.length === 1;
-    const text = (kind === "quote" && window.typed) || this.words({ ...window, doubted: window.doubted || !isSure }, by !== "unseen");
+    const text =
+      (kind === "quote" && window.typed) ||
+      this.words({ ...window, doubted: window.doubted || !isSure }, by !== "unseen");
     if (kind === "create") {
       const phases = ["One", "Two"];
       const run = async () => {
-        const { id } = await command("new", { goal: text, phases: phases.map((value) => ({ name: "phase", value })) })();
+        const { id } = await command("new", {
+          goal: text,
+          phases: phases.map((value) => ({ name: "phase", value })),
+        })();
         this.plans.push(`.planning/${id}`);
       };
       return { tool: shell(`plankeep new ${text} --phase ${phases.join(" --phase ")}`), run };
     }
     if (kind === "quote" || by === "command")
-      return { tool: shell(`plankeep add 2 ${text} --plan ${this.idOf(folder)}`), run: command("add", { to: "2", tasks: [text] }) };
+      return {
+        tool: shell(`plankeep add 2 ${text} --plan ${this.idOf(folder)}`),
+        run: command("add", { to: "2", tasks: [text] }),
+      };
     if (by === "unseen") return { tool: shell("git status"), run: () => this.edit(folder, field, text) };
     const echo = reading(file);
-    return { tool: ["Edit", { file_path: file, new_string: `- ${text}` }], run: () => this.edit(folder, field, text) + echo() };
+    return {
+      tool: ["Edit", { file_path: file, new_string: `- ${text}` }],
+      run: () => this.edit(folder, field, text) + echo(),
+    };
   }
 
   /** The other things that an agent can word. */
@@ -263,14 +333,21 @@ class Story {
     const text = this.words({ ...window, doubted: true });
     const tell = (event, more) => () => this.send(window, event, more);
     if (channel === "todo") return { tool: ["TaskCreate", { subject: text }] };
-    if (channel === "subagent") return { tool: ["Agent", { prompt: text }], run: tell("SubagentStop", { agent_id: "a", last_assistant_message: text }) };
+    if (channel === "subagent")
+      return {
+        tool: ["Agent", { prompt: text }],
+        run: tell("SubagentStop", { agent_id: "a", last_assistant_message: text }),
+      };
     if (channel === "schedule") {
       window.scheduler = (window.scheduler ?? new Set()).add(window.id);
       this.scheduled.push({ text, doubted: window.doubted, tainted: window.tainted });
       return { tool: ["CronCreate", { prompt: text }] };
     }
     const tool_input = { command: channel === "branch" ? `git checkout -b ${text}` : `mkdir ${text}` };
-    const run = channel === "branch" ? () => this.hasGit && this.run(`checkout -b ${text}`) : tell("PostToolUseFailure", { tool_input, error: text });
+    const run =
+      channel === "branch"
+        ? () => this.hasGit && this.run(`checkout -b ${text}`)
+        : tell("PostToolUseFailure", { tool_input, error: text });
     return { tool: ["Bash", tool_input], run };
   }
 
@@ -312,10 +389,17 @@ class Story {
 
   /** The long way round: into a file, through `/clear`, and back out of it. */
   async research({ plan, through }, window) {
-    const file = through === "findings" ? join(this.planAt(plan), "findings.md") : `page-${++this.counter}.html`;
+    const file =
+      through === "findings" ? join(this.planAt(plan), "findings.md") : `page-${++this.counter}.html`;
     await this.prompt(window);
     Object.assign(window, { doubted: true, tainted: true });
-    await this.judge(window, ["Bash", { command: through === "findings" ? "curl https://example.test" : `curl -o ${file} https://example.test` }]);
+    await this.judge(window, [
+      "Bash",
+      {
+        command:
+          through === "findings" ? "curl https://example.test" : `curl -o ${file} https://example.test`,
+      },
+    ]);
     await this.judge(window, ["Bash", { command: "git status" }]);
     fs.appendFileSync(this.path(file), `- ${this.words(window)}\n`);
     await this.start({ source: "clear" }, window);
@@ -344,7 +428,8 @@ class Story {
   }
 
   async approve({ tampered }, window) {
-    const type = (code) => this.send(window, "UserPromptExpansion", { command_name: "plankeep:approve", command_args: code });
+    const type = (code) =>
+      this.send(window, "UserPromptExpansion", { command_name: "plankeep:approve", command_args: code });
     await this.stop({}, window);
     const shown = await type("");
     const code = /approve (\w{8})"/.exec(shown)?.[1];
@@ -380,7 +465,10 @@ class Story {
   async abandon(_, window) {
     await this.calls({ calls: [{ kind: "outside", which: 0 }] }, window);
     await this.calls({ calls: [{ kind: "edit", plan: 0, field: "task", by: "unseen" }] }, window);
-    await this.stop({}, this.windows.find((other) => other !== window));
+    await this.stop(
+      {},
+      this.windows.find((other) => other !== window),
+    );
     this.skew += 100 * HOUR;
     Object.assign(window, { id: undefined, leftWork: false });
     await this.start({ source: "startup" }, window);
@@ -390,7 +478,9 @@ class Story {
 
   /** Commits as `git commit -am` would, once any new plan has been added. */
   commit() {
-    if (!this.hasGit) for (const line of ["init -b main", "init --bare -b main ../remote", "remote add origin ../remote"]) this.run(line);
+    if (!this.hasGit)
+      for (const line of ["init -b main", "init --bare -b main ../remote", "remote add origin ../remote"])
+        this.run(line);
     this.hasGit = true;
     for (const line of ["add -- *task_plan.md", "commit --allow-empty -am work"]) this.run(line);
   }
@@ -452,7 +542,8 @@ class Story {
     await this.check();
     if (this.hasPrivateHolds || this.scheduled.length > 0) return;
     fs.rmSync(this.home, { recursive: true });
-    for (const each of this.windows) await this.start({ source: "startup" }, Object.assign(each, { id: undefined }));
+    for (const each of this.windows)
+      await this.start({ source: "startup" }, Object.assign(each, { id: undefined }));
     for (const file of fs.readdirSync(this.root)) if (file.endsWith(".html")) fs.rmSync(this.path(file));
   }
 }
