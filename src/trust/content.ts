@@ -3,7 +3,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 
 const BEFORE = {
   sentence: /(?:^|\n(?:[-+•] |\d+[.)] )?|[.!?] |[。！？])$/,
-  piece: /(?:^|[^\p{L}\p{N} ]) ?$/u,
+  piece: /(?:^|[^\p{L} ]) ?$/u,
 };
 const AFTER = { sentence: /^(?:[.!?]*(?:\n|$)|[.!?]+ |[。！？])/, piece: /^ ?(?:$|[^\p{L}\p{N} ])/u };
 
@@ -16,7 +16,7 @@ export function contentKey({ role, text }: { readonly role?: string; readonly te
   return hashOf(role === "check" ? text : unformatted(text));
 }
 
-/** Tests whether an entry stands whole in one of these texts: as sentences or lines, or as any piece between punctuation. */
+/** Tests whether an entry stands whole in one of these texts: as sentences or lines, or as any piece between punctuation and ids. */
 export function standsIn(texts: readonly string[], as: "sentence" | "piece"): (entry: string) => boolean {
   const unwrapped = texts.map((text) => text.replace(/\r?\n *(?=\p{L})/gu, " "));
   const all = unformatted([...texts, ...unwrapped].join("\n")).toLowerCase();

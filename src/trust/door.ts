@@ -10,9 +10,8 @@ import type { Cause } from "./exposure.ts";
 import { acceptedPlanFile } from "./words.ts";
 
 const CONTROLS_AND_BREAKS = /[^ -~\u00a0-\u2027\u202a-\uffff]+/g;
-/** An id that says nothing, such as `2.3`, `T014` or `R1`. */
-const WORDLESS_ID =
-  /^(?:[A-Z]{1,4}-?|(?:Task|Step|Phase) )?\d{1,6}[a-z]?(?:\.[A-Z]?\d{1,6}[a-z]?){0,5}$|^[A-Z](?:\.\d{1,6})*$/;
+/** An id that is a code and says nothing, such as `2.3`, `T014`, `R1` or `2.c88`. */
+const WORDLESS_ID = /^(?!.*[A-Za-z]{6})[A-Za-z\d.-]{1,24}$/;
 
 declare const vouched: unique symbol;
 

@@ -48,8 +48,8 @@ export function labelEntries(
   const { caller } = machine;
   const isTyped = caller?.kind === "person" && isUnsaved ? standsIn(caller.typed, "piece") : undefined;
   const words = once(() => standsIn(wordsAtHand(machine, place), "sentence"));
-  const carriedLines = once(() => carriedIn(machine, root).flatMap((text) => text.split("\n")));
-  const carried = once(() => standsIn(carriedLines(), "piece"));
+  const carriedTexts = once(() => carriedIn(machine, root));
+  const carried = once(() => standsIn(carriedTexts(), "piece"));
   const arrived = once(() => arrivedKeys(machine, place, document.file));
   const originals = once(() => markedOriginals(place, document));
   const { plan, entries } = read(document);
@@ -70,7 +70,11 @@ export function labelEntries(
   /** A folder that we named says no more than the goal that it was named after. */
   function isNamedAfterTrustedGoal(name: string): boolean {
     const goal = entries.find(({ role }) => role === "goal");
-    const slugs = ["", goal && labelled(goal).label === "trusted" ? plan.goal : "", ...carriedLines()];
+    const slugs = [
+      "",
+      goal && labelled(goal).label === "trusted" ? plan.goal : "",
+      ...carriedTexts().flatMap((text) => text.split("\n", 20)),
+    ];
     const [date, rest] = [name.slice(0, 10), name.slice(10)];
     return slugs
       .map((text) => datedName(text, 0).slice(10))

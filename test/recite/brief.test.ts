@@ -172,12 +172,12 @@ test("an accepted plan is trusted, named in the brief until it is imported, and 
     kind: "plan-accepted",
     text: "# Negate with --no-\n\n## Steps\n1. Parse the flag\n2. Document it\n",
   });
-  const [, file] = /`plankeep new --from "(.+)"`/.exec(context);
+  const [, word] = /`plankeep new --from (.+)`/.exec(context);
   expect(await agent.compact()).toContain("Accepted plan: Negate with --no-\n");
   const { next, context: afterClear } = await agent.clear();
-  expect(afterClear).toContain(file);
+  expect(afterClear).toContain(word);
   await next.web();
-  await next.plankeep("new", "--from", file);
+  await next.plankeep("new", "--from", word.replaceAll('"', ""));
   expect(await next.compact()).toMatch(
     /^Plan on file: task_plan.md\nGoal: Negate with --no-\n.*Parse the flag/,
   );

@@ -47,7 +47,7 @@ describe("in a host", () => {
   });
 
   test("nobody is asked about text that hooks would not recite", async () => {
-    expect((await holding(`${MARKER} (done)`)).notice).toBeUndefined();
+    expect((await holding(`Handle dates\n- [x] ${MARKER}`)).notice).toBeUndefined();
   });
 
   test("text that changed after it was shown stays held", async () => {

@@ -40,7 +40,7 @@ const heard = async (project, PLAN_ID, now = AFTER) =>
 
 test("what a sealed plan's ledger had stays trusted, and the rest is held and marked, notes and findings too", async () => {
   const project = released();
-  expect(statusOf(project, "--plan", "root").heldIds).toEqual(["1.3", "D1", "D2"]);
+  expect(statusOf(project, "--plan", "root").heldIds).toEqual([expect.stringMatching(/^1\./), "D1", "D2"]);
   const said = await heard(project, "root");
   expect(said).toMatch(/Ship the importer[\s\S]*quotes; .*dates\nCheck: npm test/);
   expect(said).not.toContain(MARKER);
