@@ -114,7 +114,7 @@ test.each([
     {
       "package.json": "{}",
       "pnpm-workspace.yaml": "packages: [apps/*]",
-      "apps/api/package.json": manifest({ sync: "NET" }, { name: "api" }),
+      "apps/api/package.json": manifest({ sync: "NET" }, { name: "@shop/api" }),
       "apps/web/package.json": manifest({ sync: "curl a" }, { name: "web" }),
     },
   ],
@@ -144,6 +144,11 @@ test.each([
   ["task ci", SH, { "Taskfile.yml": "tasks:\n  ci:\n    cmds: [ls, { task: b }]\n  b: NET\n  c: curl a" }],
   ["mise run ci", SH, { "mise.toml": "[tasks.ci]\ndepends = ['b']\n[tasks.b]\nrun = 'NET'" }],
   ["mise run ci", SH, { "mise-tasks/ci": "#!/bin/sh\nNET" }],
+  [
+    "mise run a",
+    SH,
+    { "mise-tasks/a/_default": '#!/bin/sh\n#MISE depends=["a:b"]', "mise-tasks/a/b": "NET" },
+  ],
   ["deno task a", SH, { "deno.jsonc": '{ "tasks": { "a": "NET" } } // note' }],
   ["composer test", SH, { "composer.json": manifest({ test: ["@a", "phpunit"], a: "NET" }) }],
   ["poetry run poe a", SH, { "pyproject.toml": "[tool.poe.tasks]\na = { cmd = 'NET' }" }],

@@ -107,10 +107,14 @@ async function workspaceOf(shell: Shell, start: string, filters: readonly string
       { cwd: root, absolute: true, deep: 5, ignore: ["**/node_modules"] },
     );
     const all = [root, ...manifests.map(dirname)].map((folder) => packageIn(shell, folder));
+    // A package may be named without its scope.
     const named = filters.map((filter) =>
-      all.find(({ folder, manifest }) => manifest?.name === filter || folder === join(root, filter)),
+      all.filter(
+        ({ folder, manifest }) =>
+          `/${manifest?.name}`.endsWith(`/${filter}`) || folder === join(root, filter),
+      ),
     );
-    return named.length > 0 && named.every((each) => each !== undefined) ? named : all;
+    return named.length > 0 && named.every((found) => found.length > 0) ? named.flat() : all;
   }
   return [packageIn(shell, start)];
 }

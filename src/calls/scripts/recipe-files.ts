@@ -14,6 +14,7 @@ type Load = (path: string) => string | undefined;
 
 /** What runs when no recipe is named. */
 export const DEFAULT_RECIPE = "default";
+const MAX_INCLUDE_DEPTH = 3;
 const MAX_EXPANSIONS = 8;
 const MAX_LINE_LENGTH = 64 * 1024;
 
@@ -42,14 +43,18 @@ async function parserFor({ format }: Runner): Promise<(text: string) => unknown>
   return (text) => parse(text, { logLevel: "error" });
 }
 
-function withIncludes(text: string, load: Load): string {
-  const whole = text.replace(/^(?:[-s]?include|import\??) +(.+)$/gm, (_, paths: string) =>
-    paths
-      .split(/\s+/)
-      .map((path) => load(path.replace(/["']/g, "")))
-      .join("\n"),
-  );
-  return whole.replace(/\\\n\s*/g, " ");
+/** Throws if an included file cannot be read, or if includes go round. */
+function withIncludes(text: string, load: Load, depth = 0): string {
+  const include = (path: string) => {
+    const included = depth < MAX_INCLUDE_DEPTH ? load(path.replace(/["']/g, "")) : undefined;
+    if (included === undefined) throw new RangeError(`Cannot include ${path}`);
+    return withIncludes(included, load, depth + 1);
+  };
+  return text
+    .replace(/\\\n\s*/g, " ")
+    .replace(/^(?:[-s]?include|import\??) +(.+)$/gm, (_, paths: string) =>
+      paths.split(/\s+/).map(include).join("\n"),
+    );
 }
 
 function readMakefile(text: string, settings: readonly string[]): Recipes {

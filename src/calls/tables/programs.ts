@@ -9,7 +9,7 @@ export const BLIND = words(`
   : [ alias arch b2sum basename bc break cal cd chgrp chmod chown cksum clear continue cygpath date dc declare
   df dirname dirs disown du echo exa exit export expr eza false fd fdfind file find free fuser getconf getopts
   groups hash hostname id ifconfig ipconfig jobs kill killall ldd let ln local locale lsb_release lsblk lscpu
-  lsof ls md5 md5sum mkdir mkfifo mktemp netstat nproc nvidia-smi otool pgrep pidof pkill popd printenv printf ps
+  lsof ls md5 md5sum mkdir mkfifo mktemp mount netstat nproc nvidia-smi otool pgrep pidof pkill popd printenv printf ps
   pstree pushd pwd readlink readonly realpath return rm rmdir seq set setopt sha1sum sha256sum sha512sum shasum
   shift shopt sleep ss stat stty sw_vers sync sysctl taskkill tasklist test top touch tput trash tree true
   truncate tty type typeset ulimit umask unalias uname unlink unset uptime uuidgen vm_stat wait wc where
@@ -29,7 +29,7 @@ export const TOOLS = words(`
   madge markdownlint markdownlint-cli markdownlint-cli2 mkdirp mocha nest next ng nuxi nuxt oxfmt oxlint
   pagefind parcel patch-package playwright postcss prettier prisma publint react-router react-scripts remix
   rimraf rolldown rollup rspack sass sequelize serve size-limit standard storybook stylelint svelte-check
-  svelte-kit svgo swc syncpack tailwindcss tap terser tsc tsc-alias tsd tsdown tsgo tsr tsup typedoc typeorm
+  svelte-kit svgo swc syncpack tailwindcss tap tauri terser tsc tsc-alias tsd tsdown tsgo tsr tsup typedoc typeorm
   ultracite unbuild uvu vite vitepress vitest vsce vue-cli-service vue-tsc webpack xo
 
   alembic autoflake autopep8 bandit basedpyright behave black codespell compileall coverage cython doctest
@@ -37,13 +37,13 @@ export const TOOLS = words(`
   pydocstyle pyflakes pyinstaller pylint pyrefly pyright pytest pyupgrade radon ruff sphinx-build sqlfluff tox ty
   unittest uvicorn venv virtualenv vulture yamllint yapf
 
-  gofmt gofumpt goimports golangci-lint golint gosec gotestsum mockery mockgen revive sqlc staticcheck templ
+  air gofmt gofumpt goimports goreleaser golangci-lint golint gosec gotestsum mockery mockgen revive sqlc staticcheck templ
   rustc rustdoc rustfmt mdbook trunk wasm-bindgen wasm-pack taplo typos
 
   ant checkstyle clj-kondo detekt gradle gradlew jar javac javadoc javap kotlinc ktlint mill mvn mvnw sbt scalac
   scalafmt brakeman cucumber erb_lint jekyll rspec rubocop srb standardrb steep
   behat paratest pest php-cs-fixer phpcbf phpcs phpstan phpunit pint psalm rector
-  csc csharpier msbuild swiftc swiftformat swiftlint xcbeautify xcodebuild xcodegen xcpretty xcode-select
+  csc csharpier msbuild simctl swiftc swiftformat swiftlint xcbeautify xcodebuild xcodegen xcpretty xcode-select
 
   as autoconf automake autoreconf bazel bazelisk buck2 c++ cc ccache clang clang++ clang-format clang-tidy cmake
   cppcheck ctest g++ gcc gcov gfortran lcov ld meson nasm ninja nvcc pkg-config ranlib scons
@@ -67,10 +67,10 @@ export const SUBCOMMANDS = table({
   git: `add am apply archive bisect blame branch bundle cat-file check-attr check-ignore check-ref-format checkout
     checkout-index cherry cherry-pick clean commit commit-tree config count-objects describe diff diff-files
     diff-index diff-tree filter-branch filter-repo for-each-ref format-patch fsck gc grep hash-object help init
-    log ls-files ls-tree merge merge-base merge-file merge-tree mktree mv name-rev notes patch-id prune push
+    log ls-files ls-tree maintenance merge merge-base merge-file merge-tree mktree mv name-rev notes patch-id prune push
     range-diff read-tree rebase reflog repack rerere reset restore rev-list rev-parse revert rm shortlog show
     show-branch show-ref sparse-checkout stash status switch symbolic-ref tag update-index update-ref var
-    verify-commit verify-tag whatchanged worktree write-tree`,
+    verify-commit verify-pack verify-tag whatchanged worktree write-tree`,
   "git remote": "- add get-url prune remove rename rm set-head set-url show",
   "git submodule": "- deinit init status sync update",
   "git lfs": "checkout env install ls-files pull push status track untrack",
@@ -131,6 +131,7 @@ export const SUBCOMMANDS = table({
     del install link list purge reinstall remove services uninstall unlink update upgrade`,
   "asdf, fnm, goenv, jenv, mise, nodenv, nvm, pyenv, rbenv, rvm, sdk, volta": `${VERSIONS} pin set trust`,
   "mise tasks": "- info ls",
+  nix: "build flake fmt",
   direnv: "allow deny export hook reload status",
   "pre-commit, prek, lefthook": "clean install install-hooks uninstall validate validate-config",
 

@@ -46,11 +46,19 @@ export const RUNNERS = table<Runner>({
   "lefthook run": { files: "lefthook.yml .lefthook.yml lefthook.yaml", format: "hooks" },
 });
 
+export const MISE_TASK_FOLDERS = [
+  "mise-tasks",
+  ".mise-tasks",
+  "mise/tasks",
+  ".mise/tasks",
+  ".config/mise/tasks",
+];
+
 /** Runners that take a name which is no recipe for a program. */
 export const RUNS_PROGRAMS = /^(pdm|hatch|pixi)$/;
 
 /** Options with which a runner only lists or describes its recipes. */
-export const LISTING_OPTIONS = "-l -n --dry-run --list --list-all --show --summary";
+export const LISTING_OPTIONS = "-n --dry-run --list --list-all --show --summary";
 
 /** The fields of a recipe that hold its commands, and those that name other recipes. */
 export const COMMAND_FIELDS = ["cmd", "cmds", "command", "run", "shell", "composite", "defer"];
