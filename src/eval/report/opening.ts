@@ -1,7 +1,7 @@
 // The sentences that every report opens with. They are plain text, which each format escapes.
 import type { Analysis } from "../analyze.ts";
 import type { PairedDifference } from "../statistics.ts";
-import { BASELINE } from "../suite.ts";
+import { BASELINE, SUBJECT } from "../suite.ts";
 import { chance, counted, figure, percent, points, range } from "./figures.ts";
 
 /** The result in one sentence, which claims a difference only where chance is an unlikely cause. */
@@ -25,7 +25,7 @@ export function verdict(analysis: Analysis): string {
     return `${skill} ${claim} ${rival}${unloaded}: it passed ${rates} (${uncertainty(difference)}).`;
   }
   const judged = comparisons.find(({ arm }) => arm === primary) ?? comparisons[0];
-  if (!judged) return `No verdict on ${skill}: no assertion was tested in both it and ${rival}.`;
+  if (!judged) return `No verdict on ${skill}: no assertion was tested in both ${SUBJECT} and ${primary}.`;
   const { arm, wins, ties, losses, signTestP } = judged;
   const claim = claimFrom(bySignTest(wins - losses, signTestP));
   const tally = `it won ${wins}, tied ${ties} and lost ${losses} blind comparisons`;

@@ -23,8 +23,8 @@ interface Event {
 
 const LOCAL_TOOLS = ["Bash", "Read", "Write", "Edit", "Glob", "Grep", "Skill", "Agent"];
 const TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
-/** A subagent, or a web tool's side model, would be one more context to find an agent for. */
-const RELAYED_TOOLS = LOCAL_TOOLS.filter((tool) => tool !== "Agent");
+/** The default model is offered no Glob or Grep (2.1.358), and a subagent would need an agent of its own. */
+const RELAYED_TOOLS = ["Bash", "Read", "Write", "Edit", "Skill"];
 const A_DAY_MS = `${24 * 60 * 60 * 1000}`;
 
 export const headless: Headless = {
