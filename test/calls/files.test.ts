@@ -19,6 +19,7 @@ test.each([
   ["find docs -name '*.md' | xargs cat", ["docs/**/*.md"]],
   ["find . -name findings.md -exec cat {} +", ["**/findings.md"]],
   [`python3 -c "print(open('findings.md').read())"`, ["findings.md"]],
+  [`python -c "print((folder / 'findings.md').read_text())"`, ["**/findings.md"]],
   ["plankeep new Goal --from page.md", ["page.md"]],
   ["wc -l task_plan.md; git add task_plan.md; ls *.md; plankeep note finding a.md", []],
 ])("%j reads %j", async (command, paths) => {

@@ -21,6 +21,7 @@ const WRITING_CALL =
 const OPENING_CALL = /\bf?open\(\s*"(\d+)"\s*,\s*(?:mode=)?"(\d+)"/g;
 const WRITES =
   /(?<!std(out|err)\.)\b(write|append)(File|_text|_bytes|lines|\()|\b(dump|rename|copy\w*|file_put_contents)\(/i;
+const BUILDS_PATHS = /\b(path\.(join|resolve)|Path\.\w+|r?glob|walk)\(|(?<![.\w])join\(|\/\s*"\d+"/;
 const ARGUMENT = /\s*(?:\[\s*)?((?:[^,()[\]{}\n]|\([^()]*\)|\[\d\])*)\s*(,?)/y;
 
 export function readCode(text: string, language: Language): Code {
@@ -46,13 +47,15 @@ export function readCode(text: string, language: Language): Code {
       /^[wax]/.test(stringAt(mode)) ? stringAt(path) : [],
     ),
   ];
+  const files = strings.filter((each) => FILE_NAME.test(each) && !imports.includes(each));
   return {
     strings,
     imports,
     commands,
     reaches: language.network.test(code),
     isOpaque: spawnsUnseen || language.opaque.test(code),
-    files: strings.filter((each) => FILE_NAME.test(each) && !imports.includes(each)),
+    // A name that is joined to a folder may be anywhere below.
+    files: BUILDS_PATHS.test(code) ? files.map((name) => (/^[./]/.test(name) ? name : `**/${name}`)) : files,
     outputs,
     writes: outputs.length > 0 || WRITES.test(code),
   };

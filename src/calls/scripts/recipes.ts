@@ -31,7 +31,7 @@ export async function runRecipes(shell: Shell, command: Command, scope: Scope): 
   const load = (path: string) =>
     isFile(shell, resolve(folder, path)) ? textOf(shell, resolve(folder, path)) : "";
   const recipes = file ? await readRecipes(runner, file, load, settings, args) : new Map<string, Recipe>();
-  if (!recipes) return cannotRead();
+  if (!recipes || (given && !file)) return cannotRead();
 
   // Further operands may be recipes too.
   const pending = [

@@ -29,7 +29,7 @@ export const PYTHON_STANDARD = `
   weakref xml zipfile zlib zoneinfo`;
 
 export const PYTHON_PACKAGES = `${PYTHON_STANDARD}
-  PIL PyPDF2 alembic anyio arrow asyncpg attr attrs bcrypt bs4 chardet click colorama cryptography cv2 dateutil
+  PIL PyPDF2 alembic anyio arrow asyncpg attr attrs bcrypt bs4 build chardet click colorama cryptography cv2 dateutil
   django docx dotenv duckdb faker fastapi fitz flask frontmatter h5py hypothesis jax jinja2 joblib jsonschema jwt
   lightgbm loguru lxml markdown matplotlib msgpack nbformat networkx numba numpy openpyxl orjson packaging pandas
   pdfplumber plotly polars pptx psutil psycopg psycopg2 pyarrow pydantic pydantic_settings pygments pymysql pypdf

@@ -8,7 +8,7 @@ import { table, words } from "./table.ts";
 export const BLIND = words(`
   : [ alias arch b2sum basename bc break cal cd chgrp chmod chown cksum clear continue cygpath date dc declare
   df dirname dirs disown du echo exa exit export expr eza false fd fdfind file find free fuser getconf getopts
-  groups hash hostname id ifconfig ipconfig jobs kill killall ldd let ln local locale lsb_release lsblk lscpu
+  groups hash history hostname id ifconfig ipconfig jobs kill killall ldd let ln local locale lsb_release lsblk lscpu
   lsof ls md5 md5sum mkdir mkfifo mktemp mount netstat nproc nvidia-smi otool pgrep pidof pkill popd printenv printf ps
   pstree pushd pwd readlink readonly realpath return rm rmdir seq set setopt sha1sum sha256sum sha512sum shasum
   shift shopt sleep ss stat stty sw_vers sync sysctl taskkill tasklist test top touch tput trash tree true
@@ -119,7 +119,7 @@ export const SUBCOMMANDS = table({
     ecto.drop ecto.gen.migration ecto.migrate ecto.reset ecto.rollback format new phx.routes phx.server test`,
   "bundle, gem, pod":
     "- add binstubs build check clean config install list lock remove show uninstall update",
-  "rails, rake": `about assets:precompile db:create db:drop db:migrate db:migrate:status db:prepare db:reset
+  "rails, rake": `- about assets:precompile db:create db:drop db:migrate db:migrate:status db:prepare db:reset
     db:rollback db:schema:load db:test:prepare destroy g generate new routes rubocop s server spec test
     test:system zeitwerk:check`,
   artisan:
@@ -171,7 +171,7 @@ export const NETWORK = table({
 
 /** Arguments with which a local program reaches further. */
 export const GUARDS = table({
-  "awk, gawk": /system\s*\(|\|\s*&?\s*getline|\|\s*&?\s*""|\/inet/,
+  "awk, gawk": /system\s*\(|\|\s*&?\s*getline|(?<!\|)\|\s*&?\s*""|\/inet/,
   sed: /(^|[;{\n\d$/])\s*e(\s|;|$)|^s(.).*\3[gIiMmp\d]*e[gIiMmp\d]*$/,
   "tar, rsync": /^[\w@.-]{2,}:/,
   "git archive, git submodule": /^--remote/,
@@ -180,6 +180,7 @@ export const GUARDS = table({
   "workmux add": /^--pr\b/,
   "duckdb, sqlite3": /\b(https?|s3):\/\/|^\.(shell|system)\b/,
   cmake: /^-P$/,
+  "dotnet tool, dotnet workload": /^search$/,
   "gradle, gradlew, mvn, mvnw, sbt, mill, bazel, bazelisk, buck2": /^(run|runMain|exec:(java|exec))\b/,
   // These print what other people's skills say, or stand in for a host or a person.
   "plankeep approve, plankeep audit, plankeep board, plankeep eval, plankeep hook, plankeep serve": /./,
