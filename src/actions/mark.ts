@@ -3,7 +3,7 @@
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { oneLine } from "../markdown/inline.ts";
-import { verdictsIn } from "../plan/checks/verdict.ts";
+import { unprovenChecks, verdictsIn } from "../plan/checks/verdict.ts";
 import type { Editor } from "../plan/editing/edit.ts";
 import { agreeToDraft, changeStatus } from "../plan/editing/status.ts";
 import { gateIsOn } from "../plan/files/mode.ts";
@@ -11,6 +11,7 @@ import type { Place } from "../plan/files/project.ts";
 import { currentPhase, isOpen, type Phase, type Plan, type Task } from "../plan/model.ts";
 import { itemAt } from "../plan/naming.ts";
 import { changePlan } from "./change.ts";
+import { refuseIfUnverified } from "./guards.ts";
 import { numberOf, splitIds } from "./names.ts";
 import type { PlanOptions, Update } from "./report.ts";
 import { targetPlace } from "./target.ts";
@@ -61,7 +62,14 @@ async function mark(
   const editor: Editor = (plan, outline) => {
     const items = itemsNamed(plan, names);
     if (status === "complete" || status === "in_progress") refuseIfDraft(plan);
-    if (status === "complete") refuseIfBlocked(items);
+    if (status === "complete") {
+      refuseIfBlocked(items);
+      // A phase that was ticked by hand would not change, and so would pass for done.
+      const owed = plan.phases
+        .filter((phase) => items.includes(phase))
+        .flatMap((phase) => unprovenChecks(phase, verdictOf).map((check) => ({ phase, check })));
+      refuseIfUnverified(machine, place, plan, owed, verdictOf);
+    }
     if (status === "skipped" && !request.note?.trim()) refuseIfReasonIsOwed(place, items);
     return changeStatus({ ids: items.map(({ id }) => id), status, reason, mayClose })(plan, outline);
   };

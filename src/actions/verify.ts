@@ -1,5 +1,6 @@
 import { PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
+import { asCode } from "../markdown/inline.ts";
 import { commandLineFor } from "../plan/checks/command-line.ts";
 import { recordResults } from "../plan/checks/record.ts";
 import { isRunOf, type Run, runCheck } from "../plan/checks/run.ts";
@@ -41,7 +42,7 @@ export async function verify(machine: Machine, input: VerifyInput): Promise<Veri
   const record = recordResults((each) => (isRun(each) ? run.resultFor(each.command) : undefined));
   const update = changePlan(machine, place, [record], {
     wording: () => [summary],
-    note: check.command,
+    note: asCode(check.command),
   }).update();
   const next = verdict === "stale" ? adviceOn(changed) : update.next;
   return { ...update, next, verdict, changed, passed: verdict === "passed" };

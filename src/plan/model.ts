@@ -142,7 +142,3 @@ export function textOf(item: Phase | Task | Note): string {
 export function describeDoubt({ kind, line }: Doubt): string {
   return `line ${line} has ${DOUBTS[kind]}`;
 }
-
-export function describeResult({ result }: Check): string {
-  return result ? `${result.passed ? "passed" : "failed"} ${result.at}` : "not run";
-}

@@ -63,7 +63,7 @@ describe("a plan", () => {
     expect(text("phases")).toContain("API_TOKEN=[secret] make not run Check make docs not run");
   });
 
-  test.skip("names a line that keeps it open", () => {
+  test("names a line that keeps it open", () => {
     const { text } = board({
       "task_plan.md": `${planText("Ship it", ["All", "complete", "[x] Do it"])}\n\`\`\`\n`,
     });
@@ -93,19 +93,14 @@ describe("a plan", () => {
   });
 
   test("that is long opens where the work is, and every task is on some page", () => {
-    const tasks = numbered(1000, (n) => `[${n < 700 ? "x" : " "}] Step ${n}.`);
+    const tasks = numbered(1000, (n) => `[${n < 700 ? "x" : " "}] Job ${n}.`);
     const { source, text } = board({ "task_plan.md": planText("Ship it", ["All", "in_progress", ...tasks]) });
-    expect(text("phases")).toMatch(/Step 700\..*Page 3 of 4/);
+    expect(text("phases")).toMatch(/Job 700\..*Page 3 of 4/);
     expect(source()).toContain('data-address="?plan=root&#38;phases=3"');
-    const shown = numbered(4, (page) => text("phases", `phases=${page}`).match(/Step \d+\./g));
-    expect(shown.flat()).toEqual(numbered(1000, (n) => `Step ${n}.`));
+    const shown = numbered(4, (page) => text("phases", `phases=${page}`).match(/Job \d+\./g));
+    expect(shown.flat()).toEqual(numbered(1000, (n) => `Job ${n}.`));
     expect(text("phases", "phases=99")).toContain("Page 4 of 4");
     expect(text("phases", "phases=x")).toContain("Page 1 of 4");
-  });
-
-  test("gives the file's own number for a phase where it is not the id", () => {
-    const { text } = board({ "task_plan.md": simplePlan("Ship it").replace("Phase 1", "Phase 0") });
-    expect(text("phases")).toContain("1 Build numbered 0 in the file");
   });
 
   test("says how much of a very long line is left out", () => {

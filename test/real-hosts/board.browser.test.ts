@@ -24,12 +24,12 @@ test("an update keeps the chosen plan, the reader's place, the focus and the fol
   const plan = planText(
     "Ship the parser",
     ["Study", "complete", "[x] Read the grammar"],
-    ["Build", "in_progress", ...numbered(80, (n) => `[ ] Step ${n}.`)],
+    ["Build", "in_progress", ...numbered(80, (n) => `[ ] Job ${n}.`)],
   );
   const project = scratch({ ".planning/m/task_plan.md": plan });
   const { page, complaints } = await visit(project);
   await page.locator("#phase-1 summary").click();
-  const reading = page.locator("#phases").getByText("Step 50.");
+  const reading = page.locator("#phases").getByText("Job 50.");
   await reading.evaluate((element) => element.scrollIntoView({ block: "center" }));
   const before = await reading.boundingBox();
 
@@ -37,8 +37,8 @@ test("an update keeps the chosen plan, the reader's place, the focus and the fol
     ".planning/a/task_plan.md": simplePlan("A newcomer"),
     ".planning/.active_plan": "a",
     ".planning/m/task_plan.md": plan
-      .replace("[ ] Step 1.", "[x] Step 1.")
-      .replace("Step 2.", "Step 2. (blocked: no key)\n- [ ] A step in between"),
+      .replace("[ ] Job 1.", "[x] Job 1.")
+      .replace("Job 2.", "Job 2. (blocked: no key)\n- [ ] A step in between"),
   });
   await page.locator("#blocked").getByText("no key").waitFor();
 
@@ -75,7 +75,7 @@ test("a page that followed a whole task equals one that was loaded at its end", 
 });
 
 test("folds and the reader's place outlast block, start and a reworded title", async () => {
-  const steps = (phase) => numbered(30, (n) => `[ ] Step ${n} of ${phase}.`);
+  const steps = (phase) => numbered(30, (n) => `[ ] Job ${n} of ${phase}.`);
   const project = scratch({
     "task_plan.md": planText(
       "Ship it",
@@ -87,7 +87,7 @@ test("folds and the reader's place outlast block, start and a reworded title", a
   });
   const { page } = await visit(project);
   for (const phase of [1, 2]) await page.locator(`#phase-${phase} summary`).click();
-  const reading = page.locator("#phases").getByText("Step 20 of testing.");
+  const reading = page.locator("#phases").getByText("Job 20 of testing.");
   await reading.evaluate((element) => element.scrollIntoView({ block: "center" }));
   const { y } = await reading.boundingBox();
   const reword = (from, to) =>
@@ -195,16 +195,17 @@ test("a fold shows what the model is told after a compaction, and follows a new 
   for (const part of ["#rules", "#brief"]) await page.locator(part).getByText("Add no dependency").waitFor();
 });
 
-test("findings written by hand show, plans with one goal differ, and an empty plan is open", async () => {
+test("plain steps and findings written by hand show, plans with one goal differ, and an empty plan is open", async () => {
   const { page } = await visit(
     scratch({
-      "task_plan.md": simplePlan("Ship it"),
+      "task_plan.md": planText("Ship it", ["Release", "pending", "Tag it", "Announce it"]),
       "findings.md":
         "A first remark.\n\n## Cost\nPer call:\n\n| A |\n|-|\n| a cent |\n\n```\nmake\n  all\n```\n",
       ".planning/again/task_plan.md": simplePlan("Ship it"),
       ".planning/empty/task_plan.md": "",
     }),
   );
+  expect(await page.locator("#phases li").allInnerTexts()).toEqual(["Tag it", "Announce it"]);
   const findings = await page.locator("#findings li > :first-child").allInnerTexts();
   expect(findings).toEqual(["make\n  all", "a cent", "Per call:", "A first remark."]);
   expect(await page.locator("nav .where").allInnerTexts()).toEqual(["root", "again"]);

@@ -6,7 +6,7 @@ import type { SealView } from "../../trust/view.ts";
 import type { Reading } from "../catalog.ts";
 import { tallyOf } from "../summary.ts";
 import { paged, type Query } from "./paging.ts";
-import { chip, clipped, section, statusMark, type Tone, textKey, timeOf, words } from "./parts.ts";
+import { chip, clipped, count, section, statusMark, type Tone, textKey, timeOf, words } from "./parts.ts";
 
 const LIST = "phases";
 const LINES_A_PAGE = 300;
@@ -66,9 +66,18 @@ function phaseView(
       <h3>${words(title)}${chips}</h3>
       ${total > 0 && html`<span class="tally">${done}/${total}${skipped > 0 && `, ${skipped} skipped`}</span>`}
     </summary>
-    ${total > 0 ? html`<ul>${tasks.map((task) => taskView(task, seal))}</ul>` : html`<p class="faint">No tasks listed.</p>`}
+    ${total > 0 ? html`<ul>${tasks.map((task) => taskView(task, seal))}</ul>` : stepsView(phase)}
     ${checks.map((check) => checkView(check, phase, verdictOf))}
   </details>`;
+}
+
+function stepsView({ steps = [] }: Phase): Markup {
+  if (steps.length === 0) return html`<p class="faint">No tasks listed.</p>`;
+  const shown = steps
+    .slice(0, LINES_A_PAGE)
+    .map((step) => html`<li class="step" data-key="${textKey(step)}">${words(step)}</li>`);
+  const rest = steps.length - shown.length;
+  return html`<ul>${shown}${rest > 0 && html`<li class="faint">… and ${count(rest, "more step")}</li>`}</ul>`;
 }
 
 function taskView({ id, text, status }: Task, seal: SealView): Markup {
