@@ -16,9 +16,12 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         node: [20, 24]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 20
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests build 0.1.0 from the history.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
@@ -45,7 +48,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/plankeep-hosts
-          key: hosts-${{ runner.arch }}-${{ hashFiles('test/rig/hosts/*.json') }}
+          key: hosts-${{ runner.arch }}-${{ hashFiles('test/rig/*hosts/*.json') }}
       - run: sudo apt-get update && sudo apt-get install --yes iproute2 ripgrep tmux
       - name: Allow the user namespaces that keep the hosts offline
         run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
