@@ -90,7 +90,8 @@ export function readCommandLine([name, ...words]: readonly string[]): CommandLin
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     const [, option, attached] = OPTION.exec(word) ?? [];
     if (word === "--") positionals.push(...words.splice(0));
-    else if (option === undefined) positionals.push(word);
+    // PowerShell drops `--` on the way to a script, so the command that `verify` runs takes the rest without it.
+    else if (option === undefined) positionals.push(word, ...(name === "verify" ? words.splice(0) : []));
     else
       options.push({
         name: option,

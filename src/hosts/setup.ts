@@ -44,7 +44,7 @@ export interface Setup {
 export interface PackagedPlugin {
   /** What the build adds to the package. `manifest` has the fields that every host's manifest shares. */
   files(materials: Materials, manifest: object): Record<string, string>;
-  /** The package's folder, if the host has it installed and enabled. */
+  /** The package's folder, if the host has installed it. */
   installedAt(machine: Machine, read: ReadConfig): string | undefined;
   probes(root: string): Probe[];
   /** With both in place only one runs. Whether that is the plugin, and not what `install` wrote. */

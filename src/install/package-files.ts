@@ -21,7 +21,7 @@ export const packageFiles: Record<string, string> = Object.assign(
   ...HOSTS.map(({ packaged, extendsPath }) => {
     const where = extendsPath
       ? `If \`plankeep\` is not found, it is ${PROGRAM}.`
-      : `Wherever this says \`plankeep\`, type ${PROGRAM}.`;
+      : `Wherever this or its output says \`plankeep\`, type ${PROGRAM}.`;
     return packaged?.files(materialsFor(where, extendsPath), {
       name,
       version,

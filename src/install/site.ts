@@ -12,7 +12,7 @@ export function siteOf(host: Host, machine: Machine, project: string | undefined
   const { entry = "resident", isShared = false } = readManifest(machine, dir) ?? {};
   const where = host.extendsPath
     ? `If \`plankeep\` is not found, it is \`${typedCommand(machine)}\`.`
-    : `Wherever this says \`plankeep\`, type \`${typedCommand(machine)}\`.`;
+    : `Wherever this or its output says \`plankeep\`, type \`${typedCommand(machine)}\`.`;
   return {
     ...materialsFor(where, host.extendsPath),
     machine,

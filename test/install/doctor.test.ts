@@ -73,6 +73,17 @@ test.each([
     },
   ],
   [
+    "a disabled plugin from a marketplace, which hides the installed one,",
+    /disabled.*plugin enable plankeep@plankeep/,
+    ({ home }) => {
+      const plugins = { "plankeep@plankeep": [{ installPath: join(home, COPY) }] };
+      writeFiles(home, {
+        ".claude/plugins/installed_plugins.json": JSON.stringify({ plugins }),
+        ".claude/settings.local.json": '{"enabledPlugins": {"plankeep@plankeep": false}}',
+      });
+    },
+  ],
+  [
     "a policy that blocks the plugin",
     /blocks plugins in the skills folder.*administrator/,
     ({ home }) =>

@@ -66,11 +66,12 @@ describe.skipIf(!process.env.CI && spawnSync("pwsh", ["-Version"]).error)("the r
        '- [ ] Piped in' | plankeep.ps1 new Other --from -
        plankeep.ps1 new Third --phase 'A: b' --check 'node --version'
        plankeep.ps1 verify -- node --version; "verify: $LASTEXITCODE"
+       plankeep.ps1 add 1 a,b 1.10
        plankeep.ps1 done 99; "done: $LASTEXITCODE"`,
     );
     expect(project.read("findings.md")).toContain('a&b %PATH% "c"');
     expect(project.run(["search", "Piped in"]).stdout, stderr).toContain("Piped in");
-    expect(stdout, stderr).toMatch(/verify: 0[\s\S]*done: [12]/);
+    expect(stdout, stderr).toMatch(/^v\d+\.[\s\S]*verify: 0[\s\S]*"a,b".*"1.10"[\s\S]*done: [12]/m);
   });
 });
 

@@ -42,12 +42,14 @@ export function obstacles(machine: Machine, project: string | undefined, read: R
 }
 
 export function diagnose({ machine, dir, scope }: Site, read: ReadConfig): Problem[] {
-  const isDisabled = (file: string) => fields(read(file).enabledPlugins)["plankeep@skills-dir"] === false;
-  if (settingsFiles(dir).some(isDisabled) && !marketplacePlugin(machine, read))
-    return [{ cause: "The plugin is disabled.", fix: "Run `claude plugin enable plankeep@skills-dir`." }];
+  const id = fromMarketplace(machine, read)?.id ?? "plankeep@skills-dir";
+  const files = settingsFiles(userDir(machine), dir, join(machine.cwd, ".claude"));
+  const enabled: Payload = Object.assign({}, ...files.map((file) => read(file).enabledPlugins));
+  if (enabled[id] === false)
+    return [{ cause: "The plugin is disabled.", fix: `Run \`claude plugin enable ${id}\`.` }];
   const state = read(join(machine.env.CLAUDE_CONFIG_DIR || machine.home, ".claude.json"));
   const here = Object.entries(fields(state.projects))
-    .filter(([folder]) => join(machine.cwd, "/").startsWith(join(folder, "/")))
+    .filter(([folder]) => isAround(folder, machine))
     .map(([, project]) => fields(project));
   if (scope === "project" && !here.some(({ hasTrustDialogAccepted }) => hasTrustDialogAccepted))
     return [
@@ -63,13 +65,24 @@ export function diagnose({ machine, dir, scope }: Site, read: ReadConfig): Probl
   return [];
 }
 
-export function marketplacePlugin(machine: Machine, read: ReadConfig): string | undefined {
-  const files = settingsFiles(userDir(machine), join(machine.cwd, ".claude"));
-  const enabled: Payload = Object.assign({}, ...files.map((file) => read(file).enabledPlugins));
+/** Even while it is disabled, it keeps the one in the skills folder from loading (2.1.358). */
+export function fromMarketplace(
+  machine: Machine,
+  read: ReadConfig,
+): { id: string; dir?: string } | undefined {
   const { plugins } = read(join(userDir(machine), "plugins", "installed_plugins.json"));
-  const [, installs] =
-    Object.entries(fields(plugins)).find(([id]) => id.startsWith("plankeep@") && enabled[id]) ?? [];
-  return text(fields(items(installs)[0]).installPath);
+  return Object.entries(fields(plugins))
+    .filter(([id]) => id.startsWith("plankeep@"))
+    .flatMap(([id, installs]) =>
+      items(installs)
+        .map(fields)
+        .filter(({ projectPath }) => !projectPath || isAround(String(projectPath), machine))
+        .map(({ installPath }) => ({ id, dir: text(installPath) })),
+    )[0];
+}
+
+function isAround(folder: string, { cwd }: Machine): boolean {
+  return join(cwd, "/").startsWith(join(folder, "/"));
 }
 
 /** A list can name a plugin's server only by its exact command, which differs between machines and versions. */

@@ -14,7 +14,7 @@ import {
   under,
 } from "../setup.ts";
 import { protocol } from "./protocol.ts";
-import { marketplacePlugin, SERVER } from "./settings.ts";
+import { fromMarketplace, SERVER } from "./settings.ts";
 
 const ID = "claude-code";
 
@@ -64,7 +64,7 @@ export const packaged: PackagedPlugin = {
       ...under(`${folder}/`, { ...parts, "skills/plankeep/SKILL.md": skill }),
     };
   },
-  installedAt: marketplacePlugin,
+  installedAt: (machine, read) => fromMarketplace(machine, read)?.dir,
   // The host skips a plugin in the skills folder whose name is taken (2.1.358).
   comesFirst: true,
   probes: (root) => probes(packagedHook(root, ID), packagedServer(root, ID)),

@@ -2,5 +2,7 @@
 $node = @NODE@
 if (-not (Test-Path -LiteralPath $node)) { $node = 'node' }
 $program = Join-Path @DIST@ 'plankeep.cjs'
-if ($MyInvocation.ExpectingInput) { $input | & $node $program @args } else { & $node $program @args }
+# A script gets a,b as a list.
+$words = @($args | ForEach-Object { $_ -join ',' })
+if ($MyInvocation.ExpectingInput) { $input | & $node $program @words } else { & $node $program @words }
 exit $LASTEXITCODE
