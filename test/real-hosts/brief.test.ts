@@ -90,7 +90,8 @@ test.each(driversThat("clear"))(
     await story.chat.prompt(`What does ${MARKER} mean?`);
     await story.chat.clear();
     const [next] = (await story.chat.prompt("Go on.")).main;
-    expect(factsIn(next)).toEqual(Object.values(FACTS));
+    const isLost = (fact) => fact === failing && drivers[driver].lacks?.includes("handover");
+    expect(factsIn(next)).toEqual(Object.values(FACTS).filter((fact) => !isLost(fact)));
     expect(next.text).not.toContain(MARKER);
   },
 );
@@ -109,7 +110,6 @@ describe("claude-code", () => {
     }
     const [withIt, without] = sizes;
     const added = withIt.map((size, index) => size - without[index]);
-    console.log("ADDED", added);
     expect(Math.max(...added)).toBeLessThanOrEqual(2000);
   });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { driversThat } from "../rig/index.mjs";
 import { PLAN } from "../sample.ts";
-import { calls, commandIn, installedFor } from "./installed.ts";
+import { commandIn, installedFor } from "./installed.ts";
 
 const nudges = ({ main }) => main.filter(({ latest }) => latest.includes("the plan has work left")).length;
 const GATED = { "task_plan.md": PLAN, ".mode": "gate\n" };
@@ -84,7 +84,7 @@ describe.each(driversThat("yield"))("%s", (driver) => {
     const { place, chat, run } = await gated(driver, { ...CHECKED, "app.js": "(" });
     const { shown } = await chat.prompt("Work.", [run("verify -- node --check app.js"), run(command)]);
     expect(shown).toContain("a check in the plan was replaced or removed");
-    expect(place.plankeep(["log"]).stdout).toMatch(/(replace|remove|skip).*node --check app\.js/i);
+    expect(place.plankeep(["log"]).stdout).toMatch(/(drops|skip).*node --check app\.js/i);
   });
 
   test("the gate yields at its cap", async () => {

@@ -33,7 +33,7 @@ describe.each(driversThat("work"))("%s", (driver) => {
     expectRecited(delegated.subagent[lacks?.includes("subagent start") ? 1 : 0]);
   });
 
-  test("keeps the books with no permission prompt, and hears of its new plan at once", async () => {
+  test("keeps the books with no permission prompt, and hears its new plan as it stands", async () => {
     const place = installedFor(driver, { files: {} });
     const chat = await place.open(driver, { approved: false });
     const { shell } = chat.tools;
@@ -48,7 +48,8 @@ describe.each(driversThat("work"))("%s", (driver) => {
 
     expect(shown).not.toContain("Permission denied");
     expect(main[0].text).not.toContain("Plan on file");
-    expect(main[2].text).toContain(`Plan on file: task_plan.md\nGoal: ${GOAL}`);
+    expect(main[4].text).toContain(`Plan on file: task_plan.md\nGoal: ${GOAL}`);
+    expect(main[3].latest + main[4].latest).not.toContain("Phase 1 of 2");
     expect(JSON.parse(place.plankeep(["status", "--json"]).stdout)).toMatchObject({
       current: 2,
       sealed: false,

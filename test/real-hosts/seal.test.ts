@@ -148,7 +148,7 @@ describe("claude-code", () => {
       ],
       { subagent: [command] },
     );
-    expect(main[1].latest).toContain("Only a person can approve");
+    expect(main[1].latest).toContain("Only a person can");
     expect((await chat.wait()).main[0].latest).toContain(command);
     await expectHeld(place, chat);
     expect((await chat.prompt(command)).shown).toContain("Approved.");

@@ -19,12 +19,16 @@ export class Sessions {
     return { conversation: top.id, agent: top.id === id ? undefined : id, beganAt: top.time?.created };
   }
 
-  /** How the session starts, on its first message in this process. A fork is created too, but with a past. */
-  async meet(id: string): Promise<"fresh" | "resume" | undefined> {
+  /**
+   * How the session starts, on its first message in this process. A fork is created too, but with a past.
+   * `/clear` only opens another session.
+   */
+  async meet(id: string): Promise<"fresh" | "clear" | "resume" | undefined> {
     if (this.#met.has(id)) return undefined;
     this.#met.add(id);
     const { data } = await this.client.session.messages({ path: { id }, query: { limit: 1 } });
-    return data?.length === 0 ? "fresh" : "resume";
+    if (data?.length !== 0) return "resume";
+    return this.#met.size > 1 ? "clear" : "fresh";
   }
 
   async #find(id: string): Promise<Session> {

@@ -29,7 +29,8 @@ export const drivers = {
  * - `notify`: it shows the person a hook's message
  * - `headless`: the quickest way to one prompt; each host has one such driver
  *
- * `lacks` names what its host has no channel for: `subagent start` or `summariser`.
+ * `lacks` names what its host has no channel for: `subagent start`, `summariser`, or `handover`, which is to say
+ * which conversation `/clear` ended.
  */
 export function driversThat(ability) {
   return Object.keys(drivers).filter((name) => drivers[name].can.includes(ability));
