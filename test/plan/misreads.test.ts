@@ -34,6 +34,11 @@ test.each([
     ["1 Api: complete", "2 Pages: pending"],
   ],
   [
+    "a heading that ends in Phase as one of several",
+    "# T\n## Design Phase\n- [x] a\n- [x] b\n## Polish\n- [ ] c\n",
+    ["1 Design Phase: complete", "2 Polish: pending"],
+  ],
+  [
     "parked work",
     "# T\n## Phases\n### Phase 1: A\n- [x] a\n## Backlog\n### Phase 99: Themes\n- [ ] some day\n",
     ["1 A: complete"],

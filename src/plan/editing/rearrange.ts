@@ -2,14 +2,16 @@
 import { PlankeepError } from "../../error.ts";
 import type { Block } from "../../markdown/blocks.ts";
 import { lineStart } from "../../markdown/lines.ts";
-import { cutLines, insert, type Splice } from "../../markdown/splice.ts";
+import { cutLines, insert, replace, type Splice, spliceText } from "../../markdown/splice.ts";
 import { isOpen, type Note, type Phase, type Plan, type Task, textOf } from "../model.ts";
 import { entryAt } from "../naming.ts";
+import { styleOf } from "../reading/ids.ts";
 import type { Item } from "../reading/item.ts";
 import type { Outline } from "../reading/outline.ts";
-import { cannotEdit, type Editor, namedIn } from "./edit.ts";
+import { cannotEdit, type Editable, type Editor, namedIn } from "./edit.ts";
 import { afterTasks, indentOf } from "./extend.ts";
 import { type Located, locate } from "./locate.ts";
+import { counter } from "./numbering.ts";
 import { reopening } from "./status.ts";
 
 type Named = Phase | Task | Note;
@@ -56,11 +58,8 @@ export function move(name: string, side: "before" | "after", otherName: string):
         `${name} and ${otherName} are laid out differently, so one cannot move beside the other.`,
       );
 
-    const lines = linesOf(
-      outline,
-      source,
-      goesInside ? indentOf(to.item as Item) : indentation(target.block),
-    );
+    const indent = goesInside ? indentOf(to.item as Item) : indentation(target.block);
+    const lines = linesOf(outline, source, renumbering(from, to, outline), indent);
     const arrival = goesInside ? afterTasks(to.item as Item, lines) : beside(outline, target, side, lines);
     const bringsWork = from.kind === "task" && from.phaseAt !== to.phaseAt && (moved as Task[]).some(isOpen);
     const phaseAt = to.phaseAt ?? 0;
@@ -111,8 +110,25 @@ function joined(source: string, extents: readonly Extent[]): Extent[] {
   return runs;
 }
 
-function linesOf({ source }: Outline, { block, end }: Extent, indent: string): string {
-  const text = source.slice(lineStart(source, block.at), end).replace(/\r\n?/g, "\n");
+/** `Step 2` counts within its phase, so in another phase it needs a new number. */
+function renumbering(from: Located, to: Located, outline: Editable): Splice[] {
+  if (from.kind !== "task" || from.phaseAt === to.phaseAt) return [];
+  const { id, label, hasOwnId } = from.item;
+  if (!hasOwnId || !label || styleOf(label) !== "counted" || id.startsWith("T")) return [];
+  return [
+    replace(label.number, `${counter(outline.takenIds(), `${outline.phases[to.phaseAt ?? 0]?.id}.`)()}`),
+  ];
+}
+
+function linesOf(
+  { source }: Outline,
+  { block, end }: Extent,
+  changes: readonly Splice[],
+  indent: string,
+): string {
+  const start = lineStart(source, block.at);
+  const within = changes.map((change) => ({ ...change, at: change.at - start }));
+  const text = spliceText(source.slice(start, end), within).replace(/\r\n?/g, "\n");
   const old = indentation(block);
   return old === indent ? text : text.replace(new RegExp(`^(?:${old})?(?=.)`, "gm"), indent);
 }

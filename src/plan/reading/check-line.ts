@@ -15,7 +15,7 @@ const RESULT =
   / {1,99}\((passed|failed) +(\d{4}-\d\d-\d\dT[\d:.]{5,12}Z)(?:, +(\d+) +files?)?(?:, +#([\w-]+))?(, +closed)?\)/;
 
 export function checkOf(block: Block): CheckLine | undefined {
-  const field = block.text.startsWith("[") ? undefined : fieldOf(block);
+  const field = block.text[0] === "[" || !/check/i.test(block.text) ? undefined : fieldOf(block);
   if (!field || !isName(field.name, "check")) return undefined;
   const [code, , command] = CODE.exec(field.value.text) ?? [];
   if (!code || !command?.trim()) return undefined;

@@ -47,7 +47,7 @@ export function isWrapped(line: Block): boolean {
   if (!previous || opensWithBox(line)) return false;
   const [lead, name] = leadOf(line) ?? [];
   if (!lead || !name) return true;
-  if (/^[^\w(&]|\*/.test(lead.replace(name, "a"))) return false;
+  if (/[*_]|^[^ -~]/.test(lead.replace(name, "a"))) return false;
   if (/^[a-z(]|\s\S+\s/.test(name)) return name !== "status";
   return !(namesStatus(name.trim()) || isName(name, "check") || (!line.parent && leadOf(previous)));
 }

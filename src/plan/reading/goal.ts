@@ -7,7 +7,7 @@ import { hasName, isName } from "./words.ts";
 /** It stands nowhere in the file if it is the name of the folder. */
 export interface Goal {
   readonly text: string;
-  /** Where the text stands. */
+  /** Where the text stands, unless that is a heading which serves for something else too. */
   readonly words?: Span;
   /** The same, with the punctuation and signs around it. */
   readonly line?: Span;
@@ -44,7 +44,11 @@ export function titleOf(file: Section, first: Section | undefined, bodyAt: numbe
   const line = unwrapped(title);
   const { text, words } = readSigned(line, "phase");
   const prefix = TITLE_PREFIX.exec(words.text)?.[0].length ?? 0;
-  return { text: text.replace(TITLE_PREFIX, ""), words: sliceSpan(words, prefix), line };
+  return {
+    text: text.replace(TITLE_PREFIX, ""),
+    words: title.level > 1 ? undefined : sliceSpan(words, prefix),
+    line,
+  };
 }
 
 function namesGoal(name: string): boolean {

@@ -9,6 +9,13 @@ import { isName } from "./words.ts";
 /** `2.1`, `T014`, or `Step 2:` and `2.`, which count within their phase. */
 export type IdStyle = "dotted" | "coded" | "counted";
 
+interface Styles {
+  readonly dotted: boolean;
+  readonly coded: boolean;
+  /** No phase counts from 1 again, so `Task 3` is a whole name. */
+  readonly runningTasks: boolean;
+}
+
 export const NUMERALS = [
   [..."一二三四五六七八九十"],
   "I II III IV V VI VII VIII IX X".split(" "),
@@ -17,33 +24,42 @@ export const NUMERALS = [
 
 const NUMBER = "(?:\\d{1,4}[a-z]?|[A-Z])(?:\\.\\d{1,4}){1,3}[a-z]?|\\d{1,4}[a-z]?";
 const TASK_LABEL = new RegExp(
-  `^[*_]{0,2}([A-Z]{1,5}-?(?=\\d+(?!\\.\\d+\\.? ))|[A-Z]{1,5}-?(?=\\d\\d)|[^\\s\\d*_]{2,9} ?(?=\\d))?(${NUMBER})[*_]{0,2}(?:([.:：)、])|( +[-—–](?= ))|(?= ))[*_]{0,2} *`,
+  `^[*_]{0,2}([A-Z]{1,5}-?(?=\\d+(?!\\.\\d+\\.? ))|[A-Z]{1,5}-?(?=\\d\\d)|[^\\s\\d*_]{2,9} ?(?=\\d))?(${NUMBER})[*_]{0,2}(?:([:：、]|[.)](?=[* ]))|( +[-—–](?= ))|(?= ))[*_]{0,2} *`,
 );
 /** What spec-kit puts after an id: `[P]` for work that can run in parallel, `[US1]` for its story. */
 const TAGS = /^(?:\[(?:P|US[\d,/ US-]+)\] *)+/;
 
 export function identify(phases: readonly Item[]): void {
   identifyPhases(phases);
-  const labels = phases.map(({ tasks }) => tasks.map((task) => task.label ?? taskLabel(task)));
-  const styles = stylesInUse(phases, labels);
-  for (const [index, phase] of phases.entries()) takeOwnIds(phase, labels[index] ?? [], styles);
+  const tasks = phases.flatMap((phase) => phase.tasks);
+  const labels = new Map<Item, Label>();
+  for (const task of tasks) {
+    const label = task.label ?? taskLabel(task);
+    if (label) labels.set(task, label);
+  }
+  const styles = stylesInUse(phases, labels, tasks.length);
+  for (const phase of phases) {
+    if (phase.tasks.some((task) => labels.has(task) || listNumber(task))) takeOwnIds(phase, labels, styles);
+  }
 
-  const own = [...phases, ...phases.flatMap(({ tasks }) => tasks.filter(({ hasOwnId }) => hasOwnId))];
+  const own = phases.concat(tasks.filter(({ hasOwnId }) => hasOwnId));
   const taken = new Set(own.map(({ id }) => id));
   if (taken.size < own.length) tellApart(own);
-  for (const { id, tasks } of phases) {
-    const hasPositions = tasks.every(({ hasOwnId }, index) => !hasOwnId && !taken.has(`${id}.${index + 1}`));
-    for (const [index, task] of tasks.entries()) {
-      if (!task.hasOwnId)
-        task.id = hasPositions ? `${id}.${index + 1}` : idFromText(`${id}.`, task.text, taken);
-    }
-  }
+  for (const phase of phases) identifyRest(phase, taken);
+}
+
+function identifyRest({ id, tasks }: Item, taken: Set<string>): void {
+  const hasPositions = tasks.every(({ hasOwnId }, index) => !hasOwnId && !taken.has(`${id}.${index + 1}`));
+  tasks.forEach((task, index) => {
+    if (!task.hasOwnId)
+      task.id = hasPositions ? `${id}.${index + 1}` : idFromText(`${id}.`, task.text, taken);
+  });
 }
 
 /** The label that a task's text opens with. Whether it is an id depends on the rest of the file. */
 export function taskLabel({ words }: Worded): Label | undefined {
   const found = TASK_LABEL.exec(words.text);
-  if (!found) return undefined;
+  if (!found || found[0].length === words.text.length) return undefined;
   const { 0: whole, 1: lead = "", 2: number = "", 3: separator, 4: dash } = found;
   const series = lead.trim();
   const isCode = /^[A-Z]{1,5}-?$/.test(lead);
@@ -111,43 +127,38 @@ function identifyPhases(phases: readonly Item[]): void {
 }
 
 /** `1.5 GB` and `S3 bucket` open like ids, so a style counts only where the file bears it out. */
-function stylesInUse(phases: readonly Item[], labels: readonly (Label | undefined)[][]) {
-  const all = labels.flat();
-  const inStyle = (style: IdStyle) => all.filter((label) => label && styleOf(label) === style) as Label[];
+function stylesInUse(phases: readonly Item[], labels: ReadonlyMap<Item, Label>, taskCount: number): Styles {
+  const inStyle = (style: IdStyle) => [...labels.values()].filter((label) => styleOf(label) === style);
   const distinct = (found: readonly Label[]) =>
     new Set(found.map(({ series, number }) => series + number.text)).size;
-  const isNative = ({ id, tasks }: Item, index: number) =>
-    labels[index]?.some(
-      (label) =>
-        label?.number.text.startsWith(`${id}.`) &&
-        Number.parseInt(label.number.text.slice(id.length + 1), 10) <= tasks.length + 1,
-    );
+  const countsItsTasks = ({ id, tasks }: Item) =>
+    tasks.some((task) => {
+      const number = labels.get(task)?.number.text;
+      return (
+        number?.startsWith(`${id}.`) && Number.parseInt(number.slice(id.length + 1), 10) <= tasks.length + 1
+      );
+    });
   const [codes, counts] = [inStyle("coded"), inStyle("counted").filter(({ series }) => series === "task")];
+  const isSpecKit = codes.some(({ series, number }) => series === "T" && number.text.length > 2);
   return {
-    dotted: phases.some(isNative) || inStyle("dotted").length * 2 >= all.length,
-    coded:
-      codes.some(({ series, number }) => series === "T" && number.text.length > 2) ||
-      distinct(codes) > Math.max(1, all.length / 2),
-    /** `Task 3` is its whole name, if no phase counts from 1 again. */
+    dotted: labels.size > 0 && (phases.some(countsItsTasks) || inStyle("dotted").length * 2 >= taskCount),
+    coded: isSpecKit || distinct(codes) > Math.max(1, taskCount / 2),
     runningTasks: counts.length > 0 && distinct(counts) === counts.length,
   };
 }
 
-function takeOwnIds(
-  phase: Item,
-  labels: readonly (Label | undefined)[],
-  styles: ReturnType<typeof stylesInUse>,
-): void {
-  const counts = phase.tasks.map((task, index) => {
-    const label = labels[index];
+function takeOwnIds(phase: Item, labels: ReadonlyMap<Item, Label>, styles: Styles): void {
+  const countOf = (task: Item) => {
+    const label = labels.get(task);
     return label && styleOf(label) === "counted" && isKnown(label) ? label.number.text : listNumber(task);
-  });
-  const isCounted = counts.some(Boolean) && areDistinct(counts.filter(Boolean));
-  for (const [index, task] of phase.tasks.entries()) {
-    const [label, count] = [labels[index], counts[index]];
+  };
+  const counts = phase.tasks.map(countOf).filter(Boolean);
+  const isCounted = counts.length > 0 && areDistinct(counts);
+  for (const task of phase.tasks) {
+    const [label, count] = [labels.get(task), isCounted && countOf(task)];
     const style = label && styleOf(label);
-    const isWhole = label && style !== "counted" && styles[style as "dotted" | "coded"];
-    if (task.hasOwnId || !(isWhole || (isCounted && count))) continue;
+    const isWhole = label && style && style !== "counted" && styles[style];
+    if (task.hasOwnId || !(isWhole || count)) continue;
     task.hasOwnId = true;
     if (isWhole) task.id = (style === "coded" ? label.series : "") + label.number.text;
     else task.id = label?.series === "task" && styles.runningTasks ? `T${count}` : `${phase.id}.${count}`;

@@ -12,6 +12,8 @@ import { isName } from "./words.ts";
 export function sectionItem(section: Section): Item {
   const content = contentOf(section);
   const listed = listedTasks(content);
+  if (section.children.length === 0 && listed.length > 0)
+    return headingItem(section, statusFieldIn(content) ?? unnamedStatus(section), listed, content);
   const steps = subsections(section).filter((step) => !isStatusSection(step));
   const stating = steps.filter(({ blocks }) => statusFieldIn(blocks));
   const stated = stating[0];
@@ -70,7 +72,7 @@ export function isStatusSection({ title }: Section): boolean {
 /** A list item that opens with a sign, or a line that opens with a box although it has no bullet. */
 export function taskItem(block: Block): Item | undefined {
   if (block.kind !== "item" && !(block.kind === "line" && opensWithBox(block))) return undefined;
-  if (statusFieldOf(block) || checkOf(block)) return undefined;
+  if (/^\**[A-Z][a-z]/.test(block.text) || statusFieldOf(block) || checkOf(block)) return undefined;
   const line = unwrapped(block);
   const signed = readSigned(line, "task");
   return signed.signs[0] && opensWith(line, signed.signs[0]) ? itemOf(block, line, signed) : undefined;
@@ -98,6 +100,7 @@ function headingItem(
 /** Items that open with a checkbox or a tag, or failing those, with an emoji that states a status. */
 function listedTasks(blocks: readonly Block[]): Item[] {
   const tasks = blocks.map(taskItem).filter((task) => task !== undefined);
+  if (tasks.every(({ block }) => block.text[0] === "[")) return tasks;
   const boxed = tasks.filter(({ block }) => /^[*~`]{0,2}[[【]/.test(block.text));
   return boxed.length > 0 ? boxed : tasks;
 }

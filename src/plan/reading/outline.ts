@@ -16,7 +16,7 @@ import { type NoteList, readNotes } from "./notes.ts";
 import { findPhases } from "./phases.ts";
 import { readSections, type Section } from "./sections.ts";
 import { type Claim, claimIn, type Overall, overallStatus, pointerIn } from "./summary.ts";
-import type { Title } from "./title.ts";
+import { isKnown, type Title } from "./title.ts";
 
 export interface ReadOptions {
   /** Whose folder the file lies in. The text alone says how it is laid out. */
@@ -45,9 +45,25 @@ export interface Outline {
 
 /** Each gives the phases of a file in its own tool's layout, and none for any other file. */
 const READERS = [specKit, execPlan, superpowers, kiro, openSpec, findPhases];
+const NO_TITLE = /^(?:implementation )?(?:tasks|plan)$/i;
+const WORTH_KEEPING = 16_384;
 const FRONT_MATTER = /^---[ \t]*[\r\n]+[\w-]+:.*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
 
+/** One command reads the same text several times: to choose the plan, to edit it, and to label it. */
+let recent: { readonly title?: string; readonly outline: WeakRef<Outline> }[] = [];
+
 export function readOutline(source: string, { format, name }: ReadOptions = {}): Outline {
+  const title = format === "openspec" ? name : undefined;
+  const known = recent.find((each) => each.title === title && each.outline.deref()?.source === source);
+  const outline = known?.outline.deref() ?? outlineOf(source, title);
+  // A weak reference holds on until the event loop turns, so many small plans in a row would pile up.
+  if (!known && source.length > WORTH_KEEPING)
+    recent = [{ title, outline: new WeakRef(outline) }, ...recent.slice(0, 1)];
+  return outline;
+}
+
+/** `folderTitle` is the goal of a file that has no title. */
+function outlineOf(source: string, folderTitle: string | undefined): Outline {
   const frontMatter = FRONT_MATTER.exec(source)?.[0] ?? "";
   const todos = cursor(frontMatter);
   const marks = findMarks(source).filter(({ at }) => at >= frontMatter.length);
@@ -64,27 +80,35 @@ export function readOutline(source: string, { format, name }: ReadOptions = {}):
   const isOutside = outsideOf(phases);
   // The rest of the file: what is neither a phase nor a part of one.
   const outside = sections.filter(({ heading }) => !heading || isOutside(heading));
-  const rest = outside.filter(({ title }) => !title.label);
+  const rest = outside.filter(({ title, level }) => level === 1 || !title.label || !isKnown(title.label));
   const front = rest.map((section) => ({ ...section, blocks: section.blocks.filter(isOutside) }));
   const [file, first] = sections as [Section, Section?];
   const stated = todos?.goal ?? statedGoal(front, phases[0]?.block.at ?? source.length);
-  const isTitled = first === outside[1] || (first?.level === 1 && !first.title.label && phases.length === 1);
-  const title = titleOf(file, isTitled ? first : undefined, frontMatter.length);
+  const notes = readNotes(
+    rest.filter((section) => section !== first || section.level > 1),
+    isOutside,
+  );
+  const noted = new Set(Object.values(notes).flatMap((list) => list.sections));
+  const top = sections.find((section) => section.heading && !noted.has(section));
+  const isTitle =
+    top && (outside.includes(top) || (top.level === 1 && !top.title.label && phases.length === 1));
+  const title = titleOf(file, isTitle ? top : undefined, frontMatter.length);
   return {
     source,
     bodyAt: frontMatter.length,
     sections,
     hidden,
     marks,
-    goal: stated ?? (format === "openspec" && name && first?.level !== 1 ? { text: name } : title),
+    goal:
+      stated ??
+      (folderTitle && (first?.level !== 1 || NO_TITLE.test(first.title.text))
+        ? { text: folderTitle }
+        : title),
     overall: overallStatus(front),
     pointer: pointerIn(front),
     claim: claimIn(front),
     phases,
-    notes: readNotes(
-      rest.filter((section) => section !== first || section.level > 1),
-      isOutside,
-    ),
+    notes,
     findings: textDoubts(source, hidden),
   };
 }

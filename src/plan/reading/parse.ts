@@ -12,12 +12,20 @@ type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 /** An id with no room for words, such as `2.1`, `T014`, `A` or `2.a3f`. */
 const PLAIN_ID = /^(?:[A-Zp]?(?:\d[\d-]*[a-z]?|[\da-f]{3})|[A-Z](?:-[A-Z])?)(?:\.(?:\d+[a-z]?|[\da-f]{3}))*$/;
 
+const plans = new WeakMap<Outline, Plan>();
+
 /** Reads a plan in any dialect. Every text is a plan, if only an empty one. */
 export function parsePlan(text: string, options?: ReadOptions): Plan {
   return planOf(readOutline(text, options));
 }
 
 export function planOf(outline: Outline): Plan {
+  const plan = plans.get(outline) ?? readingOf(outline);
+  plans.set(outline, plan);
+  return plan;
+}
+
+function readingOf(outline: Outline): Plan {
   const { goal, overall, notes } = outline;
   // A plan that is declared complete speaks for the phases that say nothing themselves.
   const unstated = overall?.status === "complete" ? "complete" : "pending";
@@ -49,7 +57,7 @@ function phaseOf(item: Item, position: string, unstated: Status): Phase {
   const checks = item.checks.map(({ command, result }) => ({ command, result }));
   const status = phaseStatus(item, tasks) ?? unstated;
   const phase: Mutable<Phase> = { id: item.id, title: item.text, status, tasks, checks };
-  if (!PLAIN_ID.test(item.id)) phase.position = position;
+  if (item.hasOwnId && !PLAIN_ID.test(item.id)) phase.position = position;
   const steps = tasks.length === 0 ? plainSteps(item).map((step) => readSigned(step, "task").text) : [];
   if (steps.length > 0) phase.steps = steps.filter(Boolean);
   return withDetails(phase, item);
@@ -78,7 +86,7 @@ function taskOf(item: Item, phasePosition: string, index: number): Task {
   // Only the box itself can say that a task with a box is done.
   const status = stated === "complete" && signs[0]?.kind === "box" ? (signs[0].status as Status) : stated;
   const task: Mutable<Task> = { id, text, status };
-  if (!PLAIN_ID.test(id)) task.position = `${phasePosition}.${index + 1}`;
+  if (item.hasOwnId && !PLAIN_ID.test(id)) task.position = `${phasePosition}.${index + 1}`;
   return withDetails(task, item);
 }
 

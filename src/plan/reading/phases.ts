@@ -1,12 +1,12 @@
 /** Finds which of a file's headings, lists or tables are its phases. */
 import { groupBy } from "../../group-by.ts";
 import type { Block } from "../../markdown/blocks.ts";
-import { statusFieldOf } from "./fields.ts";
+import { opensWithBox, statusFieldOf } from "./fields.ts";
 import { type Item, statesProgress } from "./item.ts";
 import { bulletItem, bulletsIn, isStatusSection, sectionItem } from "./items.ts";
 import { joinRuns } from "./repeats.ts";
 import { columnNames, rowItems, tablesIn } from "./rows.ts";
-import { isCalled, isShort, LINE_LEVEL, type Section, subsections } from "./sections.ts";
+import { contentOf, isCalled, isShort, LINE_LEVEL, type Section, subsections } from "./sections.ts";
 import { opensWith } from "./signs.ts";
 import { hasName, isName } from "./words.ts";
 
@@ -195,12 +195,23 @@ function rankOf(section: Section): number {
   // The file's title names its subject, not what its parts are.
   if (section.level <= 1 && (section.level === 0 || section.parent?.children.length === 1))
     return RANK.unnamed;
+  if (isOneOfSeveral(section)) return RANK.unnamed;
   const isCurrent = isCalled(section, "current");
   if (isCalled(section, "phases") && !isCurrent && !section.title.label) return RANK.underPhases;
   const asides = ["goal", "decisions", "errors", "aside", "criteria"] as const;
   if (!section.title.label && asides.some((name) => isCalled(section, name))) return RANK.aside;
   if (isCalled(section, "status")) return RANK.report;
   return isCalled(section, "steps") && !section.title.label ? RANK.underSteps : RANK.unnamed;
+}
+
+/** "Design Phase" and "Backend Implementation" do not head the whole plan if their neighbours have checklists too. */
+function isOneOfSeveral(section: Section): boolean {
+  const { title, parent } = section;
+  if (title.label || !/^(?!all |implementation )\S+ (?:phase|implementation|tasks|work)$/i.test(title.text))
+    return false;
+  const hasBoxes = (each: Section) => !isCalled(each, "criteria") && contentOf(each).some(opensWithBox);
+  const isLabelled = contentOf(section).some(({ text }) => /phase \d/i.test(text));
+  return !isLabelled && hasBoxes(section) && (parent?.children.filter(hasBoxes).length ?? 0) > 1;
 }
 
 function phaseCount(run: readonly Item[]): number {

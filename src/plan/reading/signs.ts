@@ -35,6 +35,8 @@ const SYMBOL = new RegExp(EMOJI, "y");
 const SIGN_START = new RegExp(`\`[^\`]+\`|${EMOJI}|[(（[【:：|｜—–→]|(?<= )(?:--?(?= )|\\*|_|[A-Z]{3})`, "g");
 const PADDING = /[\s*_~`\u200d]{0,48}/y;
 const BOX = /\[( *|[xX✓✔√/~>!-]| [xX] ?|[xX] )\](?![(])/y;
+/** A box and words with no punctuation that could mean anything. Nearly every task is one, and is read at a glance. */
+const PLAIN_TASK = /^\[[ xX]\] (?![A-Z]{2})[A-Za-z\d](?: ?[A-Za-z\d.'"/`]|(?:-|, ?)(?=[A-Za-z\d])){0,500}$/;
 const UNKNOWN_BOX = /^\[[^\s\d\]xX✓✔√/~>!-]\] /;
 /** Kiro's way to say that a task may be left out. */
 const OPTIONAL = /^\[.\]\\?\* /;
@@ -57,6 +59,15 @@ const AFTER_WORD =
   /[\s*_~`]{0,12}(?:$|[(（[【;；!！✅✔✓]|[.。](?:\s|$)|(?:on |[-—–,，:：@] ?)?\d{2,4}[-/.年]\d)/y;
 
 export function readSigned(line: Span, reading: Reading): Signed {
+  if (reading === "task" && PLAIN_TASK.test(line.text)) {
+    const words = sliceSpan(line, 4);
+    const text = line.text[1] as string;
+    return {
+      text: words.text,
+      words,
+      signs: [{ kind: "box", status: BOXES[text.trim()] ?? "complete", at: line.at + 1, text }],
+    };
+  }
   const signs: Sign[] = [];
   const span = { at: line.at, text: blankComments(line.text) };
   const start = readLeadingSigns(span, 0, signs);
@@ -88,6 +99,7 @@ export function readRest(span: Span, start: number, reading: Reading, signs: Sig
   while (signs.length < MOST_SIGNS) {
     const found = SIGN_START.exec(text);
     if (!found) break;
+    if (reading === "task" && textEnd === text.length && found[0][0] === "`") continue;
     // Once the text has ended, whatever follows is commentary, and is read freely.
     const end = readRemark(span, found.index, textEnd < text.length ? "phase" : reading, signs);
     if (end === undefined) continue;
@@ -99,6 +111,8 @@ export function readRest(span: Span, start: number, reading: Reading, signs: Sig
 
 /** The signs in the value of a status field or cell. There is always one, to write a status into. */
 export function readStatusValue(value: Span): Sign[] {
+  const whole = wordSign(value, 0, value.text.length);
+  if (whole?.text.length === value.text.length) return [whole];
   const signs: Sign[] = [];
   const span = { at: value.at, text: blankComments(value.text).trimEnd() };
   if (offersChoice(span.text)) return [{ kind: "word", at: span.at, text: "" }];

@@ -25,7 +25,7 @@ export function kiro(sections: readonly Section[]): Item[] {
     }
   }
   // Numbers that start again count steps within headings, and belong to another layout.
-  const isRunning = phases.filter(({ label }) => label?.number.text === "1").length === 1;
+  const isRunning = phases.filter(({ label }) => label?.number.text === "1").length <= 1;
   const hasChildren = phases.some(({ tasks }) => tasks.some(({ block }) => NUMBERED.test(block.text)));
   return isRunning && (hasChildren || /^implementation plan/i.test(sections[1]?.title.text ?? ""))
     ? phases

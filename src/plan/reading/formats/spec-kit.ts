@@ -1,4 +1,5 @@
 /** spec-kit's `tasks.md`: ids such as `T014` run through the file, and any heading over some of them is a phase. */
+import type { Block } from "../../../markdown/blocks.ts";
 import type { Item } from "../item.ts";
 import { sectionItem } from "../items.ts";
 import { holders, type Section } from "../sections.ts";
@@ -6,7 +7,9 @@ import { holders, type Section } from "../sections.ts";
 const TASK = /^\[.?\] \**T\d{3}/;
 
 export function specKit(sections: readonly Section[]): Item[] {
-  const phases = holders(sections, ({ text }) => TASK.test(text));
+  const isTask = ({ text }: Block) => TASK.test(text);
+  if (!sections.some(({ blocks }) => blocks.some(isTask))) return [];
+  const phases = holders(sections, isTask);
   const { parent, level } = phases[0] ?? {};
   const numbers = new Set(phases.map(({ title }) => title.label?.number.text));
   // A phase may have no tasks yet.
