@@ -1,5 +1,9 @@
 /** Asks git about a project, without writing to it and without running any program that its config names. */
 import { spawnSync } from "node:child_process";
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { bestEffort } from "../../error.ts";
 import type { Env } from "../../machine.ts";
 
 export interface Git {
@@ -20,13 +24,17 @@ const SETTINGS = [
 ];
 
 export function gitIn(folder: string, env: Env): Git {
-  const runWith = (settings: readonly string[], args: readonly string[], input?: Buffer) => {
+  const runWith = (
+    settings: readonly string[],
+    args: readonly string[],
+    stdin: number | "ignore" = "ignore",
+  ) => {
     const options = ["--no-optional-locks", ...settings.flatMap((setting) => ["-c", setting])];
     const { status, stdout } = spawnSync("git", [...options, ...args], {
       cwd: folder,
       // Windows would otherwise look for git in the project first.
       env: { ...env, NoDefaultCurrentDirectoryInExePath: "1" },
-      input,
+      stdio: [stdin, "pipe", "ignore"],
       maxBuffer: Number.POSITIVE_INFINITY,
       timeout: PATIENCE_MS,
       windowsHide: true,
@@ -39,7 +47,26 @@ export function gitIn(folder: string, env: Env): Git {
   const isSafe = filters.every((key) => !/[=\ufffd]/.test(key));
   return {
     tracksModes: config.findLast(([key]) => key === "core.filemode")?.[1] !== "false",
-    run: (args, input) =>
-      isSafe ? runWith([...SETTINGS, ...filters.map((key) => `${key}=`)], args, input) : undefined,
+    run(args, input) {
+      if (!isSafe) return undefined;
+      const run = (stdin?: number) => runWith([...SETTINGS, ...filters.map((key) => `${key}=`)], args, stdin);
+      return input ? bestEffort(() => asOpenFile(input, run)) : run();
+    },
   };
+}
+
+/** In Codex's sandbox Node cannot close its pipe to a child, which then waits for the end of its input (0.177.4). */
+function asOpenFile<T>(content: Buffer, use: (fd: number) => T): T {
+  const folder = mkdtempSync(join(tmpdir(), "plankeep-"));
+  try {
+    writeFileSync(join(folder, "input"), content);
+    const fd = openSync(join(folder, "input"), "r");
+    try {
+      return use(fd);
+    } finally {
+      closeSync(fd);
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
