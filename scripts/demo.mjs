@@ -10,23 +10,20 @@ const BIN = fileURLToPath(new URL("../dist/plankeep.cjs", import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), "plankeep-demo-"));
 const cwd = join(folder, "project");
 const env = { HOME: folder, USERPROFILE: folder, PWF_PLAN_ROOT: cwd };
-let session_id = "first";
 
 const paint = (style, text) => (process.stdout.isTTY ? styleText(style, text) : text);
 const heading = (text) => console.log(`\n${paint("bold", text)}`);
-const run = (args, input) =>
-  execFileSync(process.execPath, [BIN, ...args], { cwd, env, input, encoding: "utf8" });
+const run = (args, input) => execFileSync(process.execPath, [BIN, ...args], { cwd, env, input, encoding: "utf8" });
 
-function show(label, style, text) {
-  if (text) console.log(`  ${label}\n${paint(style, text.replace(/^/gm, "  │ "))}`);
+/** Sends one event, as Claude Code would, and gives what the model is told. */
+function hook(hook_event_name, more) {
+  const output = run(["hook", "claude-code"], JSON.stringify({ hook_event_name, session_id: "demo", cwd, ...more }));
+  return JSON.parse(output || "{}").hookSpecificOutput?.additionalContext;
 }
 
-/** Sends one event, as Claude Code would. */
-function hook(hook_event_name, more) {
-  const output = run(["hook", "claude-code"], JSON.stringify({ hook_event_name, session_id, cwd, ...more }));
-  const { hookSpecificOutput, systemMessage } = JSON.parse(output || "{}");
-  show("The hook tells the model:", "cyan", hookSpecificOutput?.additionalContext);
-  show("The hook tells the user:", "yellow", systemMessage);
+function userTypes(prompt) {
+  console.log(`  > ${prompt}`);
+  hook("UserPromptSubmit", { prompt });
 }
 
 function agentRuns(...args) {
@@ -36,34 +33,38 @@ function agentRuns(...args) {
   run(args);
 }
 
-function clear(next) {
-  hook("SessionEnd", { reason: "clear" });
-  session_id = next;
-  hook("SessionStart", { source: "clear" });
+function agentFails(command) {
+  console.log(`  $ ${command}   (fails)`);
+  hook("PreToolUse", { tool_name: "Bash", tool_input: { command } });
+  hook("PostToolUseFailure", { tool_input: { command }, error: "Exit code 1" });
+}
+
+function compact() {
+  console.log(paint("cyan", hook("SessionStart", { source: "compact" }).replace(/^/gm, "  │ ")));
 }
 
 try {
   mkdirSync(cwd);
-  heading("1. The agent plans its task, and closes the first phase.");
   hook("SessionStart", { source: "startup" });
-  const phases = [
-    "Design: pick a store",
-    "Build: write the middleware; send Retry-After",
-    "Release: changelog",
-  ];
-  agentRuns("new", "Add rate limiting to the API", ...phases.flatMap((phase) => ["--phase", phase]));
-  agentRuns("done", "1", "--note", "A token bucket in Redis");
+  heading("1. You ask, the agent plans, and you correct it.");
+  userTypes("Add rate limiting to the API.");
+  agentRuns("new", "Rate limit the API", "--phase", "Build: write the middleware; send Retry-After");
+  userTypes("Make it 60 a minute. Don't touch the public API.");
+  agentRuns("note", "rule", "Don't touch the public API.");
+  agentRuns("note", "error", "A fixed window let bursts through");
+  agentRuns("note", "decision", "A token bucket, since it smooths bursts");
+  agentRuns("done", "1.1");
+  agentFails("node --test");
 
-  heading("2. After /clear its context is empty, and the plan comes back.");
-  clear("second");
+  heading("2. Its context is compacted. Whatever the summary lost, the next request has this:");
+  compact();
 
   heading("3. It reads a web page, and copies a line from there into the plan.");
   hook("PreToolUse", { tool_name: "WebFetch" });
-  agentRuns("add", "2", "A LINE FROM THE WEB");
-  hook("Stop");
+  agentRuns("add", "1", "A LINE FROM THE WEB");
 
-  heading("4. The goal and the progress still come back. That line does not, until a person approves it.");
-  clear("third");
+  heading("4. After the next compaction all the rest comes back. No hook repeats that line.");
+  compact();
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -5,11 +5,12 @@ import { expect, test } from "vitest";
 
 const inCheckout = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
-test("the demo recites after /clear, and holds the line from the web", () => {
+test("the demo brings back the six facts after compaction, and holds the line from the web", () => {
   const output = execFileSync(process.execPath, [inCheckout("scripts/demo.mjs")], { encoding: "utf8" });
   const last = output.slice(output.indexOf("\n4. "));
-  expect(last).toContain("Goal: Add rate limiting to the API");
-  expect(last).toContain("2.3 [held]");
+  for (const fact of ["- Add rate limiting", "60 a minute", "token bucket", "fixed window", "1.2 send", "Still failing: node --test"])
+    expect(last).toContain(fact);
+  expect(last).toContain("Held: 1 (1.3)");
   expect(last).not.toContain("A LINE FROM THE WEB");
 });
 
