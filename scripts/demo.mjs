@@ -13,11 +13,15 @@ const env = { HOME: folder, USERPROFILE: folder, PWF_PLAN_ROOT: cwd };
 
 const paint = (style, text) => (process.stdout.isTTY ? styleText(style, text) : text);
 const heading = (text) => console.log(`\n${paint("bold", text)}`);
-const run = (args, input) => execFileSync(process.execPath, [BIN, ...args], { cwd, env, input, encoding: "utf8" });
+const run = (args, input) =>
+  execFileSync(process.execPath, [BIN, ...args], { cwd, env, input, encoding: "utf8" });
 
 /** Sends one event, as Claude Code would, and gives what the model is told. */
 function hook(hook_event_name, more) {
-  const output = run(["hook", "claude-code"], JSON.stringify({ hook_event_name, session_id: "demo", cwd, ...more }));
+  const output = run(
+    ["hook", "claude-code"],
+    JSON.stringify({ hook_event_name, session_id: "demo", cwd, ...more }),
+  );
   return JSON.parse(output || "{}").hookSpecificOutput?.additionalContext;
 }
 

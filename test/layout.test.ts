@@ -5,9 +5,22 @@ import { expect, test } from "vitest";
 
 const SOURCE = fileURLToPath(new URL("../src/", import.meta.url));
 /** From the top, as in docs/architecture.md. */
-const LAYERS = ["cli", "board audit eval", "install", "hosts", "session", "actions", "recite", "trust", "calls", "state", "plan", "markdown"];
+const LAYERS = [
+  "cli",
+  "board audit eval",
+  "install",
+  "hosts",
+  "session",
+  "actions",
+  "recite",
+  "trust",
+  "calls",
+  "state",
+  "plan",
+  "markdown",
+];
 /** Other files at the top of src/ are small helpers, below every folder. */
-const LIBRARY = ["index.ts", "keeper.ts"];
+const LIBRARY = ["index.ts", "library.ts", "keeper.ts"];
 
 /** What each file imports: types, and what it loads on demand, too. */
 const imports = new Map(

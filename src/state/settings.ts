@@ -1,8 +1,10 @@
 import { join } from "node:path";
-import type { Allowances } from "../calls/reading.ts";
 import { type Machine, xdgDir } from "../machine.ts";
 
-export interface Config extends Allowances {
+export interface Config {
+  /** Tools and commands that the user knows to be local. */
+  readonly localTools: readonly string[];
+  readonly localCommands: readonly string[];
   /** Recite after this many tool calls. */
   readonly reciteEvery: number;
   /** Whether what the user types is kept, to be brought back after compaction. */
