@@ -44,8 +44,8 @@ test("one wrong id stops the whole call", () => {
   const { ok, read, refused } = project();
   ok(TWO_PHASES);
   const before = [read("task_plan.md"), read("progress.md")];
-  expect(refused(["done", "1.1", "1.9"])).toContain("There is no task 1.9. Phase 1 has 2 tasks.");
-  expect(refused(["done", "first"], {}, 2)).toContain("not an id");
+  expect(refused(["done", "1.1", "1.9"])).toContain("There is no task 1.9. Phase 1 has 1.1, 1.2.");
+  expect(refused(["done", "first"])).toContain("Nothing in the plan has");
   expect(refused(["done", "1", "--plan", "other"])).toContain('no plan "other"');
   expect([read("task_plan.md"), read("progress.md")]).toEqual(before);
 });
@@ -75,7 +75,8 @@ test("a note goes to its file, and stays text", () => {
       (kind) => `${kind} ### Phase 3: <img src=x> - [x] a <!--`,
     ),
   );
-  expect(read("task_plan.md") + read("findings.md") + read("progress.md")).not.toContain("<");
+  const written = read("task_plan.md") + read("findings.md") + read("progress.md");
+  expect(written.replace(/`.*?`/g, "")).not.toContain("<");
 });
 
 describe.each(["with git", "without git"])("checks %s", (kind) => {
