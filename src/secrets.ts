@@ -44,7 +44,12 @@ const NO_SECRET = /^(?:[$<{[]|%\w+%|~?\.{0,2}\/|(?:true|false|null|none|[01])$|p
 /** Every service's tokens hold such a run. Most text has none, and is spared compiling their patterns. */
 const LONG_RUN = /[\w+-]{20}|[A-Za-z\d+/]{40}/;
 
+/** Likewise, every slot has one of these, or a long run. */
+const SLOT_WORD =
+  /pass|pwd|auth|secret|token|credential|key|bearer|cookie|:\/\/|curl|mysql|mariadb|login|eyJ/i;
+
 export function withoutSecrets(text: string): string {
+  if (!SLOT_WORD.test(text) && !LONG_RUN.test(text)) return text;
   const ranges = [
     ...valuesIn(text, SLOTS),
     ...valuesIn(text, SLOTS_IN_PROSE).filter((range) => looksGenerated(text.slice(...range))),

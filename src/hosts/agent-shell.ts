@@ -1,5 +1,8 @@
 import type { Caller, Env, Machine } from "../machine.ts";
-import { HOSTS } from "./index.ts";
+import type { Host } from "./host.ts";
+
+/** Every command asks about these, so they load without the rest of their hosts. */
+const HOSTS = Object.values(import.meta.glob("./*/shell.ts", { eager: true })) as Pick<Host, "shell">[];
 
 /** The agent whose shell has this environment, if any. Its conversation is known only if no second host claims the shell. */
 export function agentShell(machine: Machine): Caller | undefined {

@@ -27,6 +27,8 @@ export const SHELF_OF = {
   seen: "plans",
   /** What one conversation leaves for the next in a project. */
   project: "projects",
+  /** What `list` last read of a project's plans. */
+  listing: "projects",
 } as const;
 
 export type Kind = keyof typeof SHELF_OF;

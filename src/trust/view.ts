@@ -42,10 +42,17 @@ export function viewSeal(machine: Machine, place: Place, documents?: readonly Do
 export function mayHold(machine: Machine, place: Place, documents: readonly Document[]): boolean {
   return (
     documents.some(({ text }) => text.search(MARKS) >= 0) ||
-    suspicionOf(machine, place.root, 0) !== undefined ||
-    suspicionOf(machine, place.root, machine.now()) !== undefined ||
     inheritance(machine, place, glanceAt(place), lastSeen(machine, place)).hold !== undefined ||
-    hasHeldLabels(machine, place.root)
+    mayHoldAnywhere(machine, place.root)
+  );
+}
+
+/** The part of that which does not depend on the plan. */
+export function mayHoldAnywhere(machine: Machine, root: string): boolean {
+  return (
+    suspicionOf(machine, root, 0) !== undefined ||
+    suspicionOf(machine, root, machine.now()) !== undefined ||
+    hasHeldLabels(machine, root)
   );
 }
 

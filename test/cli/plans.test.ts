@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { runAction } from "../../src/actions/run.ts";
 import { AGENT, project, TWO_PHASES } from "./project.ts";
 
 test("a finished plan is neither overwritten nor lost: search finds its decisions in the archive", () => {
@@ -186,4 +187,21 @@ describe("output", () => {
     expect(empty.ok(["statusline"], { input, env: { NO_COLOR: "1" } })).toBe("1/2 B\n");
     expect(planned.ok(["statusline"], { env: { PLANNING_DISABLED: "1" } })).toBe("");
   });
+});
+
+test("list remembers many plans, yet sees an edit and a new seal at once", async () => {
+  const paths = Array.from({ length: 12 }, (_, index) => `.planning/job-${index}/task_plan.md`);
+  const { machine, write } = project(
+    Object.fromEntries(paths.map((path) => [path, "# Job\n## Phase 1: A\n- [ ] a\n"])),
+  );
+  const later = { ...machine, now: () => Date.now() + 5000, caller: { kind: "agent" } };
+  const firstThree = async () =>
+    (await runAction(later, "list", {})).plans.slice(0, 3).map(({ goal, finished }) => [goal, finished]);
+  expect(await firstThree()).toEqual(Array(3).fill(["Job", false]));
+  write({ [paths[0]]: "# Job\n## Phase 1: A\n- [x] a\n", ".planning/job-1/.plan-sealed": "" });
+  expect(await firstThree()).toEqual([
+    ["Job", true],
+    ["[held]", false],
+    ["Job", false],
+  ]);
 });

@@ -1,54 +1,43 @@
-import type { Command } from "commander";
-import type { PhaseOption } from "../../actions/phases.ts";
 import { runAction } from "../../actions/run.ts";
-import type { Register } from "../register.ts";
-import { NOTE_OPTION, planCommand, printUpdate } from "./command.ts";
+import { NOTE_OPTION, type PlanCommand, printUpdate } from "./command.ts";
 
-export const making: Register = (program, machine) => {
-  withPhases(
-    planCommand(program, "new", "Create task_plan.md, findings.md and progress.md", [
+const PHASE_OPTIONS = {
+  "--phase <spec>": 'a phase, as "Title: task; task"; repeat it for each',
+  "--check <command>": "a command that proves the phase just named; repeat it for each",
+};
+
+export const making = {
+  new: {
+    summary: "Create task_plan.md, findings.md and progress.md",
+    examples: [
       'new "Add rate limiting" --phase "Design: pick a store; set limits" --phase "Build: middleware" --check "npm test"',
       "new --from plan.md",
-    ]),
-  )
-    .argument("[goal]", "what is to be achieved, in one sentence")
-    .option("--from <file>", "take the plan from free-form Markdown; - reads standard input")
-    .option("--draft", "mark it as awaiting the user's consent, which `start` records")
-    .option("--gate", "keep the agent going while unblocked work remains")
-    .action(async (goal, options) => {
+    ],
+    operands: { "[goal]": "what is to be achieved, in one sentence" },
+    options: {
+      ...PHASE_OPTIONS,
+      "--from <file>": "take the plan from free-form Markdown; - reads standard input",
+      "--draft": "mark it as awaiting the user's consent, which `start` records",
+      "--gate": "keep the agent going while unblocked work remains",
+    },
+    async run(machine, [goal], options) {
       const from = options.from === "-" ? await (await import("./input.ts")).readStdin() : options.from;
-      const input = { ...options, goal, from, name: options.plan, phases: options.phase ?? options.check };
-      printUpdate(options, await runAction(machine, "new", input));
-    });
-
-  withPhases(
-    planCommand(program, "add", "Add tasks to a phase, or add a phase", [
+      printUpdate(options, await runAction(machine, "new", { ...options, goal, from, name: options.plan }));
+    },
+  },
+  add: {
+    summary: "Add tasks to a phase, set its checks, or add a phase",
+    examples: [
       'add 2 "Handle timeouts" "Document the header"',
       'add 2 --check "npm test"',
       'add --phase "Release: changelog; tag"',
-    ]),
-  )
-    .argument("[phase]", 'a phase\'s id or title, or a new phase as "Title: task; task"')
-    .argument("[tasks...]", "tasks to add to it")
-    .option(...NOTE_OPTION)
-    .action(async (to, tasks, options) => {
-      const input = { ...options, to, tasks, phases: options.phase ?? options.check };
-      printUpdate(options, await runAction(machine, "add", input));
-    });
-};
-
-/** A `--check` belongs to the `--phase` before it, so both go into one list, in order. */
-function withPhases(command: Command): Command {
-  const given: PhaseOption[] = [];
-  const collect = (name: PhaseOption["name"]) => (value: string) => {
-    given.push({ name, value });
-    return given;
-  };
-  return command
-    .option("--phase <spec>", 'a phase, as "Title: task; task"; repeat it for each', collect("phase"))
-    .option(
-      "--check <command>",
-      "a command that proves the phase just named; together they replace its old checks",
-      collect("check"),
-    );
-}
+    ],
+    operands: {
+      "[phase]": 'a phase\'s id or title, or a new phase as "Title: task; task"',
+      "[tasks...]": "tasks to add to it",
+    },
+    options: { ...PHASE_OPTIONS, ...NOTE_OPTION },
+    run: async (machine, [to, ...tasks], options) =>
+      printUpdate(options, await runAction(machine, "add", { ...options, to, tasks })),
+  },
+} satisfies Record<string, PlanCommand>;

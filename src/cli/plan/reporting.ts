@@ -1,49 +1,63 @@
 import { runAction } from "../../actions/run.ts";
-import { output, printJson, printPainted } from "../output.ts";
-import type { Register } from "../register.ts";
-import { planCommand, positiveCount, printResult } from "./command.ts";
+import { output, print, printJson, printPainted } from "../output.ts";
+import { type PlanCommand, printResult } from "./command.ts";
 
-export const reporting: Register = (program, machine) => {
-  planCommand(program, "status", "Show progress at a glance", [
-    "status --all",
-    "status --file docs/plan.md --json",
-  ])
-    .option("--all", "show the tasks of every phase")
-    .option("--file <file>", "read this file instead of the project's plan")
-    .action(async (options) => {
+export const reporting = {
+  status: {
+    summary: "Show progress at a glance",
+    examples: ["status --all", "status --file docs/plan.md --json"],
+    options: {
+      "--all": "show the tasks of every phase",
+      "--file <file>": "read this file instead of the project's plan",
+    },
+    async run(machine, _, options) {
       const status = await runAction(machine, "status", {
         ...options,
         all: Boolean(options.all || options.json),
       });
       if (options.json) printJson(status);
       else printPainted((await import("./status.ts")).statusLines(output(machine.env), status, options.all));
-    });
-
-  planCommand(program, "resume", "Print all that a fresh context needs to continue a plan", [
-    "resume",
-  ]).action(async (options) =>
-    printResult(options, await runAction(machine, "resume", options), ({ text }) => text),
-  );
-
-  planCommand(program, "log", "Show what happened and why, with time, branch and commit", ["log --limit 50"])
-    .option("--limit <count>", "how many entries to show", positiveCount, 20)
-    .action(async (options) => {
+    },
+  },
+  resume: {
+    summary: "Print all that a fresh context needs to continue a plan",
+    examples: ["resume"],
+    run: async (machine, _, options) =>
+      printResult(options, await runAction(machine, "resume", options), ({ text }) => text),
+  },
+  log: {
+    summary: "Show what happened and why, with time, branch and commit",
+    examples: ["log --limit 50"],
+    options: { "--limit <count>": "how many entries to show (default: 20)" },
+    async run(machine, _, options) {
       const log = await runAction(machine, "log", options);
       if (options.json) printJson(log);
       else printPainted((await import("./log.ts")).logLines(output(machine.env), log));
-    });
-
-  planCommand(program, "search", "Search the goals, tasks, notes, findings and logs of every plan", [
-    "search token bucket",
-  ])
-    .argument("<words...>", "words that must all be in one entry, in any letter case")
-    .option("--limit <count>", "how many matches to show", positiveCount, 20)
-    .action(async (words, options) => {
+    },
+  },
+  search: {
+    summary: "Search the goals, tasks, notes, findings and logs of every plan",
+    examples: ["search token bucket"],
+    operands: { "<words...>": "words that must all be in one entry, in any letter case" },
+    options: { "--limit <count>": "how many matches to show (default: 20)" },
+    async run(machine, words, options) {
       const found = await runAction(machine, "search", { ...options, words });
       printResult(options, found, (await import("./search.ts")).searchText);
-    });
-
-  planCommand(program, "statusline", "Print one line for a host's status bar", ["statusline"]).action(
-    async (options) => (await import("./statusline.ts")).printStatusline(machine, options),
-  );
-};
+    },
+  },
+  statusline: {
+    summary: "Print one line for a host's status bar",
+    examples: ["statusline"],
+    run: async (machine, _, options) => (await import("./statusline.ts")).printStatusline(machine, options),
+  },
+  recite: {
+    summary: "Print what a hook would tell a fresh context now",
+    examples: ["recite --brief"],
+    options: { "--brief": "print what it would be told after compaction" },
+    async run(machine, _, options) {
+      const { text } = await runAction(machine, "recite", options);
+      if (options.json) printJson({ text });
+      else if (text) print(text);
+    },
+  },
+} satisfies Record<string, PlanCommand>;

@@ -4,16 +4,14 @@ import { headless } from "./headless.ts";
 import { protocol } from "./protocol.ts";
 import { diagnose, obstacles, userDir } from "./settings.ts";
 import { packaged, setup } from "./setup.ts";
+import { shell } from "./shell.ts";
 
 export const claudeCode: Host = {
   id: "claude-code",
   name: "Claude Code",
   program: "claude",
   conventions,
-  shell: {
-    conversation: "CLAUDE_CODE_SESSION_ID",
-    signs: ["CLAUDECODE", "CLAUDE_CODE_EXECPATH", "AI_AGENT"],
-  },
+  shell,
   headless,
   extendsPath: true,
   userDir,

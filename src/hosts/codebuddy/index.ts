@@ -4,13 +4,14 @@ import { headless } from "./headless.ts";
 import { protocol } from "./protocol.ts";
 import { obstacles, userDir } from "./settings.ts";
 import { setup } from "./setup.ts";
+import { shell } from "./shell.ts";
 
 export const codebuddy: Host = {
   id: "codebuddy",
   name: "CodeBuddy",
   program: "codebuddy",
   conventions,
-  shell: { conversation: "CODEBUDDY_SESSION_ID", signs: ["CODEBUDDY_CONVERSATION_MESSAGE_ID"] },
+  shell,
   headless,
   extendsPath: false,
   userDir,

@@ -4,6 +4,7 @@ import { headless } from "./headless.ts";
 import { protocol } from "./protocol.ts";
 import { obstacles, userDir } from "./settings.ts";
 import { packaged, setup } from "./setup.ts";
+import { shell } from "./shell.ts";
 import { diagnose } from "./trust.ts";
 
 export const codex: Host = {
@@ -11,7 +12,7 @@ export const codex: Host = {
   name: "Codex",
   program: "codex",
   conventions,
-  shell: { conversation: "CODEX_SESSION_ID", signs: ["CODEX_THREAD_ID"] },
+  shell,
   headless,
   extendsPath: false,
   userDir,

@@ -1,0 +1,6 @@
+import type { Host } from "../host.ts";
+
+export const shell: Host["shell"] = {
+  conversation: "CODEBUDDY_SESSION_ID",
+  signs: ["CODEBUDDY_CONVERSATION_MESSAGE_ID"],
+};
