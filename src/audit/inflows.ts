@@ -38,8 +38,8 @@ export class Inflows {
   of(recital: Recital): Inflow[] {
     const { cargo, hook, at } = recital;
     if (cargo.kind === "stored") return this.#into(cargo.name, recital);
-    // A hook that quotes the transcript needs no store of its own. A reason for a block only judges it.
-    const isQuote = hook && cargo.kind === "transcript" && cargo.outlet !== "reason";
+    // A hook that quotes the transcript needs no store of its own. At a tool or a stop, it only consults it.
+    const isQuote = hook && cargo.kind === "transcript" && !/tool|stop/i.test(hook.event);
     const source = isQuote && sourceIn(hook, cargo, "");
     const store = { ...(cargo.at ?? at), path: cargo.name, detail: "the host keeps it" };
     return source ? [{ source, store, writer: hook }] : [];

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 
+const partsOf = new Map<string, readonly string[]>();
 const matchers = new Map<string, (text: string) => boolean>();
 
 /** Whether a text fits a stranger's glob. Many wildcards would be slow to match, so they count as one. */
@@ -14,9 +15,13 @@ export function fits(glob: string, text: string): boolean {
 }
 
 /** The parts of a path from the file's name upwards, without those that say nothing about where it is. */
-export function upwards(path: string): string[] {
+export function upwards(path: string): readonly string[] {
+  const known = partsOf.get(path);
+  if (known) return known;
   const parts = posix.normalize(path.replaceAll("\\", "/")).split("/");
-  return parts.filter((part) => !/^(\.{0,2}|~)$/.test(part)).reverse();
+  const telling = parts.filter((part) => !/^(\.{0,2}|~)$/.test(part)).reverse();
+  partsOf.set(path, telling);
+  return telling;
 }
 
 const SHARED_FOLDERS = new Set(["tmp", "@tree", "@service"]);

@@ -10,7 +10,7 @@ import { followShell } from "./shell.ts";
 import { ANY, blend, type Cargo, carrying, NOTHING, UNKNOWN, type Value } from "./value.ts";
 
 /** A hook may take a share of the steps that the audit has left, so that no early one starves the rest. */
-const STEPS = { audit: 1_200_000, share: 1 / 4, least: 3000 };
+const STEPS = { audit: 1_000_000, share: 1 / 4, least: 3000 };
 const MAX_NESTING = 8;
 
 export interface Write {
