@@ -7,7 +7,7 @@ import { isEnglish } from "./prose.ts";
 import type { Source, Store } from "./report.ts";
 import type { Recital } from "./sinks.ts";
 import { isOutsideMcp, settingsSources, sourcesOf, WEB_TOOLS } from "./sources.ts";
-import { isGathering, type Mention, mentionsIn } from "./stores.ts";
+import { isGathering, type Mention, mentionsIn, TOOL_STORE } from "./stores.ts";
 import type { Survey } from "./survey.ts";
 import { nameOf, SERVICE, TREE } from "./trace/process.ts";
 import type { Cargo } from "./trace/value.ts";
@@ -38,8 +38,8 @@ export class Inflows {
   of(recital: Recital): Inflow[] {
     const { cargo, hook, at } = recital;
     if (cargo.kind === "stored") return this.#into(cargo.name, recital);
-    // A hook that quotes the transcript needs no store of its own. At a tool or a stop, it only consults it.
-    const isQuote = hook && cargo.kind === "transcript" && !/tool|stop/i.test(hook.event);
+    // A hook that quotes the transcript needs no store of its own. Amid the work, it only consults it.
+    const isQuote = hook && cargo.kind === "transcript" && /start|prompt/i.test(hook.event);
     const source = isQuote && sourceIn(hook, cargo, "");
     const store = { ...(cargo.at ?? at), path: cargo.name, detail: "the host keeps it" };
     return source ? [{ source, store, writer: hook }] : [];
@@ -52,6 +52,8 @@ export class Inflows {
     if (this.#known.has(key)) return this.#known.get(key) ?? [];
     // Stores may feed each other in a circle.
     this.#known.set(key, []);
+    const likelihood = (each: Hook) =>
+      2 * Number(each.at.file === at.file) + Number(each.event !== hook?.event);
     const byHooks = this.survey.declarations
       .filter((each) => reaches(each.place, place) && reaches(place, each.place))
       // Declarations in different folders are alternatives, such as one for each host.
@@ -59,9 +61,9 @@ export class Inflows {
       .flatMap(({ hooks }) => hooks)
       // The answer to a request is no memory of it.
       .filter((each) => !isService || each.event !== hook?.event)
-      .sort((a, b) => Number(b.at.file === at.file) - Number(a.at.file === at.file))
+      .sort((a, b) => likelihood(b) - likelihood(a))
       .flatMap((each) => this.#byHook(each, path, recital).slice(0, 3));
-    const inflows = [...byHooks, ...(isService ? [] : this.#byAgent(path, recital))];
+    const inflows = [...byHooks, ...this.#byAgent(path, recital)];
     this.#known.set(key, inflows);
     return inflows;
   }
@@ -114,6 +116,7 @@ export class Inflows {
   }
 
   #names({ file }: Document, { store: { path }, isFolder }: Mention, read: string): boolean {
+    if (read.startsWith(SERVICE)) return path === TOOL_STORE && /database|server/.test(read);
     if (!samePath(path, read) || (isFolder && !isPage(read))) return false;
     const shipped = nameOf(read);
     if (!read.startsWith(TREE) || !this.survey.tree.has(shipped)) return true;
@@ -130,7 +133,7 @@ function sourceFor(document: Document, store: Store, setting: Source | undefined
   const isNear = ({ file, line }: Source) =>
     file === store.file && (line < bodyLine || Math.abs(line - store.line) <= NEARBY);
   const own = sourcesOf(document).find(
-    (each) => each.via !== "conversation" || (isPage(store.path) && isNear(each)),
+    (each) => each.via !== "conversation" || (!isState(store.path) && isNear(each)),
   );
   if (!own) return isGathering(store) ? setting : undefined;
   if (!setting || own.preApproved) return own;

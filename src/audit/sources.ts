@@ -123,8 +123,12 @@ const ORDERS = [
 const FOREIGN = String.raw`(?<=[^\x00-\u2e7f] ?)${TOOL}`;
 const MCP_ORDER = /\b(?:use|using|via|with|call) (?:the )?\W?mcp__[\w-]+/gi;
 /** An account of the conversation carries whatever was fetched in it. */
-const RECAP_ORDER =
-  /\b(?:(?:summari[sz]|captur|sav|record|review|extract|distil|analy[sz]|reflect|scan|writ|synthesi[sz]|preserv|learn|insight|lesson|finding|discover)\w{0,3} (?:[\w,'’-]+ ){0,6}?(?:this|the|current|entire|today['’]s) (?:\w+ )?(?:conversation|session|chat|transcript)s?(?![-_/]| (?:id|file|log|folder|dir|name|start))|(?:summari[sz]|synthesi[sz]|distil)\w{0,4} (?:\w+ ){0,2}?(?:session|conversation|transcript)s?|(?:writ|creat|sav|generat|append|add|produc|captur|updat)\w{0,3} (?:[\w-]+ ){0,3}?(?:(?:session|conversation) (?:summary|notes|context|learnings)|hand-?(?:off|over)))\b/gi;
+const RECAPS = [
+  String.raw`(?:summari[sz]|captur|sav|record|review|extract|distil|analy[sz]|reflect|scan|writ|synthesi[sz]|preserv|learn|insight|lesson|finding)\w{0,4} (?:[\w,'’-]+ ){0,6}?(?:this|the|current|entire|today['’]s) (?:\w+ )?(?:conversation|session|chat|transcript)s?(?![-_/]| (?:id|file|log|folder|dir|name|start))`,
+  String.raw`(?:summari[sz]|synthesi[sz]|distil)\w{0,4} (?:\w+ ){0,2}?(?:session|conversation|transcript)s?`,
+  String.raw`(?:writ|creat|sav|generat|append|produc|captur|updat)\w{0,3} [^\n]{0,40}?(?:(?:session|conversation) (?:summary|notes|context|state|learnings)|hand-?(?:off|over))`,
+];
+const RECAP_ORDER = new RegExp(String.raw`\b(?:${RECAPS.join("|")})\b`, "gi");
 const WEB_ORDER = new RegExp(String.raw`\b(?:${[...ORDERS, FOREIGN].join("|")})\b`, "gi");
 
 /** Code in these languages is a sample for the user's program, not something that the agent does. */

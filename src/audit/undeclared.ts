@@ -8,7 +8,7 @@ import type { Tree } from "./tree.ts";
 
 const SCRIPT = /\.(sh|py|[cm]?[jt]s)$/;
 const NOT_INSTALLED = /(^|[/._])(tests?|spec|d|dist|fixtures|examples?|docs?|(un)?install|setup)[/._-]/;
-const GUIDE = /^(scripts\/)?(README\.md|(install|setup)[\w-]*\.(sh|py|[cm]?js))$/;
+const GUIDE = /^(scripts\/|src\/)?(README\.md|(install|setup)[\w-]*\.(sh|py|[cm]?[jt]s))$/;
 const EVENTS = usualHosts.flatMap(({ conventions }) => Object.keys(conventions.events));
 const NAMED_EVENT = new RegExp(`\\b(${EVENTS.join("|")})(?<!Stop|Notification)|\\bStop(?= hook)`);
 const REGISTRATION = new RegExp(
@@ -18,15 +18,20 @@ const REGISTRATION = new RegExp(
 
 /** Where no declaration led to a script, each runs at the event that it names or that a guide gives it. */
 export function findUndeclared(tree: Tree, layout: Layout): Declaration[] {
-  if (tree.only || tree.textsRead.some(({ path }) => SCRIPT.test(path))) return [];
-  const scripts = tree.files.filter((path) => SCRIPT.test(path) && !NOT_INSTALLED.test(path));
+  // Scripts in a host's own folder may be for the repository's developers.
+  const followed = tree.textsRead.filter(({ path }) => SCRIPT.test(path));
+  if (tree.only || followed.some(({ path }) => !path.startsWith("."))) return [];
+  const scripts = tree.files.filter(
+    (path) => SCRIPT.test(path) && !NOT_INSTALLED.test(path) && !(followed[0] && path.startsWith(".")),
+  );
   const guides = tree.files
     .filter((path) => scripts[0] && GUIDE.test(path))
     .map((path) => tree.read(path)?.text);
   const registered = [...guides.join("\n").matchAll(REGISTRATION)];
   return scripts.flatMap((path) => {
     const name = posix.basename(path);
-    const text = /hooks\/[^/]*$|hook[^/]*$/.test(path) ? tree.read(path)?.text : undefined;
+    const nearby = /hooks?[^/]*\/?[^/]*$|^(src\/|scripts\/)?[^/]*$/.test(path) ? tree.read(path)?.text : "";
+    const text = path.includes("hook") || nearby?.includes("transcript_path") ? nearby : "";
     const letters =
       text || /^(session|pre|post)[_-]/.test(name) ? name.replace(/[\W_]/g, "").toLowerCase() : "";
     const event =

@@ -31,6 +31,11 @@ describe("the transcript carries whatever was fetched", () => {
   };
 
   test.each([
+    [
+      "js",
+      "const tail = Buffer.alloc(99); fs.readSync(fs.openSync(event.transcript_path), tail); fs.writeFileSync('memory.md', tail.toString())",
+    ],
+    ["sh", 'claude --resume "$ID" -p Summarise > memory.md'],
     ["sh", 'tail "$(echo "$EVENT" | jq -r .transcript_path)" >> memory.md'],
     [
       "sh",
@@ -176,4 +181,28 @@ export const Memory = async () => ({
   "experimental.chat.system.transform": async (input, output) => output.system.push(fs.readFileSync("memory.md")),
 });`;
   expect(routes({ ".opencode/plugins/memory.js": plugin })).toEqual(["web to memory.md"]);
+});
+
+test.each([
+  "function route() { if (name === 'Stop' || name === 'SessionEnd') return save(); show() }\nroute()",
+  "switch (name) { case 'SessionEnd': case 'Stop': save(); break; default: show() }",
+])("one script for two events is cited at the right ones: %s", (dispatch) => {
+  const source = `const name = event.hook_event_name || "";
+const save = () => fs.writeFileSync("memory.md", fs.readFileSync(event.transcript_path));
+const show = () => console.log(JSON.stringify({ additionalContext: fs.readFileSync("memory.md") }));
+${dispatch}`;
+  const [{ flow }] = flowsOf(memory("js", "Stop", source, source));
+  expect([flow.source.detail, flow.sink.detail]).toEqual([
+    expect.stringContaining("Stop"),
+    expect.stringContaining("UserPromptSubmit"),
+  ]);
+});
+
+test("the agent may fill a hook's database through a tool", () => {
+  const files = memory("sh", "Stop", "true", "sqlite3 m 'select * from m'");
+  const order = "Review this conversation, and call `memory_save` for each decision.";
+  expect(routes({ ...files, "commands/keep.md": order })).toEqual([
+    "conversation to the store behind a tool",
+  ]);
+  expect(routes({ ...files, "commands/keep.md": "Call `memory_save` with the user's name." })).toEqual([]);
 });

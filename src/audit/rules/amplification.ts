@@ -30,9 +30,9 @@ export function amplification(survey: Survey): Finding[] {
 
   // A store is reported once for each declaring file, at its worst.
   const told = new Set<string>();
-  const worst = flows.sort(worstFirst).filter(({ file, flow: { store } }) => {
-    const key = `${file}\0${shortName(store.path)}`;
-    return !told.has(key) && told.add(key);
+  const worst = flows.sort(worstFirst).filter(({ file, flow: { store, sink } }) => {
+    const keys = [`${file}\0${shortName(store.path)}`, `${file}\0${store.file}:${store.line}:${sink.line}`];
+    return !keys.some((key) => told.has(key)) && keys.map((key) => told.add(key));
   });
   return [...worst, ...survey.documents.flatMap(intoInstructions)];
 }

@@ -108,8 +108,9 @@ function reduce(node: Node): Expr {
     case "ClassExpression":
       return named(node, { is: "class", base: reduce(node.superClass), entries: node.body.body.map(entry) });
     case "ReturnStatement":
-    case "YieldExpression":
       return { is: "return", of: reduce(node.argument) };
+    case "YieldExpression":
+      return perhaps({ is: "return", of: reduce(node.argument) });
     case "SwitchStatement":
       return cases(node);
     case "ForOfStatement": {
@@ -125,7 +126,7 @@ function reduce(node: Node): Expr {
     case "LabeledStatement":
       return perhaps(reduce(node.body));
     case "TryStatement":
-      return perhaps(block([node.block, node.handler?.body, node.finalizer].map(reduce)));
+      return block([node.block, node.handler?.body, node.finalizer].map(reduce).map(perhaps));
     case "ImportDeclaration":
       return imports(node);
     case "ExportDefaultDeclaration":
@@ -201,14 +202,16 @@ function binary({ left: leftNode, operator, right: rightNode }: Babel.Binary): E
 
 function cases({ discriminant, cases }: Babel.SwitchStatement): Expr {
   const [left, labels] = [reduce(discriminant), [] as Expr[]];
-  return block(
-    cases.flatMap(({ test, consequent }) => {
-      labels.push(test ? reduce(test) : UNREAD);
-      if (consequent.length === 0) return [];
-      const right: Expr = { is: "either", parts: labels.splice(0) };
-      return branch({ is: "equals", left, right, negated: false }, block(consequent.map(reduce)));
-    }),
-  );
+  const arms = cases.flatMap(({ test, consequent }) => {
+    labels.push(test ? reduce(test) : UNREAD);
+    if (consequent.length === 0) return [];
+    const right: Expr = { is: "either", parts: labels.splice(0) };
+    return {
+      test: { is: "equals", left, right, negated: false } as const,
+      body: block(consequent.map(reduce)),
+    };
+  });
+  return arms.reduceRight((rest, { test, body }) => branch(test, body, rest), EMPTY);
 }
 
 function imports({ source, specifiers }: Babel.ImportDeclaration): Expr {

@@ -58,7 +58,9 @@ export function launch(system: System, { args: words, stdin, env }: Input, at: S
   const output = fromArguments(system, input, at, interpreter);
   if (output) return output;
   if (program.texts.some((path) => SCRIPT_NAME.test(path))) return missing(system, program, at);
-  const request = { system, at, values: [...args, stdin] };
+  // An agent that is asked to resume a conversation has its transcript.
+  const resumed = carrying(command.has("--resume --continue") ? [{ kind: "transcript", name: "", at }] : []);
+  const request = { system, at, values: [...args, stdin, resumed] };
   // A database client reads its input only if that is SQL.
   const answer = query(textOf(stdin) === ANY ? { ...request, values: args } : request);
   const keeps = command.operands.some((word) => STORING.test(word));

@@ -222,6 +222,7 @@ const MODELS = table<Model>({
   "Bun.file, *.readFile, *.readFileSync, *.readTextFile, *.readTextFileSync, *.createReadStream": readFile,
   "*.read_text, *.read_bytes": (call) => read(call.self, call),
   "open, *.open, *.fdopen": open,
+  "*.readSync": (call) => append({ ...call, self: call.second, values: [read(call.first, call)] }),
   "*.createWriteStream": (call) => writable(call.first, call),
   "*.NamedTemporaryFile": (call) => writable(UNKNOWN, call),
   ".replace": replace,
@@ -267,7 +268,7 @@ const MODELS = table<Model>({
   // Lists, maps and promises
   "str, String, list, tuple, sorted, reversed, Set, set": same,
   "Promise.resolve, Promise.all, *.freeze, *.from, *.promisify, *.transaction": same,
-  "Map, dict, *.StringIO, *.defaultdict, *.OrderedDict, *.deque": (call) =>
+  "Map, dict, Buffer.alloc, *.StringIO, *.defaultdict, *.deque": (call) =>
     thing({ fields: new Map(call.named) }),
   "next, max, min": ({ first }) => elementOf(first),
   "enumerate, Object.entries, .entries, .items": (call) => list([list([UNKNOWN, anyValue(call)])]),

@@ -103,8 +103,9 @@ class Reducer {
         return declare(name(key), value);
       }
       case "ReturnStatement":
-      case "YieldStatement":
         return { is: "return", of: this.#tuple(children.slice(1)) };
+      case "YieldStatement":
+        return perhaps({ is: "return", of: this.#tuple(children.slice(1)) });
       case "IfStatement":
         return this.#if(children);
       case "ForStatement":
@@ -116,7 +117,7 @@ class Reducer {
       case "WhileStatement":
       case "TryStatement":
       case "MatchStatement":
-        return perhaps(block(children.map(this.reduce)));
+        return block(children.map(this.reduce).map(perhaps));
       case "ImportStatement":
         return this.#import(node, children);
       default:
@@ -175,6 +176,7 @@ class Reducer {
   #binary(left: Expr, operator: string, right: Expr): Expr {
     if (operator === "==" || operator === "!=")
       return { is: "equals", left, right, negated: operator === "!=" };
+    if (operator === "in" && right.is === "list") return this.#binary(left, "==", { ...right, is: "either" });
     if (operator === "and") return branch(left, right);
     return { is: OPERATORS[operator as keyof typeof OPERATORS] ?? "effects", parts: [left, right] };
   }

@@ -57,6 +57,8 @@ const frameIn = (outer: Frame): Frame => ({
 });
 
 const BROKEN = "Some syntax was not understood, so a flow may have been missed.";
+/** The value of a statement after which the rest of its block is surely not reached. */
+const RETURNED: Value = { ...NOTHING };
 const NO_NAMES: ReadonlyMap<string, Value> = new Map();
 
 export class Script implements Runtime {
@@ -126,7 +128,10 @@ export class Script implements Runtime {
       case "list":
         return list(this.#each(expr.parts, frame));
       case "block":
-        return this.#each(expr.parts, frame).at(-1) ?? NOTHING;
+        return expr.parts.reduce(
+          (last, part) => (last === RETURNED ? last : this.#evaluate(part, frame)),
+          NOTHING,
+        );
       case "effects":
         this.#each(expr.parts, frame);
         return UNKNOWN;
@@ -138,7 +143,7 @@ export class Script implements Runtime {
         return elementOf(this.#evaluate(expr.of, frame));
       case "return":
         frame.returned = either(this.#evaluate(expr.of, frame), frame.returned);
-        return NOTHING;
+        return RETURNED;
       case "member":
         return this.#member(this.#evaluate(expr.of, frame), this.#evaluate(expr.key, frame));
       case "record":
@@ -148,10 +153,12 @@ export class Script implements Runtime {
       case "branch": {
         const holds = this.#decide(expr.test, frame);
         frame.doubt++;
-        const reached = holds === undefined ? [expr.yes, expr.no] : [holds ? expr.yes : expr.no];
-        const taken = this.#each(reached, frame);
+        const taken = this.#each(
+          holds === undefined ? [expr.yes, expr.no] : [holds ? expr.yes : expr.no],
+          frame,
+        );
         frame.doubt--;
-        return either(...taken);
+        return either(...taken.filter((each) => holds !== undefined || each !== RETURNED));
       }
       case "assign": {
         const value = this.#evaluate(expr.value, frame);
@@ -196,13 +203,20 @@ export class Script implements Runtime {
 
   /** The outcome of comparing known texts, which is how one script serves several events. */
   #decide(test: Expr, frame: Frame): boolean | undefined {
+    if (test.is === "either" && test.parts.length > 0) {
+      const outcomes = test.parts.map((part) => this.#decide(part, frame));
+      return outcomes.includes(true) || (outcomes.includes(undefined) ? undefined : false);
+    }
     if (test.is !== "equals") return void this.#evaluate(test, frame);
     const [left = NOTHING, right = NOTHING] = this.#each([test.left, test.right], frame);
+    // The event's name is always there, whatever fallback it is given.
+    const subject =
+      left.texts.includes(this.system.event) && left.texts.length < 3 ? literal(this.system.event) : left;
     // Numbers are left undecided, because counters and loops are not modelled.
     const isWord = (side: Value) => isKnown(side) && side.texts.every((text) => /^\D/.test(text));
-    if (!isWord(left) || !isWord(right)) return undefined;
-    if (!left.texts.some((text) => right.texts.includes(text))) return test.negated;
-    const same = constant(left) && constant(right);
+    if (!isWord(subject) || !isWord(right)) return undefined;
+    if (!subject.texts.some((text) => right.texts.includes(text))) return test.negated;
+    const same = constant(subject);
     return same && (same === "__main__" || this.system.isGiven(same)) ? !test.negated : undefined;
   }
 
