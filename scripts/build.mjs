@@ -47,6 +47,8 @@ async function coldProgram(file, input) {
     dynamicImportInCjs: false,
     entryFileNames: names,
     chunkFileNames: names,
+    // The loader puts off a chunk with such a name until one of its exports is read.
+    codeSplitting: { groups: [{ name: "lazy-secretlint", test: /node_modules.@secretlint/ }] },
   };
   const first = (await bundle(input, output)).find((chunk) => chunk.isEntry);
   const transform = { define: { FIRST_CHUNK: JSON.stringify(first.fileName) } };

@@ -3,7 +3,7 @@ import { checksum } from "../checksum.ts";
 import { bestEffort } from "../error.ts";
 import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
-import { localFile, makeLocalDir } from "../plan/files/local.ts";
+import { localFile, writableLocalFile } from "../plan/files/local.ts";
 import type { Place } from "../plan/files/project.ts";
 import { currentPhase, itemsOf, type Phase, type Plan, type Task, textOf } from "../plan/model.ts";
 import { statsOf } from "../state/disk.ts";
@@ -38,13 +38,12 @@ export function notePositions(
   for (const item of shown) meant.delete(numberOf(item));
   const positions = known ? { ids, texts: ids.map((id, at) => meant.get(id) ?? texts[at]) } : { ids, texts };
 
-  const [inState, inProject] = filesOf(machine, place);
-  const isDone = (write: () => void) => bestEffort(() => write() ?? true) ?? false;
-  const writeInProject = () => {
-    makeLocalDir(place.root);
-    writeRecord(inProject(), positions);
-  };
-  return isDone(() => writeRecord(inState, positions)) || (mayWriteInProject && isDone(writeInProject));
+  const { inState, localName } = filesOf(machine, place);
+  const isSavedIn = (file: () => string) => bestEffort(() => writeRecord(file(), positions) ?? true) ?? false;
+  return (
+    isSavedIn(() => inState) ||
+    (mayWriteInProject && isSavedIn(() => writableLocalFile(place.root, localName)))
+  );
 }
 
 /** The items that these names mean now, where they meant other work when the caller last saw them. */
@@ -68,20 +67,20 @@ export function currentItems(plan: Plan): readonly Item[] {
 }
 
 function lastSeen(machine: Machine, place: Place): Positions | undefined {
-  const [inState, inProject] = filesOf(machine, place);
-  const local = bestEffort(inProject);
+  const { inState, localName } = filesOf(machine, place);
+  const local = localFile(place.root, localName);
   const writtenAt = (file: string) => statsOf(file)?.mtimeMs ?? 0;
-  const known = readRecord<Positions>(local && writtenAt(local) > writtenAt(inState) ? local : inState);
+  const known = readRecord<Positions>(writtenAt(local) > writtenAt(inState) ? local : inState);
   return Array.isArray(known?.ids) && Array.isArray(known.texts) ? known : undefined;
 }
 
 /** Hooks write private state. A command in a sandbox can write only in the project. */
-function filesOf(machine: Machine, { root, id, file }: Place): [string, () => string] {
+function filesOf(machine: Machine, { id, file }: Place) {
   const conversation = machine.caller?.kind === "agent" ? machine.caller.conversation : undefined;
-  return [
-    recordFile(machine, "positions", conversation ?? file, file),
-    () => localFile(root, `positions-${keyOf(`${conversation} ${id}`)}`),
-  ];
+  return {
+    inState: recordFile(machine, "positions", conversation ?? file, file),
+    localName: `positions-${keyOf(`${conversation} ${id}`)}`,
+  };
 }
 
 function textKey(item: Item): number {

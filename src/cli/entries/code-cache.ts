@@ -4,7 +4,7 @@
  * Node 22 has `module.enableCompileCache` for this, but it keeps only the functions of the first run.
  */
 import { accessSync, constants, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, sep } from "node:path";
 import { Script } from "node:vm";
 import { bestEffort } from "../../error.ts";
 import { keyOf } from "../../key.ts";
@@ -16,6 +16,9 @@ const ENGINE = `${process.arch}-${process.versions.v8}${FLAGS && keyOf(FLAGS)}`;
 /** Codex stops a plugin's hooks once a file is added to its folder (0.177.4). */
 const IN_A_PLUGIN = /[\\/]plugins[\\/]cache[\\/]/;
 
+/** These are slow to load, and most runs never use them. */
+const SELDOM_USED = /^(?:node:(?:child_process|crypto|os)$|\.\/lazy-)/;
+
 const loaded = new Map<string, { exports: unknown }>();
 
 /** Like `require`, for the chunks of our own build. */
@@ -26,15 +29,12 @@ export function loadChunk(file: string): unknown {
   const module = { exports: {} };
   loaded.set(file, module);
   const folder = dirname(file);
-  const requireFrom = (id: string) => (id.startsWith("./") ? loadChunk(join(folder, id)) : builtIn(id));
+  const requireFrom = (id: string) => {
+    const load = () => (id.startsWith("./") ? loadChunk(folder + sep + id.slice("./".length)) : require(id));
+    return SELDOM_USED.test(id) ? new Proxy({}, { get: (_, name) => load()[name] }) : load();
+  };
   compileChunk(file).runInThisContext()(module.exports, requireFrom, module, file, folder);
   return module.exports;
-}
-
-/** These are slow to load, and most runs never use them. */
-function builtIn(id: string): unknown {
-  const isSlow = ["node:child_process", "node:crypto", "node:os"].includes(id);
-  return isSlow ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
 }
 
 function compileChunk(filename: string): Script {

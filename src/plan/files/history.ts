@@ -14,7 +14,7 @@ import { keyOf } from "../../key.ts";
 import { encodeText, encodingOf } from "../../markdown/splice.ts";
 import type { JournalFile } from "../journal/read.ts";
 import { findMarks } from "../reading/marks.ts";
-import { localFile, makeLocalDir } from "./local.ts";
+import { localFile, writableLocalFile } from "./local.ts";
 import type { Place } from "./project.ts";
 
 /** Lines of a plan's file were replaced. Marks come and go without a command, so they count for nothing here. */
@@ -35,7 +35,7 @@ export interface Append {
 
 export type Step = Rewrite | Append;
 
-export const KEPT_STEPS = 50;
+const KEPT_STEPS = 50;
 const TRIM_AT_BYTES = 256 * 1024;
 
 export function recordRewrite(place: Place, file: string, old: Buffer, saved: Buffer): void {
@@ -76,8 +76,7 @@ export function revert(bytes: Buffer, step: Rewrite): Buffer | undefined {
 /** The change is made by now, so a failure here costs only the chance to undo it. */
 export function recordStep(place: Place, step: Step): void {
   bestEffort(() => {
-    makeLocalDir(place.root);
-    const file = historyFile(place);
+    const file = writableLocalFile(place.root, historyName(place));
     // In base64 no search of the project turns up old text, held or not.
     appendFileSync(file, `${Buffer.from(JSON.stringify(step)).toString("base64")}\n`);
     if (statSync(file).size > TRIM_AT_BYTES) writeFileSync(file, linesOf(file).slice(-KEPT_STEPS).join(""));
@@ -86,21 +85,26 @@ export function recordStep(place: Place, step: Step): void {
 
 /** The latest step, and the way to drop it once it has been taken back. */
 export function lastStep(place: Place): { step: Step; drop(): void } | undefined {
-  const file = historyFile(place);
-  const lines = linesOf(file);
+  const lines = linesOf(localFile(place.root, historyName(place)));
   // A line that a full disk cut short ends the history.
   const step: Step | undefined = bestEffort(() =>
     JSON.parse(Buffer.from(lines.pop() ?? "", "base64").toString()),
   );
-  return step && { step, drop: () => truncateSync(file, lines.join("").length) };
+  return (
+    step && {
+      step,
+      drop: () => truncateSync(writableLocalFile(place.root, historyName(place)), lines.join("").length),
+    }
+  );
 }
 
 export function clearHistory(place: Place): void {
-  bestEffort(() => rmSync(historyFile(place), { force: true }));
+  const name = historyName(place);
+  if (existsSync(localFile(place.root, name))) bestEffort(() => rmSync(writableLocalFile(place.root, name)));
 }
 
-function historyFile({ root, id }: Place): string {
-  return localFile(root, `undo-${keyOf(id)}`);
+function historyName({ id }: Place): string {
+  return `undo-${keyOf(id)}`;
 }
 
 function linesOf(file: string): string[] {

@@ -9,11 +9,13 @@ const LOCAL_DIR = ".local";
 
 /** It is in the project, since a sandbox may let commands write nowhere else. */
 export function localFile(root: string, name: string): string {
-  return writableFile(placeOf(root, ROOT_ID), join(PLANNING_DIR, LOCAL_DIR, name));
+  return join(root, PLANNING_DIR, LOCAL_DIR, name);
 }
 
-export function makeLocalDir(root: string): void {
+/** Makes room for a local file, and gives the path at which it is safe to write it. */
+export function writableLocalFile(root: string, name: string): string {
   makeIgnoring(root, join(PLANNING_DIR, LOCAL_DIR), "*\n");
+  return writableFile(placeOf(root, ROOT_ID), localFile(root, name));
 }
 
 /** Each branch would commit an active plan of its own, and the two would conflict. */
@@ -22,8 +24,8 @@ export function makePlanningDir(root: string): void {
 }
 
 function makeIgnoring(root: string, folder: string, patterns: string): void {
+  if (existsSync(join(root, folder, ".gitignore"))) return;
   const file = writableFile(placeOf(root, ROOT_ID), join(folder, ".gitignore"));
-  if (existsSync(file)) return;
   mkdirSync(join(root, folder), { recursive: true });
   // Another command may have just written it.
   bestEffort(() => writeFileSync(file, patterns, { flag: "wx" }));
