@@ -41,10 +41,8 @@ describe.each(driversThat("yield"))("%s", (driver) => {
 
     expect(await nudgesIn([run("start 2.1"), "Pausing.", "Still pausing."])).toBe(1);
     expect(await nudgesIn([run("done 2.1"), { error: 400 }])).toBe(0);
-    const interrupt = async () => {
-      await chat.interrupt();
-      await new Promise((resolve) => setTimeout(resolve, 1000));
-    };
+    // The model never answers, so the interrupt cannot come too late.
+    const interrupt = () => new Promise(() => chat.interrupt());
     expect(await nudgesIn([run("reopen 2.1"), interrupt])).toBe(0);
   });
 

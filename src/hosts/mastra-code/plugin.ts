@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { delimiter, dirname, join } from "node:path";
 import { launcherPath, programPath, thisMachine } from "../../machine.ts";
 import { handleEvent } from "../../session/handle.ts";
+import { noteRefreshed } from "./refresh.ts";
 import { providerMaySearch } from "./search.ts";
 
 const CONTINUES_A_THREAD = /^(-[a-z]*[ct]|--(continue|thread|clone-thread)\b)/;
@@ -18,7 +19,8 @@ export default {
     const machine = thisMachine();
     const args = process.argv.slice(2);
     const firstSource = args.some((arg) => CONTINUES_A_THREAD.test(arg)) ? "unknown" : "fresh";
-    const source = conversation ? "compact" : firstSource;
+    // Nothing signals compaction, so the instructions hold all that a cleared context would be told.
+    const source = conversation ? "clear" : firstSource;
     conversation ??= begin(cwd, pluginDir);
     const { context = "" } = await handleEvent(machine, {
       kind: "start",
@@ -26,10 +28,9 @@ export default {
       conversation,
       cwd,
       doubt: providerMaySearch(machine, args) ? { kind: "hidden-search" } : undefined,
-      // Nothing signals compaction, and prompts in the system prompt would void its cache at every turn.
-      keepsPrompts: true,
       reaches: { model: true, user: false },
     });
+    noteRefreshed(machine, conversation);
     return context;
   },
 };

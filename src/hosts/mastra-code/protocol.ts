@@ -1,4 +1,3 @@
-import { utimesSync } from "node:fs";
 import type { Machine } from "../../machine.ts";
 import { claimRecord, conversationFile, readRecord } from "../../state/records.ts";
 import { beforeTool, end, interruption } from "../claude-style.ts";
@@ -6,6 +5,7 @@ import { text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";
 import { each, local, read, search, shell, type Tools, write } from "../tools.ts";
 import { promptOf } from "../words.ts";
+import { askForRefresh, awaitRefresh } from "./refresh.ts";
 import { providerMaySearch } from "./search.ts";
 
 const tools: Tools = {
@@ -24,8 +24,6 @@ const tools: Tools = {
 
 /** The id that hooks get until the host creates or opens a thread (0.32.1). */
 const NO_THREAD = "session-init";
-/** The host polls a plugin's file twice a second. */
-const RELOAD_MS = 700;
 
 const events: HostEvent[] = [
   {
@@ -62,13 +60,9 @@ export const protocol: Protocol = {
     };
   },
 
-  /** In a terminal, touching the plugin's file makes the host ask it for fresh instructions. */
   encode({ context, notice }, payload, machine) {
-    const plugin = machine.env.PLANKEEP_PLUGIN;
-    if (plugin && (context || payload.hook_event_name === "Stop")) {
-      utimesSync(plugin, new Date(machine.now()), new Date(machine.now()));
-      if (context) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RELOAD_MS);
-    }
+    if (context) awaitRefresh(machine);
+    else if (payload.hook_event_name === "Stop") askForRefresh(machine);
     return { text: "", warning: notice };
   },
 

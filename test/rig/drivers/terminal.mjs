@@ -53,7 +53,11 @@ export async function terminalSession({ world, model, cwd, start, show }, { comm
       tmux("send-keys", "-l", "--", text);
       // An Enter that follows too closely is taken for part of a paste.
       await settle((now) => now !== before, 300);
+      const asked = model.requests.length;
       tmux("send-keys", "Enter");
+      // A busy host can sit still for a while before it has sent anything. Only a command may never send.
+      if (!text.startsWith("/"))
+        await settle(() => model.requests.slice(asked).some(({ kind }) => kind === "main"), 0);
       showNew(await settle((now) => model.isPlayedOut() || dialog?.test(now)));
     },
     close: () => server.kill(),
