@@ -13,6 +13,17 @@ export const PLANKEEP = {
   install: (place, host) => plankeep(place, ["install", host]),
 };
 
+export const IDLE_HOOK = {
+  name: "A hook that does nothing",
+  install(place, host) {
+    PLANKEEP.install(place, host);
+    cpSync(
+      new URL("idle-server.cjs", import.meta.url),
+      join(place.home, ".local/share/plankeep/dist/serve.cjs"),
+    );
+  },
+};
+
 export const PLANNING_WITH_FILES = {
   name: "planning-with-files",
   skill: "planning-with-files",

@@ -30,7 +30,7 @@ export function eventsOf(place, conversation) {
   return {
     transcript,
     start: (source = "startup") => event("SessionStart", { source }),
-    prompt: () => event("UserPromptSubmit", { prompt: "Carry on." }),
+    prompt: (prompt = "Carry on.") => event("UserPromptSubmit", { prompt }),
     beforeRead: () => tool("PreToolUse", "Read", file()),
     beforeShell: () => tool("PreToolUse", "Bash", { command: `npm test -- part-${calls} 2>&1 | tail -n 20` }),
     afterRead: (tool_response) => tool("PostToolUse", "Read", file(), { tool_response }),

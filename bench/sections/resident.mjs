@@ -10,7 +10,7 @@ import { interleave } from "../statistics.mjs";
 const CALLS = 300;
 /** As in a real conversation, where the code is not yet optimised and the processor's caches have moved on. */
 const COLD = { calls: 40, pauseMs: 20 };
-const LONG = { calls: 10_000, block: 1000, reported: [1000, 2000, 5000, 10_000] };
+const LONG = { calls: 10_000, block: 1000, callsPerPrompt: 10, reported: [1000, 2000, 5000, 10_000] };
 
 async function converse(place) {
   const entries = installEntries(place);
@@ -64,27 +64,37 @@ async function measure(place, files) {
 
 async function longConversation(place) {
   const { entries, server, events, call } = await converse(place);
+  const newcomer = eventsOf(place, "new");
+  for (const event of [newcomer.start(), newcomer.prompt()]) await server.hook(event);
   const rows = [];
   for (let calls = LONG.block; calls <= LONG.calls; calls += LONG.block) {
     const replies = [];
-    for (const n of range(LONG.block))
+    for (const n of range(LONG.block)) {
+      if (n % LONG.callsPerPrompt === 0)
+        await server.hook(events.prompt(`Now look at part ${calls + n}, and keep it short.`));
       replies.push(await call(n % 2 ? events.beforeShell() : events.beforeRead()));
+    }
     if (!LONG.reported.includes(calls)) continue;
     const command = [process.execPath, entries.hookScript, "claude-code"];
-    const { hook } = await againstEmptyNode(place, 7, {
-      hook: () => runProcess(place, command, JSON.stringify(events.beforeRead())).time,
+    const briefFor = (each) => () => runProcess(place, command, JSON.stringify(each.start("compact"))).time;
+    const { long, young } = await againstEmptyNode(place, 7, {
+      long: briefFor(events),
+      young: briefFor(newcomer),
     });
-    rows.push([count(calls), ms(medianTime(replies)), count(server.megabytes()), hook]);
+    rows.push([count(calls), ms(medianTime(replies)), count(server.megabytes()), long, young]);
   }
-  return table(["Calls so far", "Round trip, ms", "Memory, MB", "The command hook there, ms"], rows);
+  return table(
+    ["Calls so far", "Round trip, ms", "Memory, MB", "The brief, ms", "A new conversation's, ms"],
+    rows,
+  );
 }
 
 export const title = "The resident server";
 
 export async function* run() {
   yield `Median ms of ${CALLS} events of each kind, sent as Claude Code sends them. Own work is an event's round trip
-less a ping's; its target on the usual project is 0.5 ms. No tool result is ever sent to this entry.`;
+less a ping's.`;
   yield tableByProject(measure);
-  yield "One long conversation in the usual project. The target for memory is a flat 90 MB or less.";
+  yield "One long conversation in the usual project, with a prompt every 10 calls. The brief comes from the command hook.";
   yield inWorld(PROJECTS.Usual(), longConversation);
 }

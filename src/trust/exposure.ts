@@ -36,7 +36,7 @@ export interface History {
 export function readHistory(machine: Machine, conversation: string): History {
   const log = readLog<History>(recordFile(machine, "exposure", conversation));
   const damaged: History = { exposure: { cause: { kind: "unknown" }, since: 0 }, usedScheduler: true };
-  const records = [...releasedExposure<History>(machine, conversation), ...log];
+  const records = log.length > 0 ? log : releasedExposure<History>(machine, conversation);
   return Object.assign({}, ...records.map((record) => record ?? damaged));
 }
 
