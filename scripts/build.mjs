@@ -18,6 +18,7 @@ const rawImports = {
 
 const BLOCKS_ONLY = resolve("scripts/blocks-only.mjs");
 const GENERATOR = resolve("dist/package-files.mjs");
+const SELDOM_USED = ["secretlint", "noble"];
 const bundled = new Set();
 
 async function bundle(input, output, more) {
@@ -48,7 +49,12 @@ async function coldProgram(file, input) {
     entryFileNames: names,
     chunkFileNames: names,
     // The loader puts off a chunk with such a name until one of its exports is read.
-    codeSplitting: { groups: [{ name: "lazy-secretlint", test: /node_modules.@secretlint/ }] },
+    codeSplitting: {
+      groups: SELDOM_USED.map((name) => ({
+        name: `lazy-${name}`,
+        test: new RegExp(`node_modules.@?${name}`),
+      })),
+    },
   };
   const first = (await bundle(input, output)).find((chunk) => chunk.isEntry);
   const transform = { define: { FIRST_CHUNK: JSON.stringify(first.fileName) } };

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { type CommandLine, readCommandLine } from "../actions/table.ts";
-import { mayName, type Reading } from "../calls/reading.ts";
+import type { Reading } from "../calls/reading.ts";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { findPlace } from "../plan/files/choose.ts";
@@ -64,7 +64,7 @@ export async function heldTextRead(
   const isSearched = ({ file }: Place) =>
     reading.searches.some((folder) => file.startsWith(realPath(folder) + sep));
   const files = new Set([
-    ...reads.flatMap((path) => filesNamedBy(path, root)),
+    ...(await filesNamedBy(reads, root)),
     ...(own && isSearched(own.place) ? filesOf(own.place) : []),
     ...(await filesResumed(placesResumed(event, root, reading, own?.place))),
   ]);
@@ -82,14 +82,17 @@ async function hasHeldText(machine: Machine, file: string, { call, writes }: Rea
   return (await import("../trust/marks.ts")).isJournalHeld(machine, looked.place, journal);
 }
 
-function filesNamedBy(path: string, root: string): string[] {
-  if (isPlain(path, root)) return [path];
-  if (!/(?:md|[*?\]}])$/i.test(path)) return [];
-  const projects = new Set([root, bestEffort(() => findProject(dirname(path), {})) ?? root]);
-  return [...projects]
-    .flatMap(everyPlace)
-    .flatMap(filesOf)
-    .filter((file) => mayName(path, file));
+async function filesNamedBy(paths: readonly string[], root: string): Promise<string[]> {
+  const plain = paths.filter((path) => isPlain(path, root));
+  const globs = paths.filter((path) => !plain.includes(path) && /(?:md|[*?\]}])$/i.test(path));
+  if (globs.length === 0) return plain;
+  const { mayName } = await import("../calls/globs.ts");
+  const projects = new Set([
+    root,
+    ...globs.map((glob) => bestEffort(() => findProject(dirname(glob), {})) ?? root),
+  ]);
+  const files = [...projects].flatMap(everyPlace).flatMap(filesOf);
+  return [...plain, ...files.filter((file) => globs.some((glob) => mayName(glob, file)))];
 }
 
 /** `resume` prints held text to anyone. Where we cannot tell which plan it means, all of them count. */

@@ -1,7 +1,6 @@
 /** Files that hold outside content, though they lie on this machine. Reading one exposes. */
 import { existsSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
-import { mayName } from "../calls/reading.ts";
 import type { Machine } from "../machine.ts";
 import { appendToLog, readLog, recordFile, replaceLog } from "../state/records.ts";
 
@@ -30,7 +29,9 @@ export async function readsSavedFile(
   paths: readonly string[],
   searched: readonly string[],
 ): Promise<boolean> {
-  if (paths.length + searched.length === 0) return false;
+  const saved = paths.length + searched.length > 0 ? savedFiles(machine) : [];
+  if (saved.length === 0) return false;
+  const { mayName } = await import("../calls/globs.ts");
   const isIn = (path: string, folder: string) => (path + sep).startsWith(folder + sep);
   const isRead = ({ subject, isProse }: SavedFile) =>
     paths.some(
@@ -39,7 +40,7 @@ export async function readsSavedFile(
     searched.some(
       (folder) => isIn(folder, subject) || (!isProse && PAGE.test(subject) && isIn(subject, folder)),
     );
-  const read = savedFiles(machine).filter((file) => isRead(file) && isThere(file));
+  const read = saved.filter((file) => isRead(file) && isThere(file));
   if (read.length === 0) return false;
   const { isCommitted } = await import("./repository.ts");
   return read.some(({ subject, isProse }) => !isProse || !isCommitted(subject, machine.env));

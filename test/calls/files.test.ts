@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { mayName, readCall } from "../../src/calls/reading.ts";
+import { mayName } from "../../src/calls/globs.ts";
+import { readCall } from "../../src/calls/reading.ts";
 import { NOTHING_EXTRA, project } from "./project.ts";
 
 const FILES = { "task_plan.md": "", "src/a.ts": "", "docs/b.md": "" };
