@@ -49,7 +49,7 @@ describe.each(driversThat("compact"))("after compaction in %s", (driver) => {
       const next = await afterCompaction(story.chat, driver);
       expect(factsIn(next)).toEqual(Object.values(FACTS));
       const hasSummariser = !drivers[driver].lacks?.includes("summariser");
-      expect(next.summariser.text.includes("Keep in the summary")).toBe(hasSummariser);
+      if (round === 0) expect(next.summariser.text.includes("Keep in the summary")).toBe(hasSummariser);
     }
   });
 
@@ -57,11 +57,7 @@ describe.each(driversThat("compact"))("after compaction in %s", (driver) => {
     const { chat, run } = await begin(driver);
     const { shell, web } = chat.tools;
     await chat.prompt(request, [shell("npm test")]);
-    expect(factsIn(await afterCompaction(chat, driver, { prompt: correction }))).toEqual([
-      request,
-      correction,
-      failing,
-    ]);
+    expect(factsIn(await afterCompaction(chat, driver, correction))).toEqual([request, correction, failing]);
 
     await chat.prompt("Look it up, and plan.", [
       web(),

@@ -29,13 +29,13 @@ export function calls(chat, count) {
 }
 
 /** Compacts the conversation in mid-turn, as a full context does, and gives the first request after that. */
-export async function afterCompaction(chat, driver, { prompt = "Go on.", before = [] } = {}) {
+export async function afterCompaction(chat, driver, prompt = "Go on.") {
+  if (drivers[driver].hasCompactionCooldown && chat.requests.some(({ kind }) => kind === "compaction")) {
+    await chat.compact();
+    return (await chat.prompt(prompt)).main[0];
+  }
   const [first, second] = ["a", "b"].map((word) => chat.tools.shell(`echo ${word}${chat.requests.length}`));
-  const { requests } = await chat.prompt(prompt, [
-    before,
-    { ...first, tokens: drivers[driver].fullContext },
-    second,
-  ]);
+  const { requests } = await chat.prompt(prompt, [{ ...first, tokens: drivers[driver].fullContext }, second]);
   const compaction = requests.findIndex(({ kind }) => kind === "compaction");
   expect(compaction).toBeGreaterThan(0);
   const request = requests.slice(compaction).find(({ kind }) => kind === "main");

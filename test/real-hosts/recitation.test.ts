@@ -152,11 +152,11 @@ describe("mastra-code", () => {
   test("hears the plan as it stands at each turn in the terminal", async () => {
     const place = installedFor("mastra-code-terminal");
     const chat = await place.open("mastra-code-terminal");
-    expectRecited((await chat.prompt("Carry on.", [chat.tools.shell("plankeep done 2")])).main[0]);
+    expectRecited((await chat.prompt("Skip the dates.", [chat.tools.shell("plankeep done 2")])).main[0]);
     place.write({ "task_plan.md": place.read("task_plan.md").replace("the changelog", "the release notes") });
-    expect((await chat.prompt("Go on.")).main[0].text).toMatch(
-      /Phase 3 of 3.*\nOpen: 3.1 Write the release notes/,
-    );
+    const [system] = (await chat.prompt("Go on.")).main[0].messages;
+    expect(system.text).toMatch(/Phase 3 of 3.*\nOpen: 3.1 Write the release notes/);
+    expect(system.text).toContain("- Skip the dates.");
   });
 });
 

@@ -33,6 +33,7 @@ export const codebuddy = {
   can: ["work", "compact", "delegate", "gate", "plan", "headless"],
   lacks: ["subagent start"],
   fullContext: 195_000,
+  hasCompactionCooldown: true,
 
   tools: (place) => ({
     ...sharedTools(place),
