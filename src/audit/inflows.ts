@@ -2,12 +2,12 @@
 import type { Document } from "./documents.ts";
 import type { Hook } from "./hooks.ts";
 import { isInstructionFile, reaches } from "./layout.ts";
-import { fits, isPage, samePath } from "./paths.ts";
+import { fits, samePath } from "./paths.ts";
 import { isEnglish } from "./prose.ts";
 import type { Source, Store } from "./report.ts";
 import type { Recital } from "./sinks.ts";
 import { isOutsideMcp, settingsSources, sourcesOf, WEB_TOOLS } from "./sources.ts";
-import { isGathering, type Mention, mentionsIn, TOOL_STORE } from "./stores.ts";
+import { isGathering, type Mention, mentionsIn } from "./stores.ts";
 import type { Survey } from "./survey.ts";
 import { nameOf, SERVICE, TREE } from "./trace/process.ts";
 import type { Cargo } from "./trace/value.ts";
@@ -22,7 +22,7 @@ export interface Inflow {
   readonly advised?: boolean;
 }
 
-/** A recap of the conversation goes into the files that are named within this many lines of asking for it. */
+/** A recap of the conversation goes into the files that are named up to this many lines after it is asked for. */
 const NEARBY = 60;
 const AFTER_TOOL = /^(PostToolUse|PostToolBatch|AfterTool|afterMCPExecution|tool\.execute\.after)$/i;
 const NOT_ENGLISH = "It is not in English, so an order to fetch may have been missed.";
@@ -63,7 +63,7 @@ export class Inflows {
       .filter((each) => !isService || each.event !== hook?.event)
       .sort((a, b) => likelihood(b) - likelihood(a))
       .flatMap((each) => this.#byHook(each, path, recital).slice(0, 3));
-    const inflows = [...byHooks, ...this.#byAgent(path, recital)];
+    const inflows = [...byHooks, ...(isService ? [] : this.#byAgent(path, recital))];
     this.#known.set(key, inflows);
     return inflows;
   }
@@ -102,7 +102,9 @@ export class Inflows {
     return (owner ? [owner] : documents.filter(isInstalled)).flatMap((document) => {
       if (!reaches(document.place, place) || (!owner && !setting && !sourcesOf(document)[0])) return [];
       const mentions = mentionsIn(document).filter((each) => this.#names(document, each, path));
-      const orders = mentions.filter(({ intent }) => intent === "write");
+      // An order about a folder adds nothing to one about a file in it.
+      const all = mentions.filter(({ intent }) => intent === "write");
+      const orders = all.filter(({ isFolder }) => !isFolder || all.every((each) => each.isFolder));
       const written =
         orders[0] || !isOwnHook ? orders : mentions.filter(({ intent }) => intent === "unclear");
       const guards = (each: Mention) =>
@@ -116,8 +118,7 @@ export class Inflows {
   }
 
   #names({ file }: Document, { store: { path }, isFolder }: Mention, read: string): boolean {
-    if (read.startsWith(SERVICE)) return path === TOOL_STORE && /database|server/.test(read);
-    if (!samePath(path, read) || (isFolder && !isPage(read))) return false;
+    if (!samePath(path, read) || (isFolder && !/\*(\.mdx?|\.txt)?$/.test(read))) return false;
     const shipped = nameOf(read);
     if (!read.startsWith(TREE) || !this.survey.tree.has(shipped)) return true;
     // A file that ships with the hook is the author's own text, unless the order is about that very file.
@@ -131,7 +132,7 @@ function sourceFor(document: Document, store: Store, setting: Source | undefined
   // What a document says of itself in its front matter holds for all of it.
   const bodyLine = document.file.spot(document.front.end).line;
   const isNear = ({ file, line }: Source) =>
-    file === store.file && (line < bodyLine || Math.abs(line - store.line) <= NEARBY);
+    file === store.file && (line < bodyLine || (line - 3 <= store.line && store.line <= line + NEARBY));
   const own = sourcesOf(document).find(
     (each) => each.via !== "conversation" || (!isState(store.path) && isNear(each)),
   );

@@ -63,6 +63,3 @@ function endAlike(one: string, other: string): boolean {
   }
   return true;
 }
-
-/** A page of text, as opposed to settings or state, of which a hook mostly prints a flag or a number. */
-export const isPage = (path: string): boolean => /(\.mdx?|\.txt|\/\*)$/.test(path);

@@ -91,7 +91,7 @@ export const sourcesOf = remembered((document: Document): Source[] => {
       ...ordersIn(page, start, "shell", hasShell),
       ...(isUsable("WebFetch") || isUsable("WebSearch") ? ordersIn(page, start, "web", false) : []),
       ...ordersIn(page, start, "mcp", false),
-      ...ordersIn(page, 0, "conversation", false),
+      ...ordersIn(page, start, "conversation", false),
     ];
   });
   return [
@@ -123,12 +123,14 @@ const ORDERS = [
 const FOREIGN = String.raw`(?<=[^\x00-\u2e7f] ?)${TOOL}`;
 const MCP_ORDER = /\b(?:use|using|via|with|call) (?:the )?\W?mcp__[\w-]+/gi;
 /** An account of the conversation carries whatever was fetched in it. */
+const RECAP_VERB =
+  "(?:summari[sz]e|synthesi[sz]e|distill?|capture|save|record|extract|write|create|generate|append|review|analy[sz]e|reflect|scan|preserve)";
 const RECAPS = [
-  String.raw`(?:summari[sz]|captur|sav|record|review|extract|distil|analy[sz]|reflect|scan|writ|synthesi[sz]|preserv|learn|insight|lesson|finding)\w{0,4} (?:[\w,'’-]+ ){0,6}?(?:this|the|current|entire|today['’]s) (?:\w+ )?(?:conversation|session|chat|transcript)s?(?![-_/]| (?:id|file|log|folder|dir|name|start))`,
-  String.raw`(?:summari[sz]|synthesi[sz]|distil)\w{0,4} (?:\w+ ){0,2}?(?:session|conversation|transcript)s?`,
-  String.raw`(?:writ|creat|sav|generat|append|produc|captur|updat)\w{0,3} [^\n]{0,40}?(?:(?:session|conversation) (?:summary|notes|context|state|learnings)|hand-?(?:off|over))`,
+  String.raw`(?:[\w,'’-]+ ){0,7}?(?:this|the|current|entire|today['’]s) (?:\w+ )?(?:conversation|session|chat|transcript)s?(?! (?:id|file|log|folder|dir|name|start))`,
+  String.raw`(?<=(?:ize|ise|til|till)s? )(?:\w+ ){0,2}?(?:session|conversation|transcript)s?`,
+  String.raw`(?:[\w-]+ ){0,3}?(?:(?:session|conversation) (?:summary|notes|context|state|learnings)|hand-?(?:off|over))`,
 ];
-const RECAP_ORDER = new RegExp(String.raw`\b(?:${RECAPS.join("|")})\b`, "gi");
+const RECAP_ORDER = new RegExp(String.raw`\b${RECAP_VERB}s? (?:${RECAPS.join("|")})(?![\w/-]|\.\w)`, "gi");
 const WEB_ORDER = new RegExp(String.raw`\b(?:${[...ORDERS, FOREIGN].join("|")})\b`, "gi");
 
 /** Code in these languages is a sample for the user's program, not something that the agent does. */
@@ -137,10 +139,12 @@ const SAMPLE =
 
 const PATTERNS = { web: WEB_ORDER, shell: SHELL_ORDER, mcp: MCP_ORDER, conversation: RECAP_ORDER };
 
-function ordersIn(page: TextFile, start: number, via: Source["via"], preApproved: boolean): Source[] {
+function ordersIn(page: TextFile, front: number, via: Source["via"], preApproved: boolean): Source[] {
   return [...page.text.matchAll(PATTERNS[via])].slice(0, 20).flatMap(({ 0: words, index }) => {
-    if (index < start || SAMPLE.test(fenceAt(page, index) ?? "")) return [];
+    if ((index < front && via !== "conversation") || SAMPLE.test(fenceAt(page, index) ?? "")) return [];
     if (via === "mcp" && !REACHES_OUT.test(words)) return [];
+    // In the body, "saves the session" describes some other command. In the front matter it describes this one.
+    if (via === "conversation" && index > front && /^\w+s /.test(words)) return [];
     const sentence = sentenceAround(page.text, index, index + words.length);
     if (isNegated(words) || discourages(sentence, leadIn(page.text, index))) return [];
     const detail = quote(sentence, words) + (preApproved ? ", with the shell pre-approved" : "");

@@ -7,10 +7,6 @@ import { remembered, type TextFile } from "./text-file.ts";
 /** A file with an extension, or a folder. Placeholders may stand in either. */
 const PATH =
   /(?<![\w./~*<>{}$@\]-])(?:[\w.~*$-]|<[\w -]{1,40}>|\{[\w-]{1,40}\}|\[[\w-]{1,40}\](?!\()|\/){1,200}(?:(?<=[\w*>}\]])\.(?:mdx?|mdc|txt|jsonl?|ya?ml|toml|log|csv|tsv|org|rst|html|xml)\b(?![/\w])|(?<=\w)\/(?=[`\s]|\.\s))/g;
-/** A tool that stores, such as `memory_save`. What it stores into is not known from its name. */
-const STORING_TOOL =
-  /\b(?:\w{1,60}_(?:save|store|remember|add_memory)(?:_\w+)?|(?:save|store|add)_memory|mcp__\w{1,60}remember)\b/g;
-export const TOOL_STORE = "the store behind a tool";
 const PLACEHOLDER = /<[^>]*>|\$?\{[^}]*\}|\[[^\]]*\]|\$\w+|YYYY[-_MDH]*|\bN{2,}\b/g;
 
 const WRITES =
@@ -41,32 +37,28 @@ export const isGathering = ({ detail }: Store): boolean =>
   /learn|lesson|finding|result|summar|research|insight|discover|\bnotes\b/i.test(detail);
 
 function scan(page: TextFile, start: number): Mention[] {
-  return [PATH, STORING_TOOL]
-    .flatMap((pattern) => [...page.text.matchAll(pattern)])
-    .flatMap(({ 0: written, index }) => {
-      if (index < start || /^\/\/|^\W*SKILL\.md$/.test(written)) return [];
-      const sentence = sentenceAround(page.text, index, index + written.length);
-      const isTool = !/[./]/.test(written);
-      const intent =
-        isTool && !isNegated(sentence.before) ? "write" : intentOf(sentence, leadIn(page.text, index));
-      if (intent === "other") return [];
-      const line =
-        page.text
-          .slice(Math.max(0, index - 300), index)
-          .split("\n")
-          .at(-1) + sentence.after;
-      const path = written
-        .replace(/^\*\*(?!\/)/, "")
-        .replace(PLACEHOLDER, "*")
-        .replace(/\/$/, "/*");
-      return {
-        store: { ...page.spot(index), path: isTool ? TOOL_STORE : path, detail: quote(sentence, written) },
-        intent,
-        confines:
-          OUTSIDE.test(line) && (intent === "forbid" || /\bonly\b/i.test(sentence.before + sentence.after)),
-        isFolder: written.endsWith("/"),
-      };
-    });
+  return [...page.text.matchAll(PATH)].flatMap(({ 0: written, index }) => {
+    if (index < start || /^\/\/|^\W*SKILL\.md$/.test(written)) return [];
+    const sentence = sentenceAround(page.text, index, index + written.length);
+    const intent = intentOf(sentence, leadIn(page.text, index));
+    if (intent === "other") return [];
+    const line =
+      page.text
+        .slice(Math.max(0, index - 300), index)
+        .split("\n")
+        .at(-1) + sentence.after;
+    const path = written
+      .replace(/^\*\*(?!\/)/, "")
+      .replace(PLACEHOLDER, "*")
+      .replace(/\/$/, "/*");
+    return {
+      store: { ...page.spot(index), path, detail: quote(sentence, written) },
+      intent,
+      confines:
+        OUTSIDE.test(line) && (intent === "forbid" || /\bonly\b/i.test(sentence.before + sentence.after)),
+      isFolder: written.endsWith("/"),
+    };
+  });
 }
 
 function intentOf({ before, after }: Sentence, lead: string): Intent {

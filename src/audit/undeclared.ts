@@ -31,7 +31,8 @@ export function findUndeclared(tree: Tree, layout: Layout): Declaration[] {
   return scripts.flatMap((path) => {
     const name = posix.basename(path);
     const nearby = /hooks?[^/]*\/?[^/]*$|^(src\/|scripts\/)?[^/]*$/.test(path) ? tree.read(path)?.text : "";
-    const text = path.includes("hook") || nearby?.includes("transcript_path") ? nearby : "";
+    const text =
+      path.includes("hook") || /transcript_path|(Start|Submit) hook/.test(nearby ?? "") ? nearby : "";
     const letters =
       text || /^(session|pre|post)[_-]/.test(name) ? name.replace(/[\W_]/g, "").toLowerCase() : "";
     const event =

@@ -90,6 +90,9 @@ describe("the transcript carries whatever was fetched", () => {
     expect(routes(withOrder("Summarise this conversation, and save it to `memory.md`."))).toEqual([
       "conversation to memory.md",
     ]);
+    expect(
+      routes(withOrder("`/learn` extracts lessons from this session.\n\nSave the name to `memory.md`.")),
+    ).toEqual([]);
     expect(routes(withOrder("Save the user's name to `memory.md`."))).toEqual([]);
   });
 
@@ -196,13 +199,4 @@ ${dispatch}`;
     expect.stringContaining("Stop"),
     expect.stringContaining("UserPromptSubmit"),
   ]);
-});
-
-test("the agent may fill a hook's database through a tool", () => {
-  const files = memory("sh", "Stop", "true", "sqlite3 m 'select * from m'");
-  const order = "Review this conversation, and call `memory_save` for each decision.";
-  expect(routes({ ...files, "commands/keep.md": order })).toEqual([
-    "conversation to the store behind a tool",
-  ]);
-  expect(routes({ ...files, "commands/keep.md": "Call `memory_save` with the user's name." })).toEqual([]);
 });

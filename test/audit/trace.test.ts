@@ -129,6 +129,8 @@ describe("JavaScript", () => {
     ["none", "console.log(read('notes.md').split('\\n').filter(Boolean).length)"],
     ["none", "if (read('notes.md').includes('x')) console.log('notes.md has an x')"],
     ["none", "const both = { notes: read('notes.md'), label: 'hi' }; console.log(both.label)"],
+    ["none", "if (process.argv.includes('--start')) console.log(read('notes.md'))"],
+    ["plain", "if (process.argv.includes('prompt')) console.log(read('notes.md'))"],
     ["none", "if (process.argv[2] === 'start') console.log(read('notes.md'))"],
   ])("%s: %s", (channel, source) => expect(channelOf(scripted("js", PRELUDE + source))).toBe(channel));
 
@@ -206,6 +208,7 @@ describe("Python", () => {
       "class Notes:\n    def text(self, name='notes.md'):\n        return Path(name).read_text()\njson.dump({'hookSpecificOutput': {'additionalContext': Notes().text()}}, sys.stdout)",
     ],
     ["reason", "print(open('notes.md').read(), file=sys.stderr)\nsys.exit(2)"],
+    ["none", "if '--start' in sys.argv:\n    print(open('notes.md').read())"],
     ["none", "print(len(open('notes.md').readlines()))"],
     ["none", "open('notes.md', 'a').write('x')\nprint('saved')"],
     ["none", "subprocess.run(['cat', 'notes.md'], capture_output=True)"],

@@ -2,6 +2,7 @@
 import { type ParseError, parse } from "@babel/parser";
 import type * as Babel from "@babel/types";
 import {
+  among,
   assign,
   block,
   branch,
@@ -9,9 +10,11 @@ import {
   EMPTY,
   type Entry,
   type Expr,
+  isArguments,
   lambda,
   member,
   name,
+  nameOf,
   type Program,
   perhaps,
   text,
@@ -158,7 +161,7 @@ function callable({ params, body }: Babel.Function): Expr {
   const plain = params.map((each) => (each.type === "TSParameterProperty" ? each.parameter : each));
   // TypeScript's `constructor(private path: string)` also sets a field.
   const fields = plain.filter((each, index) => each !== params[index]).map(reduce);
-  const setters = fields.map((each) => assign(member(name("this"), "name" in each ? each.name : ""), each));
+  const setters = fields.map((each) => assign(member(name("this"), nameOf(each)), each));
   const fallbackOf = (each: Babel.Node) => (each.type === "AssignmentPattern" ? reduce(each.right) : EMPTY);
   return lambda(
     plain.map((each) => ({ target: reduce(each), fallback: fallbackOf(each) })),
@@ -185,7 +188,8 @@ function call(node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.
   const [callee, args] = [reduce(node.callee), node.arguments.map(reduce)];
   // Compilers wrap what they require in a helper, whose name a minifier changes.
   if (callee.is === "name" && args[0]?.is === "import") return args[0];
-  return applied(callee, args, node);
+  const isSearch = callee.is === "member" && nameOf(callee) === "includes" && isArguments(callee.of);
+  return isSearch ? among(args[0] ?? EMPTY, callee.of) : applied(callee, args, node);
 }
 
 function binary({ left: leftNode, operator, right: rightNode }: Babel.Binary): Expr {

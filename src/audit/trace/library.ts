@@ -290,7 +290,8 @@ const MODELS = table<Model>({
   // Results that hold none of the text
   "len, int, float, bool, sum, any, all, isinstance, Number, Boolean, parseInt, parseFloat, Date": measure,
   "Math.min, Math.max, Math.round, Math.floor, Math.ceil, *.digest, *.hexdigest, *.count": measure,
-  "*.test, *.includes, *.has, *.some, *.every, *.indexOf, *.findIndex": measure,
+  "*.test, *.includes, *.has, *.some, *.every, *.indexOf, *.lastIndexOf, *.findIndex, *.rfind, *.byteLength":
+    measure,
   "*.startsWith, *.endsWith, *.startswith, *.endswith": measure,
   "*.exists, *.existsSync, *.is_file, *.is_dir, *.isfile, *.isdir, *.stat, *.statSync, *.lstatSync": measure,
   "*.readdir, *.readdirSync, *.listdir": measure,

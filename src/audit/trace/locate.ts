@@ -3,17 +3,15 @@ import { upwards } from "../paths.ts";
 import type { Tree } from "../tree.ts";
 import { type Code, type Setting, TREE } from "./process.ts";
 
-/** A script of this many characters is taken to be a bundle. */
-const BUNDLE = 100_000;
-
 /** The script that one of these paths means, wherever the author expects it to be installed. */
 export function locate(tree: Tree, setting: Setting, paths: readonly string[]): Code | undefined {
   // Compiled files are often left out of a repository, and then their TypeScript stands in for them.
   const typescript = paths.flatMap((path) => (/\.[cm]?js$/.test(path) ? path.replace(/\w+$/, "ts") : []));
   const path = likeliest(tree, setting, [...paths, ...typescript].map(posix.normalize));
   const file = tree.open(path ?? "");
-  if (!path?.endsWith("js") || (file && file.text.length < BUNDLE)) return file;
-  // A bundle hides which code is the author's, so the file that it was built from is followed instead.
+  if (!path?.endsWith("js") || (file && file.text.length / file.spot(file.text.length).line < 200))
+    return file;
+  // A minified or huge bundle hides which code is the author's, so the file that it was built from is followed instead.
   const namesakes = [".ts", ".js"].flatMap((ending) => tree.named(posix.parse(path).name + ending));
   const source = namesakes.find((each) => each !== path && /(^|\/)src\//.test(each));
   if (source) tree.note({ file: path, line: 1 }, `It is a bundle, so ${source} was followed in its place.`);

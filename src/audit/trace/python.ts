@@ -2,6 +2,7 @@ import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/python";
 import { bestEffort } from "../../error.ts";
 import {
+  among,
   assign,
   block,
   branch,
@@ -9,6 +10,7 @@ import {
   EMPTY,
   type Entry,
   type Expr,
+  isArguments,
   lambda,
   member,
   name,
@@ -176,7 +178,7 @@ class Reducer {
   #binary(left: Expr, operator: string, right: Expr): Expr {
     if (operator === "==" || operator === "!=")
       return { is: "equals", left, right, negated: operator === "!=" };
-    if (operator === "in" && right.is === "list") return this.#binary(left, "==", { ...right, is: "either" });
+    if (operator === "in" && (right.is === "list" || isArguments(right))) return among(left, right);
     if (operator === "and") return branch(left, right);
     return { is: OPERATORS[operator as keyof typeof OPERATORS] ?? "effects", parts: [left, right] };
   }

@@ -1,15 +1,6 @@
 import type { Assignment, ParameterExpansionPart, ParsedScript, Word, WordPart } from "unbash";
-import {
-  blend,
-  concat,
-  constant,
-  either,
-  literal,
-  mapTexts,
-  parentOf,
-  UNKNOWN,
-  type Value,
-} from "./value.ts";
+import type { Value } from "./value.ts";
+import { blend, concat, constant, either, literal, mapTexts, parentOf, UNKNOWN } from "./value.ts";
 
 interface Surroundings {
   args(): readonly Value[];

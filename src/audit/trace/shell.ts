@@ -5,18 +5,8 @@ import { fits } from "../paths.ts";
 import type { Spot } from "../report.ts";
 import { launch } from "./launch.ts";
 import { Calls } from "./memo.ts";
-import {
-  type Code,
-  contentOf,
-  type Input,
-  inline,
-  inTurn,
-  type Output,
-  printing,
-  SILENCE,
-  type System,
-  TREE,
-} from "./process.ts";
+import type { Code, Input, Output, System } from "./process.ts";
+import { contentOf, inline, inTurn, printing, SILENCE, TREE } from "./process.ts";
 import { Expansion } from "./shell-words.ts";
 import { concat, constant, either, isKnown, literal, NOTHING, UNKNOWN, type Value } from "./value.ts";
 

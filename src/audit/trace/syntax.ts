@@ -56,6 +56,19 @@ export const perhaps = (yes: Expr): Expr => branch(UNREAD, yes);
 export const declare = (target: Expr, value: Expr): Expr => ({ is: "assign", target, value, declares: true });
 export const assign = (target: Expr, value: Expr): Expr => ({ is: "assign", target, value, declares: false });
 
+export const nameOf = (expr: Expr): string =>
+  expr.is === "member"
+    ? nameOf(expr.key)
+    : expr.is === "text"
+      ? `${expr.value.texts}`
+      : expr.is === "name"
+        ? expr.name
+        : "";
+export const isArguments = (expr: Expr): boolean => /^(argv|args|flags)$/i.test(nameOf(expr));
+export function among(left: Expr, of: Expr): Expr {
+  return { is: "equals", left, right: { is: "element", of }, negated: false };
+}
+
 /** A body is reduced when it is first called, since hooks leave most of their libraries unused. */
 export function lambda(params: readonly Param[], reduce: () => Expr): Expr {
   let body: Expr | undefined;
