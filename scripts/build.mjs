@@ -48,12 +48,19 @@ async function coldProgram(file, input) {
     dynamicImportInCjs: false,
     entryFileNames: names,
     chunkFileNames: names,
-    // The loader puts off a chunk with such a name until one of its exports is read.
     codeSplitting: {
-      groups: SELDOM_USED.map((name) => ({
-        name: `lazy-${name}`,
-        test: new RegExp(`node_modules.@?${name}`),
-      })),
+      groups: [
+        // Each chunk costs two reads, so what every run needs is one, and what every reader of a plan needs another.
+        { name: "start", tags: ["$initial"] },
+        // The loader puts off a chunk with such a name until one of its exports is read.
+        ...SELDOM_USED.map((name) => ({
+          name: `lazy-${name}`,
+          test: new RegExp(`node_modules.@?${name}`),
+          priority: 2,
+        })),
+        { name: "secrets", test: /src.secrets\.ts/ },
+        { name: "plan", test: /src.(recite.(digest|selection)|trust.(view|marks))\.ts/ },
+      ],
     },
   };
   const first = (await bundle(input, output)).find((chunk) => chunk.isEntry);
