@@ -89,14 +89,12 @@ export function rewritePlan<T extends Rewritten>(
 
   const shown = shownTo(machine, place, after);
   const held = [...shown.view.held, ...(shownBefore?.view.held ?? [])];
-  logAfterChange(
-    machine,
-    place,
-    logged,
-    held.some(({ text }) => logged.includes(text)),
-  );
+  const quotesHeld = held.some(({ text }) => logged.includes(text));
+  const isSame = bytes.equals(old);
+  if (!isSame || change.note) logAfterChange(machine, place, logged, quotesHeld);
   const [was, now] = [shownNames(before, shownBefore?.plan ?? EMPTY_PLAN), shownNames(after, shown.plan)];
-  const echo = () => sentences(wording({ before, after, was, now }));
+  const echo = () =>
+    sentences([...wording({ before, after, was, now }), isSame && "The plan was so already."]);
   return {
     ...edited,
     bytes,

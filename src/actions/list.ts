@@ -40,7 +40,8 @@ export async function list(
   { plan, all }: ListInput,
 ): Promise<{ plans: Listed[]; archivedLeftOut: number }> {
   const root = targetProject(machine);
-  const every = plan === undefined ? everyPlace(root) : [placeById(root, plan, machine.cwd)];
+  const every =
+    plan === undefined ? everyPlace(root, { inPackages: true }) : [placeById(root, plan, machine.cwd)];
   const places = all || plan !== undefined ? every : every.filter((place) => !isArchived(place));
   const rows =
     places.length < WORTH_REMEMBERING

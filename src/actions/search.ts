@@ -64,7 +64,10 @@ export async function search(machine: Machine, { plan, limit = 20, ...input }: S
 
 /** Our notes on another tool's plan outlast that plan, which the tool may have moved. */
 function latestFirst(root: string): Place[] {
-  const places = [...everyPlace(root), ...linkedPlaces(root).filter((place) => !hasPlan(place))];
+  const places = [
+    ...everyPlace(root, { inPackages: true }),
+    ...linkedPlaces(root).filter((place) => !hasPlan(place)),
+  ];
   const changedAt = new Map(
     places.map((place) => [place, statSync(place.file, { throwIfNoEntry: false })?.mtimeMs ?? 0]),
   );

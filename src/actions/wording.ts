@@ -53,11 +53,17 @@ export const differences: Wording = ({ before, after, was, now }) => {
       (state) => `Now${state && ` ${state}`}: ${now(changed.filter((part) => stateOf(part) === state))}.`,
     ),
     gone.length > 0 && `Removed ${was(gone)}.`,
+    old.length + changed.length === 0 && isReordered(before, after) && "That changes the order.",
   ];
 };
 
 export function sentences(parts: ReturnType<Wording>): string {
   return parts.filter(Boolean).join(" ");
+}
+
+function isReordered(before: Plan, after: Plan): boolean {
+  const order = (plan: Plan) => partsOf(plan).map(textOfPart).join("\n");
+  return order(before) !== order(after);
 }
 
 function partsOf(plan: Plan): Part[] {

@@ -91,7 +91,7 @@ async function filesNamedBy(paths: readonly string[], root: string): Promise<str
     root,
     ...globs.map((glob) => bestEffort(() => findProject(dirname(glob), {})) ?? root),
   ]);
-  const files = [...projects].flatMap(everyPlace).flatMap(filesOf);
+  const files = [...projects].flatMap((project) => everyPlace(project)).flatMap(filesOf);
   return [...plain, ...files.filter((file) => globs.some((glob) => mayName(glob, file)))];
 }
 
@@ -108,7 +108,7 @@ function placesResumed(
   const here = resumes.flatMap(
     ({ plan }) => (plan === undefined ? meant : bestEffort(() => findPlace(root, plan))) ?? everyPlace(root),
   );
-  return [...here, ...projectsEntered(reading, root).flatMap(everyPlace)];
+  return [...here, ...projectsEntered(reading, root).flatMap((project) => everyPlace(project))];
 }
 
 async function filesResumed(places: readonly Place[]): Promise<string[]> {

@@ -44,6 +44,13 @@ test("an id is not given out again, whether a command or a hand removed its line
   expect(ok(["status"])).toContain("Rule R2: Keep the API");
 });
 
+test("a change that changes nothing says so, and is not logged", () => {
+  const { ok, logged } = planned();
+  ok(["done", "1.1"]);
+  expect(ok(["done", "1.1"])).toContain("The plan was so already.");
+  expect(logged()).toHaveLength(2);
+});
+
 test("a decision has its date", () => {
   const { ok, json } = planned();
   ok(["note", "decision", "Use Redis"]);

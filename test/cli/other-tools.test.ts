@@ -25,12 +25,14 @@ const PLANS = {
     "# Web\n**Goal:** A console\n### Task 1: Route\n- [ ] **Step 1: Test**\n",
   ],
   "openspec/changes/add-widget/tasks.md": ["openspec", "## 1. Build\n- [ ] 1.1 Widget\n"],
+  "packages/web/specs/002-login/tasks.md": ["spec-kit", TASKS],
   [SPEC]: ["spec-kit", TASKS],
 };
 const FILES = {
   ...Object.fromEntries(Object.entries(PLANS).map(([path, [, text]]) => [path, text])),
   "docs/superpowers/plans/2027-01-01-web-design.md": TASKS,
   "openspec/changes/archive/old/tasks.md": "## 1. Build\n- [x] 1.1 Old\n",
+  "node_modules/tool/specs/001-x/tasks.md": TASKS,
   "docs/progress.md": "- [ ] not ours\n",
 };
 

@@ -27,7 +27,8 @@ export function handleOf({ id }: Place): number {
 export function findPlace(root: string, name: string, cwd = root): Place | undefined {
   const isFolderName = /^[^./\\][^/\\]*$/.test(name);
   if (isFolderName && hasPlan(placeOf(root, name))) return placeOf(root, name);
-  if (/^@\d+$/.test(name)) return everyPlace(root).find((place) => `@${handleOf(place)}` === name);
+  if (/^@\d+$/.test(name))
+    return everyPlace(root, { inPackages: true }).find((place) => `@${handleOf(place)}` === name);
   const answersToName = (place: Place) => place.id === name || place.id === `archive/${name}`;
   return (
     possiblePlaces(root).find((place) => answersToName(place) && hasPlan(place)) ??
