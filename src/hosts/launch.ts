@@ -1,4 +1,5 @@
 /** How a host's config starts plankeep: through the launcher in the stable copy, which finds a runtime. */
+import { dirname } from "node:path";
 import { isWindows, launcherPath, type Machine, shellWord } from "../machine.ts";
 import type { Site } from "./setup.ts";
 
@@ -33,10 +34,12 @@ export function hookCommandLine({ machine, isShared }: Site, ...words: string[])
 /** The same for a host that gives the line to `cmd /c` on Windows in a way that garbles quotes. */
 export function unquotedHookCommandLine(site: Site, ...words: string[]): string {
   if (!isWindows(site.machine)) return hookCommandLine(site, ...words);
-  return [hookLauncher(site.machine).replace(/[ ()&^%!,;=]/g, "^$&"), "hook", ...words].join(" ");
+  // `cd` is the one command that takes a path with spaces as it is.
+  const folder = dirname(launcherPath(site.machine)).replace(/[&^]/g, "^$&");
+  return `cd /d ${folder}&& .\\plankeep.cmd hook ${words.join(" ")}`;
 }
 
-export function residentServer({ machine }: Site, host: string): Launch {
+export function residentServer({ machine }: Pick<Site, "machine">, host: string): Launch {
   return launch(machine, "serve", host);
 }
 

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeFileSync } from "atomically";
 import { errorMessage, ifPresent, PlankeepError } from "../error.ts";
@@ -15,7 +15,12 @@ export function changeTo(path: string, content: string | Buffer | undefined): Ch
   const present = ifPresent(() => readFileSync(path));
   if (content === undefined) return present ? [{ action: "remove", path }] : [];
   const bytes = Buffer.from(content);
-  return present?.equals(bytes) ? [] : [{ action: present ? "update" : "create", path, content: bytes }];
+  // A script can lose its mode on the way through a backup.
+  const isStuck =
+    present && isScript(bytes) && process.platform !== "win32" && !(statSync(path).mode & 0o100);
+  return present?.equals(bytes) && !isStuck
+    ? []
+    : [{ action: present ? "update" : "create", path, content: bytes }];
 }
 
 export function applyChange({ action, path, content }: Change): void {
@@ -24,11 +29,15 @@ export function applyChange({ action, path, content }: Change): void {
     mkdirSync(dirname(path), { recursive: true });
     // This follows a symlink and keeps the mode, as people's dotfiles need.
     writeFileSync(path, content, { fsync: false });
-    if (content.subarray(0, 2).toString() === "#!") chmodSync(path, 0o755);
+    if (isScript(content)) chmodSync(path, 0o755);
   } catch (cause) {
     const message = `Could not ${action} ${path}: ${errorMessage(cause)}`;
     throw new PlankeepError("not-written", message, "Mend that and run the command again.", { cause });
   }
+}
+
+function isScript(content: Buffer): boolean {
+  return content.subarray(0, 2).toString() === "#!";
 }
 
 /** The folders that making these changes will create, deepest first. */

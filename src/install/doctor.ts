@@ -58,7 +58,7 @@ export async function examineHost(
   const version = versionOf(host, machine);
   const examine = async (install: Install): Promise<Problem[]> => {
     const site = installed.find(({ dir }) => dir === install.dir);
-    const obstacles = obstaclesIn(host, machine, project, version);
+    const obstacles = obstaclesIn(host, site ? machine : { ...machine, pluginDir: plugin }, project, version);
     return site
       ? examineSite(host, site, install, obstacles, dist)
       : examinePlugin(host, user, install, obstacles);

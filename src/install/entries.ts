@@ -22,7 +22,7 @@ interface Splice {
 
 /** A hook that runs our program or calls our server is ours, whichever version wrote it and however it was edited. */
 const OUR_HOOK =
-  /plankeep[\\/]+(dist[\\/]+hook\.cjs|bin[\\/]+plankeep(\.cmd)?\W+hook\b)|"server":"plankeep(-project)?"/;
+  /plankeep[\\/]+(dist[\\/]+hook\.cjs|bin\W+plankeep(\.cmd)?\W+hook\b)|"server":"plankeep(-project)?"/;
 
 export function withEntries(
   config: ConfigFile,

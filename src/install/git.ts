@@ -7,7 +7,7 @@ import type { Machine } from "../machine.ts";
 import { type Change, changeTo } from "./change.ts";
 
 const [BEGIN, END] = ["# plankeep install --project", "# end of plankeep"];
-const BLOCK = new RegExp(`\\n${BEGIN}\\n([^]*?)\\n${END}\\n`);
+const BLOCK = new RegExp(`\\n${BEGIN}\\s+([^]*?)\\s+${END}\\r?\\n?`);
 
 export function trackedAmong(machine: Machine, root: string, files: readonly string[]): string[] {
   return git(machine, root, "--literal-pathspecs", "ls-files", "-z", "--", ...files)
@@ -27,15 +27,18 @@ export function exclusionChanges(
   );
   if (!path) return [];
   const file = resolve(root, path);
-  const text = ifPresent(() => readFileSync(file, "utf8"));
-  const patterns = new Set(BLOCK.exec(text ?? "")?.[1]?.split("\n"));
+  // Git reads this file as bytes, and Latin-1 gives every byte back.
+  const text = ifPresent(() => readFileSync(file, "latin1"));
+  const patterns = new Set(BLOCK.exec(text ?? "")?.[1]?.split(/\r?\n/));
   for (const each of files) {
-    const pattern = `/${prefix}${relative(root, each).replaceAll(sep, "/")}`.replace(/[\\*?[]/g, "\\$&");
+    const name = Buffer.from(`/${prefix}${relative(root, each).replaceAll(sep, "/")}`).toString("latin1");
+    const pattern = name.replace(/[\\*?[]/g, "\\$&");
     if (action === "add") patterns.add(pattern);
     else patterns.delete(pattern);
   }
   const theirs = text?.replace(BLOCK, (block, _, at) => (at + block.length < text.length ? "\n" : ""));
-  return changeTo(file, patterns.size > 0 ? [theirs, BEGIN, ...patterns, END, ""].join("\n") : theirs);
+  const wanted = patterns.size > 0 ? [theirs, BEGIN, ...patterns, END, ""].join("\n") : theirs;
+  return wanted === undefined ? [] : changeTo(file, Buffer.from(wanted, "latin1"));
 }
 
 /** Empty outside a repository, and with no git. */

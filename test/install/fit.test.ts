@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeFiles } from "../scratch.ts";
@@ -95,8 +95,9 @@ describe("a project install", () => {
   }
 
   test("stays out of git, and leaves no trace there", () => {
-    const { run, git, read, root } = repository();
-    const exclude = () => read(join("..", "my project", ".git/info/exclude"));
+    const { run, git, root } = repository();
+    writeFiles(root, { ".git/info/exclude": Buffer.from("# caf\xe9\r\n*.log", "latin1") });
+    const exclude = () => readFileSync(join(root, ".git/info/exclude"), "latin1");
     const [status, before] = [git("status", "--porcelain"), exclude()];
     run("install", "codex", "opencode", "--project");
     expect(existsSync(join(root, ".codex/hooks.json"))).toBe(true);

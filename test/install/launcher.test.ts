@@ -81,6 +81,15 @@ describe.skipIf(isWindows)("with the Node that installed it gone", () => {
   });
 });
 
+test.skipIf(isWindows)("install mends a launcher that is no longer executable", () => {
+  const { run, machine } = machineWith();
+  run("install", "cursor");
+  chmodSync(launcherPath(machine), 0o644);
+  expect(run("doctor", "cursor").status).toBe(1);
+  run("install", "cursor");
+  expect(run("doctor", "cursor").status).toBe(0);
+});
+
 test("a fail-safe hook recites, and exits 0 with a broken program or none", () => {
   const { run, machine, root, home, env } = machineWith();
   run("install", "cursor");

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { HOSTS } from "../../src/hosts/index.ts";
@@ -7,7 +7,7 @@ import { hookCommandLine, unquotedHookCommandLine } from "../../src/hosts/launch
 import { siteOf } from "../../src/install/site.ts";
 import { launcherPath, typedCommand } from "../../src/machine.ts";
 import { GOAL, PLAN } from "../sample.ts";
-import { scratch } from "../scratch.ts";
+import { BIN, scratch } from "../scratch.ts";
 import { isWindows } from "./machine.ts";
 
 const HOMES = ["Ada Lovelace", "O'Neil & (Sons)", "a$b `c' d", "Zoë #1; 100%"];
@@ -39,6 +39,17 @@ describe.skipIf(!process.env.CI && spawnSync("pwsh", ["-Version"]).error)("the r
     if (isWindows) return;
     const options = { cwd: project.root, env: project.env, input: START, encoding: "utf8" };
     expect(spawnSync("sh", ["-c", lines], options).stdout.split(GOAL)).toHaveLength(3);
+  });
+
+  test("runs the packed plugin's hook line and launcher from a folder with a space", () => {
+    const project = scratch({ "task_plan.md": PLAN });
+    const root = join(project.home, "plugin");
+    for (const name of ["bin", "dist"])
+      cpSync(join(BIN, "../..", name), join(root, name), { recursive: true });
+    const { hooks } = JSON.parse(readFileSync(join(root, "dist/codex/hooks.json"), "utf8"));
+    const line = hooks.SessionEnd[0].hooks[0].command.replace(/\$\{PLUGIN_ROOT}/, root);
+    const { stdout } = pwsh(project, `${line}; & '${root}/bin/plankeep.ps1' recite`, START);
+    expect(stdout.split(GOAL)).toHaveLength(3);
   });
 
   test("reads the lines for Windows as the right program and arguments", () => {
@@ -77,8 +88,8 @@ describe.skipIf(!process.env.CI && spawnSync("pwsh", ["-Version"]).error)("the r
 
 test("Mastra Code's line for cmd has no quotes to be garbled", () => {
   const line = unquotedHookCommandLine({ machine: onWindows("A (B) & C") }, "mastra-code");
-  expect(line.replaceAll("/", "\\")).toBe(
-    "C:\\Users\\A^ ^(B^)^ ^&^ C\\.local\\share\\plankeep\\bin\\plankeep.cmd hook mastra-code",
+  expect(line.replace(/\/(?!d )/g, "\\")).toBe(
+    "cd /d C:\\Users\\A (B) ^& C\\.local\\share\\plankeep\\bin&& .\\plankeep.cmd hook mastra-code",
   );
 });
 

@@ -133,6 +133,18 @@ describe("with MCP servers restricted, Claude Code", () => {
     expect(place.plankeep(["doctor", "claude-code"]).status).toBe(0);
   });
 
+  test("keeps its server if the list has that very command", async () => {
+    const place = user();
+    place.plankeep(["install", "claude-code"]);
+    const { command, args } = JSON.parse(place.read(join(place.home, ".claude/skills/plankeep/.mcp.json")))
+      .mcpServers.hooks;
+    place.write({
+      ".claude/settings.json": JSON.stringify({ allowedMcpServers: [{ serverCommand: [command, ...args] }] }),
+    });
+    await expectWorking(place, "claude-code");
+    expect(place.plankeep(["doctor", "claude-code"]).stdout).toMatch(/: working[\s\S]*resident/);
+  });
+
   test.each([
     ["a flag", {}, ["--strict-mcp-config"]],
     ["a project's list", { ".claude/settings.json": '{"allowedMcpServers": []}' }, []],

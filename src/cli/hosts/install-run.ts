@@ -1,6 +1,7 @@
 import { sep } from "node:path";
 import { PlankeepError } from "../../error.ts";
 import { HOSTS } from "../../hosts/index.ts";
+import type { EntryKind } from "../../hosts/setup.ts";
 import { applyChange, type Change } from "../../install/change.ts";
 import { copyChanges } from "../../install/copy.ts";
 import { isPresent } from "../../install/discover.ts";
@@ -12,7 +13,14 @@ import { findProject } from "../../plan/files/project.ts";
 import { DIST } from "../dist.ts";
 import { output, printJson, printPainted } from "../output.ts";
 import { HOST_IDS, hostById } from "./choose.ts";
-import type { InstallOptions } from "./install.ts";
+
+export interface InstallOptions {
+  readonly project?: boolean;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+  readonly runtime?: "node" | "bun";
+  readonly entry?: EntryKind;
+}
 
 /** A host that cannot take plankeep is left alone, and does not hold up the others. */
 export function install(machine: Machine, ids: readonly string[], options: InstallOptions): void {

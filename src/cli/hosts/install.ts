@@ -1,15 +1,7 @@
 import { Option } from "commander";
-import type { EntryKind } from "../../hosts/setup.ts";
 import type { Register } from "../register.ts";
 import { HOST_IDS } from "./choose.ts";
-
-export interface InstallOptions {
-  readonly project?: boolean;
-  readonly dryRun?: boolean;
-  readonly json?: boolean;
-  readonly runtime?: "node" | "bun";
-  readonly entry?: EntryKind;
-}
+import type { InstallOptions } from "./install-run.ts";
 
 export const installCommands: Register = (program, machine) => {
   const declare = (name: string, description: string, which: string) =>

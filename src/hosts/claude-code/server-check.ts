@@ -20,8 +20,9 @@ export function checkServer(machine: Machine): Vouched | undefined {
 /** The host starts a hook with no shell between them. */
 function hostArguments(): string[] {
   if (process.platform === "win32") return [];
-  const line =
-    bestEffort(() => readFileSync(`/proc/${process.ppid}/cmdline`, "utf8")) ??
-    spawnSync("ps", ["-o", "args=", "-p", String(process.ppid)], { encoding: "utf8" }).stdout;
-  return String(line).split(/[\0\s]/);
+  const ps = () => spawnSync("ps", ["-o", "args=", "-p", String(process.ppid)]).stdout;
+  return (
+    bestEffort(() => readFileSync(`/proc/${process.ppid}/cmdline`, "utf8").split("\0")) ??
+    String(ps()).split(/\s/)
+  );
 }

@@ -1,12 +1,15 @@
 /** What in Claude Code's settings decides whether our plugin loads, and whether its server may start. */
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { bestEffort } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
+import { packagedServer, residentServer } from "../launch.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import { hooksSwitchedOff, type Settings, settingsFiles } from "../settings.ts";
 import type { Obstacle, Problem, ReadConfig, Site } from "../setup.ts";
 
+export const ID = "claude-code";
 export const SERVER = "plugin:plankeep:hooks";
 
 const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
@@ -26,9 +29,7 @@ export function obstacles(machine: Machine, project: string | undefined, read: R
     ...managed,
   ];
   const exclusive = join(managedDir(machine), "managed-mcp.json");
-  const limitedIn = existsSync(exclusive)
-    ? exclusive
-    : layers.find(({ values }) => limitsServers(values))?.file;
+  const limitedIn = existsSync(exclusive) ? exclusive : layerThatBarsServer(machine, layers, managed)?.file;
   const noServer = (file: string): Obstacle => ({
     stops: "resident",
     cause: `${file} limits which MCP servers may run.`,
@@ -85,9 +86,22 @@ function isAround(folder: string, { cwd }: Machine): boolean {
   return join(cwd, "/").startsWith(join(folder, "/"));
 }
 
-/** A list can name a plugin's server only by its exact command, which differs between machines and versions. */
-function limitsServers({ allowedMcpServers, deniedMcpServers }: Payload): boolean {
-  return allowedMcpServers !== undefined || JSON.stringify(deniedMcpServers ?? "").includes("plankeep");
+/** Allow-lists add up, and admit a plugin's server only by its exact command (2.1.358). */
+function layerThatBarsServer(
+  machine: Machine,
+  layers: Settings[],
+  managed: Settings[],
+): Settings | undefined {
+  const { pluginDir } = machine;
+  const { command, args } = pluginDir ? packagedServer(pluginDir, ID) : residentServer({ machine }, ID);
+  const isOurs = (item: unknown) => isDeepStrictEqual(fields(item).serverCommand, [command, ...args]);
+  const counted = managed.some(({ values }) => values.allowManagedMcpServersOnly) ? managed : layers;
+  const lists = counted.filter(({ values }) => values.allowedMcpServers !== undefined);
+  const isListed = lists.some(({ values }) => items(values.allowedMcpServers).some(isOurs));
+  const denial = layers.find(({ values }) =>
+    items(values.deniedMcpServers).some((item) => isOurs(item) || fields(item).serverName === SERVER),
+  );
+  return denial ?? (isListed ? undefined : lists[0]);
 }
 
 function forbidden({ file, values }: Settings): Obstacle[] {

@@ -14,9 +14,7 @@ import {
   under,
 } from "../setup.ts";
 import { protocol } from "./protocol.ts";
-import { fromMarketplace, SERVER } from "./settings.ts";
-
-const ID = "claude-code";
+import { fromMarketplace, ID, SERVER } from "./settings.ts";
 
 /** A plugin in the skills folder loads with no further step, and its `bin` is on the agent's PATH (2.1.358). */
 export function setup(site: Site): Setup {

@@ -46,8 +46,9 @@ export function setup(site: Site): Setup {
 export const packaged: PackagedPlugin = {
   files({ skill, agentSigns }, manifest) {
     const [folder, name] = [`./dist/${ID}`, "plankeep-plugin"];
-    const { command, args } = packagedHook(`"\${PLUGIN_ROOT}"`, ID);
-    const hooks = hookGroups([command, ...args].join(" "), name).map(([event, group]) => [event, [group]]);
+    const { command, args } = packagedHook(`\${PLUGIN_ROOT}`, ID);
+    const line = [command, ...args.map((arg) => (arg.includes("/") ? `"${arg}"` : arg))].join(" ");
+    const hooks = hookGroups(line, name).map(([event, group]) => [event, [group]]);
     // A server's arguments have no placeholders, but it can start in the plugin's folder.
     const server = { ...packagedServer(".", ID), cwd: ".", env_vars: [...VARIABLES, ...agentSigns] };
     return {

@@ -21,6 +21,11 @@ exit /b
 
 :missing
 set "notice=plankeep is off, because it found no Node 20.12 or later. Install one, then run: npx plankeep install"
-if not "%~1"=="hook" (>&2 echo %notice%& exit /b 127)
-findstr SessionStart >nul 2>&1 && (echo {"systemMessage":"%notice%"}) || echo {}
+if "%~1"=="hook" goto stand_in
+echo %notice% 1>&2
+exit /b 127
+
+:stand_in
+"%SystemRoot%\System32\find.exe" "SessionStart" >nul
+if errorlevel 1 (echo {}) else (echo {"systemMessage":"%notice%"})
 exit /b 0
