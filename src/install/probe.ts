@@ -23,7 +23,12 @@ export async function fire(host: Host, machine: Machine, probe: Probe): Promise<
     const env = { ...inherited, XDG_STATE_HOME: state };
     const { command, args, input } = invocation(machine, probe, host.protocol?.sample("doctor", cwd), cwd);
 
-    const child = spawn(command, args ?? [], { cwd, env, shell: args === undefined, timeout: TIMEOUT_MS });
+    const child = spawn(command, args ?? [], {
+      cwd,
+      env,
+      shell: args === undefined,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
     let [stdout, stderr] = ["", ""];
     child.stderr.on("data", (chunk) => {
       stderr += chunk;

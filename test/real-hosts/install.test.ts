@@ -50,13 +50,13 @@ async function expectWorking(place, driver, options) {
     read("task_plan.md"),
     web(),
     edit("task_plan.md", "- [ ] Handle dates", `- [ ] Handle dates\n- [ ] ${MARKER}`),
-    calls(chat, 10),
+    calls(chat, 11),
   ]);
   await chat.close();
   expect(count(main[0].text, GOAL)).toBe(1);
   expect(main[0].text).toContain(OWN);
   const later = main
-    .slice(5)
+    .slice(4)
     .map(({ latest }) => latest)
     .join();
   expect(later).toContain(GOAL);

@@ -10,7 +10,7 @@ export async function listHooks({ env, cwd }: Machine): Promise<Payload | undefi
   const child = spawn("codex", ["app-server"], {
     env,
     cwd,
-    timeout: TIMEOUT_MS,
+    signal: AbortSignal.timeout(TIMEOUT_MS),
     stdio: ["pipe", "pipe", "ignore"],
   });
   const { stdin, stdout } = child;
