@@ -4,10 +4,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { call, installed, world } from "../rig/index.mjs";
 import { CHECKOUT } from "../rig/install.mjs";
 import { startRegistry } from "../rig/registry.mjs";
-import { GOAL, PLAN } from "../sample.ts";
+import { GOAL, MARKER, PLAN } from "../sample.ts";
 import { calls } from "./installed.ts";
 
-const MARKER = "MARKER7";
 const OWN = "A hook of the user's own ran.";
 const ownHooks = { SessionStart: [{ hooks: [{ type: "command", command: `echo "${OWN}"` }] }] };
 const HOSTS = ["claude-code", "codex"];
@@ -55,12 +54,9 @@ async function expectWorking(place, driver, options) {
   await chat.close();
   expect(count(main[0].text, GOAL)).toBe(1);
   expect(main[0].text).toContain(OWN);
-  const later = main
-    .slice(4)
-    .map(({ latest }) => latest)
-    .join();
-  expect(later).toContain(GOAL);
-  expect(later).not.toContain(MARKER);
+  const digests = main.slice(4).flatMap(({ latest }) => latest.match(/Plan on file[\s\S]*?Held: .*/g) ?? []);
+  expect(digests.at(-1)).toContain(GOAL);
+  expect(digests.join()).not.toContain(MARKER);
   expect(place.read("task_plan.md")).toContain(MARKER);
   expect(shown).not.toMatch(/error/i);
 }
