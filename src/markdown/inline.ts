@@ -57,7 +57,10 @@ export function asMarkdown(raw: string, read: (markdown: string) => string | und
       .replace(/^(?:[#>|•]|[-+*=_](?=[-+*=_ ]|$)|-(?=\[)|`(?=``)|~(?=~~)|\[(?=[^\]]*\]:))/, encode)
       .replace(/(?<=^\d{1,9})[.)](?= |$)|[\p{Cc}\ufffd]|#$/gu, encode);
     // Even in a code span: a stray backtick elsewhere on the line could turn it into a comment.
-    if (!markdown.includes("<!--") && read(markdown) === text) return markdown;
+    if (markdown.includes("<!--")) continue;
+    // Text may also open with something that means more to its reader, such as a number.
+    const fitting = [markdown, markdown.replace(/^[^&`\\]/u, encode)].find((each) => read(each) === text);
+    if (fitting !== undefined) return fitting;
   }
   return escaping(/[^ ]/gu);
 }

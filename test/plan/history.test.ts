@@ -104,11 +104,8 @@ test("an id keeps its meaning, an edit keeps other lines and marks, and an open 
       else if (BY_HAND[name]) text = BY_HAND[name](before, a);
       const { plan, entries } = readPlan(text);
 
-      // A phase in which no line has an id goes by position, which the commands guard in another way.
-      const byPosition = plan.phases.flatMap(({ tasks }) =>
-        tasks.filter(({ id, text: words }) => !text.includes(`] ${id} `) && /\.\d+$/.test(id) && words),
-      );
-      if (byPosition.length > 0) return;
+      // A file that has lost all its ids but one may go by position, which the commands guard in another way.
+      if ((text.match(TASK) ?? []).length < 2) return;
       for (const entry of namedIn(plan))
         expect(keyOf(textOf(entry))).toBe(meanings.get(entry.id) ?? keyOf(textOf(entry)));
 

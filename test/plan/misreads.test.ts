@@ -18,6 +18,11 @@ test.each([
     ["3 Ship: pending", "1 A: complete", "2 B: complete"],
   ],
   [
+    "the same, set off by a dash",
+    "# T\n## Phase 3 — Ship\n## Phases\n### Phase 1 — A ✅\n### Phase 2 — B ✅\n",
+    ["3 Ship: pending", "1 A: complete", "2 B: complete"],
+  ],
+  [
     "a range of phases",
     "### Phase A: Fixes — COMPLETE\n### Phase B–D: All items complete. See the log.\n",
     ["A Fixes: complete", "B-D Phase B–D: complete"],

@@ -6,7 +6,7 @@ import { fieldOf, isWrapped, unwrapped } from "../reading/fields.ts";
 import { identify } from "../reading/ids.ts";
 import type { Item } from "../reading/item.ts";
 import { bulletItem, bulletsIn, plainSteps, sectionItem } from "../reading/items.ts";
-import { type Outline, readOutline } from "../reading/outline.ts";
+import { type Outline, outsideOf, readOutline } from "../reading/outline.ts";
 import { planOf } from "../reading/parse.ts";
 import { endOf, isCalled, isShort, type Section } from "../reading/sections.ts";
 import { readSigned } from "../reading/signs.ts";
@@ -88,14 +88,14 @@ function loosePhases({ sections }: Outline): Item[] {
 
 /** What stands under a heading or a field such as "Constraints", and any prohibition outside the phases. */
 function constraints({ sections, phases, notes }: Outline): Span[] {
-  const isInPhase = ({ at }: Block) => phases.some(({ block, end }) => at >= block.at && at <= end);
+  const isOutside = outsideOf(phases);
   const others = sections.filter((section) => !notes.rules.sections.includes(section));
   return others.flatMap((section) => {
     const isHeaded =
       section.level > 1 && !section.title.label && isShort(section) && isCalled(section, "constraints");
     let introducer: Block | undefined;
     return section.blocks.flatMap((block) => {
-      if (block.kind === "row" || isWrapped(block) || isInPhase(block)) return [];
+      if (block.kind === "row" || isWrapped(block) || !isOutside(block)) return [];
       const field = fieldOf(block);
       const isNamed =
         field !== undefined && field.name.split(" ").length <= 2 && hasName(field.name, "constraints");

@@ -1,6 +1,6 @@
 /** The labels of new phases and tasks: worded like the file's own, with a number that was never used. */
 import { spanEnd } from "../../markdown/blocks.ts";
-import { NUMERALS, styleOf } from "../reading/ids.ts";
+import { hasWholeId, NUMERALS, styleOf } from "../reading/ids.ts";
 import type { Item } from "../reading/item.ts";
 import { isKnown, type Label } from "../reading/title.ts";
 
@@ -19,15 +19,17 @@ export interface NewLine {
   readonly label: string;
 }
 
-/** Opens new tasks like `model`. They get ids if their phase has any, or has no tasks in a file that has ids. */
+/** Gives each new task its bullet and its label. It gets an id unless its neighbours go by position. */
 export function taskOpenings(
   phase: Pick<Item, "id" | "hasOwnId" | "tasks">,
   phases: readonly Item[],
   takenIds: readonly string[],
   opening: string,
 ): () => NewLine {
-  const others = phase.tasks.length > 0 ? phase.tasks : phases.flatMap(({ tasks }) => tasks);
-  const own = others.findLast(({ hasOwnId }) => hasOwnId);
+  const others = phases.flatMap(({ tasks }) => tasks);
+  const own =
+    phase.tasks.findLast(({ hasOwnId }) => hasOwnId) ??
+    others.findLast((task) => (phase.tasks.length > 0 ? hasWholeId(task) : task.hasOwnId));
   const label = own?.label;
   const isCoded = label && (styleOf(label) === "coded" || own.id.startsWith("T"));
   const next = counter(takenIds, isCoded ? own.id.replace(/\d.*/, "") : `${phase.id}.`);

@@ -44,9 +44,8 @@ export function withLines(source: string, findings: readonly Finding[]): Doubt[]
 
 /** After a fence within a fence of the same length, code and text change places until the next named fence closes. */
 function swallowsBoxes(text: string, { kind }: Hidden): boolean {
-  const opener = kind === "fence" && /^\s*(`{3,}|~{3,})\s*$/m.exec(text);
-  if (!opener || opener.index > 0) return false;
-  return new RegExp(`^\\s*${opener[1]}\\w`, "m").test(text) && text.search(OPEN_BOX) >= 0;
+  const opener = kind === "fence" && /^[ \t]*(`{3,}|~{3,})[ \t]*[\r\n]/.exec(text);
+  return !!opener && new RegExp(`^[ \\t]*${opener[1]}\\w`, "m").test(text) && text.search(OPEN_BOX) >= 0;
 }
 
 function matchesOutside(pattern: RegExp, source: string, ...excluded: (readonly Range[])[]): number[] {

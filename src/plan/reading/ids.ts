@@ -45,11 +45,18 @@ export function identify(phases: readonly Item[]): void {
   const own = phases.concat(tasks.filter(({ hasOwnId }) => hasOwnId));
   const taken = new Set(own.map(({ id }) => id));
   if (taken.size < own.length) tellApart(own);
-  for (const phase of phases) identifyRest(phase, taken);
+  const hasIds = tasks.some(hasWholeId);
+  for (const phase of phases) identifyRest(phase, taken, hasIds);
 }
 
-function identifyRest({ id, tasks }: Item, taken: Set<string>): void {
-  const hasPositions = tasks.every(({ hasOwnId }, index) => !hasOwnId && !taken.has(`${id}.${index + 1}`));
+/** Such an id goes wherever its task goes, unlike a count within a phase. */
+export function hasWholeId({ hasOwnId, label }: Item): boolean {
+  return hasOwnId && label !== undefined && styleOf(label) !== "counted";
+}
+
+function identifyRest({ id, tasks }: Item, taken: Set<string>, hasIds: boolean): void {
+  const hasPositions =
+    !hasIds && tasks.every(({ hasOwnId }, index) => !hasOwnId && !taken.has(`${id}.${index + 1}`));
   tasks.forEach((task, index) => {
     if (!task.hasOwnId)
       task.id = hasPositions ? `${id}.${index + 1}` : idFromText(`${id}.`, task.text, taken);
@@ -92,11 +99,10 @@ export function idFromText(prefix: string, text: string, taken: Set<string>): st
   let hash = 0;
   for (let index = 0; index < text.length; index++)
     hash = (Math.imul(hash, 31) + text.charCodeAt(index)) >>> 0;
-  for (; ; hash++) {
-    const id = prefix + (0xa00 + (hash % 0x600)).toString(16);
-    if (!taken.has(id) && taken.add(id)) return id;
-    if (hash % 0x600 === 0) return idFromText(`${id}.`, text, taken);
-  }
+  const hashed = prefix + (0xa00 + (hash % 0x600)).toString(16);
+  const id = taken.has(hashed) ? `${hashed}-${taken.size}` : hashed;
+  taken.add(id);
+  return id;
 }
 
 /** Where an id occurs twice, as after a merge, it names neither: they become `2.4a` and `2.4b`. */
@@ -139,9 +145,10 @@ function stylesInUse(phases: readonly Item[], labels: ReadonlyMap<Item, Label>, 
       );
     });
   const [codes, counts] = [inStyle("coded"), inStyle("counted").filter(({ series }) => series === "task")];
+  const dotted = inStyle("dotted").length;
   const isSpecKit = codes.some(({ series, number }) => series === "T" && number.text.length > 2);
   return {
-    dotted: labels.size > 0 && (phases.some(countsItsTasks) || inStyle("dotted").length * 2 >= taskCount),
+    dotted: dotted > 1 || (dotted === 1 && (taskCount <= 2 || phases.some(countsItsTasks))),
     coded: isSpecKit || distinct(codes) > Math.max(1, taskCount / 2),
     runningTasks: counts.length > 0 && distinct(counts) === counts.length,
   };

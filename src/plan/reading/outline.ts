@@ -53,7 +53,7 @@ const FRONT_MATTER = /^---[ \t]*[\r\n]+[\w-]+:.*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
 let recent: { readonly title?: string; readonly outline: WeakRef<Outline> }[] = [];
 
 export function readOutline(source: string, { format, name }: ReadOptions = {}): Outline {
-  const title = format === "openspec" ? name : undefined;
+  const title = format === "openspec" || format === "kiro" ? name : undefined;
   const known = recent.find((each) => each.title === title && each.outline.deref()?.source === source);
   const outline = known?.outline.deref() ?? outlineOf(source, title);
   // A weak reference holds on until the event loop turns, so many small plans in a row would pile up.
@@ -123,7 +123,7 @@ export function isYaml({ bodyAt }: Outline, { at }: { readonly at: number }): bo
   return at < bodyAt;
 }
 
-function outsideOf(phases: readonly Item[]): (block: Block) => boolean {
+export function outsideOf(phases: readonly Item[]): (block: Block) => boolean {
   return ({ at }) =>
     at < (phases[firstIndex(phases, ({ end }) => end >= at)]?.block.at ?? Number.POSITIVE_INFINITY);
 }

@@ -114,7 +114,7 @@ function withoutMentions(run: readonly Item[]): Item[] {
     (part) =>
       part.block.level === usual[0]?.block.level ||
       statesProgress(part) ||
-      /[:：]/.test(part.label?.span.text ?? ""),
+      /[:：—–]| - /.test(part.label?.span.text ?? ""),
   );
   const kept = groupBy(inLine, ({ label }) => label?.number.text).flatMap((namesakes) => {
     const stated = namesakes.filter(statesProgress);
@@ -211,7 +211,11 @@ function isOneOfSeveral(section: Section): boolean {
     return false;
   const hasBoxes = (each: Section) => !isCalled(each, "criteria") && contentOf(each).some(opensWithBox);
   const isLabelled = contentOf(section).some(({ text }) => /phase \d/i.test(text));
-  return !isLabelled && hasBoxes(section) && (parent?.children.filter(hasBoxes).length ?? 0) > 1;
+  return (
+    !isLabelled &&
+    hasBoxes(section) &&
+    (parent as Section).children.some((each) => each !== section && hasBoxes(each))
+  );
 }
 
 function phaseCount(run: readonly Item[]): number {
