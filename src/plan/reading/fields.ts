@@ -47,7 +47,7 @@ export function isWrapped(line: Block): boolean {
   if (!previous || opensWithBox(line)) return false;
   const [lead, name] = leadOf(line) ?? [];
   if (!lead || !name) return true;
-  if (/[*_]|^[^ -~]/.test(lead.replace(name, "a"))) return false;
+  if (/\*\*|__|^[*_\u2300-\u2bff\ud83c-\ud83e]/.test(lead.replace(name, "a"))) return false;
   if (/^[a-z(]|\s\S+\s/.test(name)) return name !== "status";
   return !(namesStatus(name.trim()) || isName(name, "check") || (!line.parent && leadOf(previous)));
 }
