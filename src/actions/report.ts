@@ -45,7 +45,8 @@ export function planJson({ id, path, plan, view }: Shown, verdictOf: VerdictOf, 
   };
 }
 
-function phaseJson(phase: Phase, whole: Phase, verdictOf: VerdictOf) {
+/** Plain bullets are no entries, so the seal says nothing of them, and they are left out. */
+function phaseJson({ steps: _, ...phase }: Phase, whole: Phase, verdictOf: VerdictOf) {
   const checks = whole.checks.map((check, index) => ({
     ...check,
     command: withoutSecrets(phase.checks[index]?.command ?? HELD),

@@ -55,6 +55,7 @@ export function namesFor(machine: Machine, place: Place, view?: SealView): Pick<
 
 /** What to call each held entry: `goal`, `name`, `2.3`, `2 (check)`. An id that the caller may not see is left out. */
 export function heldIds(plan: Plan, { held }: SealView): string[] {
+  if (held.length === 0) return [];
   const shownIds = new Set(
     [...itemsOf(plan), ...plan.rules, ...plan.decisions, ...plan.errors].map(({ id }) => id),
   );

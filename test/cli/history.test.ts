@@ -225,6 +225,8 @@ test("log is in order of time after a merge, and search covers goals, tasks and 
   );
   expect(json(["log", "--limit", "1"])).toMatchObject({ more: true, entries: [{ text: "by hand" }] });
   expect(json(["search", "limits"]).matches.map(({ kind }) => kind)).toEqual(["goal", "progress"]);
+  write({ "findings.md": "- cafe\u0301\n" });
+  expect(json(["search", "caf\u00e9"]).total).toBe(1);
   expect(ok(["search", "SKETCH"])).toContain('root task 1.1: "sketch"');
 });
 

@@ -110,7 +110,7 @@ describe("a sealed plan with no ledger", () => {
     [`${dir}/.plan-sealed`]: "",
     [`${dir}/findings.md`]: "- MARKER finding\n",
     [`${dir}/task_plan.md`]:
-      "## Goal\nMARKER goal\n### Phase 1: MARKER phase\n- [ ] MARKER a\n- [ ] MARKER b (blocked: MARKER why)\n- **Check:** `MARKER check`\n## Decisions\n- MARKER decision\n",
+      "## Goal\nMARKER goal\n### Phase 1: MARKER phase\n- [ ] MARKER a\n- [ ] MARKER b (blocked: MARKER why)\n- **Check:** `MARKER check`\n### Phase 2: MARKER later\n- MARKER step\n## Decisions\n- MARKER decision\n",
   };
 
   test("shows an agent no held text through any bookkeeping command or its errors", () => {
@@ -150,14 +150,14 @@ describe("a sealed plan with no ledger", () => {
   test("shows a person the text, and which of it is held", () => {
     const { ok, json } = project(files);
     expect(ok(["status"])).toMatch(
-      /MARKER goal\n.*\n8 entries are held.*\nHeld: name, goal, 1, 1 \(check\), 1\.1, 1\.2, 1\.2 \(reason\), D1\./,
+      /MARKER goal\n.*\n9 entries are held.*\nHeld: name, goal, 1, 1 \(check\), 1\.1, 1\.2, 1\.2 \(reason\), 2, D1\./,
     );
-    expect(json()).toMatchObject({ sealed: true, held: 8 });
+    expect(json()).toMatchObject({ sealed: true, held: 9 });
   });
 
   test("resume shows all of it, and says what is held", () => {
     const text = project(files).ok(["resume"], AGENT);
-    expect(text.match(/MARKER/g)).toHaveLength(9);
+    expect(text.match(/MARKER/g)).toHaveLength(10);
     expect(text).toContain("MARKER goal (held)");
   });
 });

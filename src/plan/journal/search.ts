@@ -6,7 +6,7 @@ import { entryOf, type JournalEntry } from "./entries.ts";
 import { type JournalFile, withJournal } from "./read.ts";
 
 export interface Query {
-  /** Whether text holds every word, in any letter case. */
+  /** Whether text holds every word, in any letter case, and however its accents are encoded. */
   matches(text: string): boolean;
   /** Whether Markdown may, once it is read. */
   mayMatch(markdown: string): boolean;
@@ -17,16 +17,20 @@ export interface Query {
 const CHUNK_BYTES = 1024 * 1024;
 
 export function queryFor(words: readonly string[]): Query {
-  const wanted = words.map((word) => word.toLowerCase());
+  const wanted = words.map(folded);
   // Punctuation may be escaped in a file, so lines are picked out by their runs of letters.
   const runs = (words.join(" ").match(/[^\s!-/:-@[-`{-~]+/g) ?? [""]).sort((a, b) => b.length - a.length);
-  const patterns = runs.map((run) => new RegExp(run, "i"));
+  const patterns = runs.map((run) => new RegExp(`${run.normalize("NFC")}|${run.normalize("NFD")}`, "i"));
   const mayMatch = (markdown: string) => patterns.every((pattern) => pattern.test(markdown));
   return {
-    matches: (text) => wanted.every((word) => text.toLowerCase().includes(word)),
+    matches: (text) => wanted.every((word) => folded(text).includes(word)),
     mayMatch,
     linesIn: (markdown) => (mayMatch(markdown) ? markdown.split(/[\r\n]/).filter(mayMatch) : []),
   };
+}
+
+function folded(text: string): string {
+  return text.normalize("NFC").toLowerCase();
 }
 
 /** The latest `room` matches in a journal, latest first. Lines before those are only counted, by `mayMatch`. */

@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { basename } from "node:path";
 import { bestEffort, PlankeepError } from "../../error.ts";
 import { asMarkdown, plainText } from "../../markdown/inline.ts";
 import { type Encoding, encodeText, encodingOf, lineEndOf } from "../../markdown/splice.ts";
@@ -81,7 +82,7 @@ function soundEnd(fd: number, file: string): { size: number; encoding: Encoding;
   if (/^=======\r?$[\s\S]*^>>>>>>> /m.test(tail))
     throw new PlankeepError(
       "conflict",
-      `${file} has merge conflict markers.`,
+      `${basename(file)} has merge conflict markers.`,
       "Keep the lines of both sides, and delete the markers.",
     );
   // The tail may begin within a character, and a replacement character may really be in the file.
@@ -91,7 +92,7 @@ function soundEnd(fd: number, file: string): { size: number; encoding: Encoding;
   if (isGarbled)
     throw new PlankeepError(
       "invalid-text",
-      `${file} is not valid ${encoding.toUpperCase()}, so nothing was written.`,
+      `${basename(file)} is not valid ${encoding.toUpperCase()}, so nothing was written.`,
       "Save it as UTF-8.",
     );
   return { size, encoding, tail };
