@@ -2,10 +2,9 @@ import type { Machine } from "../machine.ts";
 import type { HookEvent, HookReply } from "../session/event.ts";
 import { handleEvent } from "../session/handle.ts";
 import { recover } from "../session/recover.ts";
+import { isNested } from "./agent-shell.ts";
 import { fields, type Payload } from "./payload.ts";
 import { decode, type Output, type Protocol } from "./protocol.ts";
-
-const ABOUT_THE_PERSON = ["prompt", "answer", "plan-accepted", "approve", "stop"];
 
 /** A host's payload in, its output back. `listeningSince` is when a resident process started. */
 export async function answer(
@@ -23,17 +22,17 @@ export async function answer(
   return protocol.encode(reply, payload, machine);
 }
 
-/** Passes an event on, with who started the host where that matters. Finding out loads every host, so calls skip it. */
-export async function report(
+/** Passes an event on, with who started the host. Only a person can approve. */
+export function report(
   machine: Machine,
   event: HookEvent,
   ownSigns: readonly string[] = [],
 ): Promise<HookReply> {
-  if (!ABOUT_THE_PERSON.includes(event.kind)) return handleEvent(machine, event);
-  const isNested = event.isNested || (await import("./agent-shell.ts")).isNested(machine.env, ownSigns);
-  if (isNested && event.kind === "approve")
-    return handleEvent(machine, { ...event, kind: "prompt", isNested });
-  return handleEvent(machine, { ...event, isNested });
+  if (!isNested(machine.env, ownSigns)) return handleEvent(machine, event);
+  return handleEvent(
+    machine,
+    event.kind === "approve" ? { ...event, kind: "prompt", isNested: true } : { ...event, isNested: true },
+  );
 }
 
 /** `more` has fields that the host leaves out of its payloads. */

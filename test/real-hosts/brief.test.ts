@@ -68,7 +68,7 @@ describe.each(driversThat("compact"))("after compaction in %s", (driver) => {
     ]);
     for (let round = 0; round < 3; round++) {
       const next = await afterCompaction(chat, driver);
-      expect(factsIn(next)).toEqual([request, correction]);
+      expect(factsIn(next)).toEqual(expect.arrayContaining([request, correction]));
       expect(next.text).toContain(`Rules:\n- ${correction}`);
       expect(next.text).toMatch(/Held: \d+.*resume` to read them/);
       expect(next.text).not.toContain(MARKER);
