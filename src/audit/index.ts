@@ -30,10 +30,8 @@ export function audit(path: string): Report {
   const tree = openTree(path);
   const found = survey(tree);
   const filesRead = tree.textsRead.length;
-  const findings = withAcceptances(
-    tree,
-    CHECKS.flatMap((check) => check(found)),
-  );
+  const raised = CHECKS.flatMap((check) => check(found));
+  const findings = withAcceptances(tree, raised);
   const notAnalysed = tree.gaps.sort(byPlace);
   if (found.documents.length + found.configs.length + found.declarations.length === 0) {
     const reasons = notAnalysed.slice(0, 10).map(({ file, reason }) => `\n  ${visible(file)}: ${reason}`);

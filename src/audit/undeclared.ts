@@ -12,7 +12,7 @@ const GUIDE = /^(scripts\/|src\/)?(README\.md|(install|setup)[\w-]*\.(sh|py|[cm]
 const EVENTS = usualHosts.flatMap(({ conventions }) => Object.keys(conventions.events));
 const NAMED_EVENT = new RegExp(`\\b(${EVENTS.join("|")})(?<!Stop|Notification)|\\bStop(?= hook)`);
 const REGISTRATION = new RegExp(
-  `["'](${EVENTS.join("|")})["'][^]{0,400}?([\\w-]+\\.(?:sh|py|[cm]?[jt]s))\\b`,
+  `["'](${EVENTS.join("|")})["'][\\s\\S]{0,400}?([\\w-]+\\.(?:sh|py|[cm]?[jt]s))\\b`,
   "g",
 );
 

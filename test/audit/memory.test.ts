@@ -56,6 +56,7 @@ describe("the transcript carries whatever was fetched", () => {
 
   test.each([
     ["sh", 'echo "$EVENT" | jq -r .transcript_path >> memory.md'],
+    ["sh", `sed 's/.*"timestamp":"//' "$(echo "$EVENT" | jq -r .transcript_path)" >> memory.md`],
     ["sh", 'wc -l < "$(echo "$EVENT" | jq -r .transcript_path)" >> memory.md'],
     [
       "js",

@@ -80,6 +80,7 @@ describe("shell", () => {
 
   test("finds a script by the end of the path at which it would be installed", () => {
     const files = { "scripts/show.sh": "cat notes.md", "old/show.sh": "echo hi" };
+    expect(channelOf(plugin("<HOME>/notes/scripts/show.sh", files))).toBe("plain");
     expect(channelOf(plugin("sh $HOME/.claude/plugins/notes/scripts/show.sh", files))).toBe("plain");
   });
 

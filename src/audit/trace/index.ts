@@ -9,10 +9,13 @@ import { blend, type Cargo, carrying, either, thing, UNKNOWN, type Value } from 
 
 export type { Trace } from "./tracer.ts";
 
-/** `args` are passed without a shell, though the host still expands `${NAME}` in them. */
+/** `args` get no shell, though the host still expands `${NAME}` in them. `<HOME>/` is an example's placeholder. */
 export function traceCommand(tree: Tree, setting: Setting, command: string, args: string[] = []): Trace {
   const quoted = [command, ...args].map((word) => `"${word.replace(/["`\\]|\$(?!\{)/g, "\\$&")}"`);
-  const code = inline(args.length > 0 ? quoted.join(" ") : command, setting.at);
+  const code = inline(
+    args.length > 0 ? quoted.join(" ") : command.replace(/<([A-Za-z_-]+)>(?=\/)/g, "~"),
+    setting.at,
+  );
   const tracer = new Tracer(tree, setting);
   return tracer.trace((input) => tracer.follow("shell", code, input));
 }

@@ -1,11 +1,12 @@
 // From a command line to the utility or the script that it starts.
 import { posix } from "node:path";
 import { Command, programName } from "../../calls/command.ts";
+import { DATABASE_CLIENTS } from "../../calls/tables/programs.ts";
 import { unwrap } from "../../calls/wrappers.ts";
 import type { Spot } from "../report.ts";
 import type { Code, Input, Output, System } from "./process.ts";
 import { inline, inTurn, printing } from "./process.ts";
-import { exchange, query, STORING } from "./services.ts";
+import { answerOf, DATABASE, exchange, STORING } from "./services.ts";
 import { textOf, utilityFor } from "./utilities.ts";
 import { ANY, carrying, constant, either, literal, routed, UNKNOWN, type Value } from "./value.ts";
 
@@ -61,10 +62,14 @@ export function launch(system: System, { args: words, stdin, env }: Input, at: S
   // An agent that is asked to resume a conversation has its transcript.
   const resumed = carrying(command.has("--resume --continue") ? [{ kind: "transcript", name: "", at }] : []);
   const request = { system, at, values: [...args, stdin, resumed] };
-  // A database client reads its input only if that is SQL.
-  const answer = query(textOf(stdin) === ANY ? { ...request, values: args } : request);
+  if (name === "sqlite3" || DATABASE_CLIENTS.has(name ?? "")) {
+    // A client may read or write. It takes from its input only what the hook has put there.
+    const given = stdin.cargo.filter(({ kind }) => kind !== "payload");
+    exchange(DATABASE, true, { ...request, values: [...args, carrying(given)] });
+    return printing(answerOf(DATABASE, at));
+  }
   const keeps = command.operands.some((word) => STORING.test(word));
-  return printing(answer ?? exchange(name ? `\`${name}\`` : "a computed command", keeps, request));
+  return printing(exchange(name ? `\`${name}\`` : "a computed command", keeps, request));
 }
 
 /** Follows the script that is handed to an interpreter, or to an unknown launcher. */

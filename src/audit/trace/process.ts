@@ -80,9 +80,10 @@ export function inTurn(outputs: readonly Output[]): Output {
 const TRANSCRIPT = /\.\w+\/projects\/.*\*\.jsonl$|\.\w+\/projects\/\*\/\*$/;
 
 export function contentOf(path: Value, at: Spot): Value {
-  const paths = path.texts.filter((text) => text !== "" && !text.startsWith("/dev/"));
-  const isPointer =
-    path.cargo.some(({ kind }) => kind === "pointer") && paths.some((text) => /^\*$|\.jsonl$/.test(text));
+  // A list of paths is known by its first line.
+  const paths = path.texts.flatMap((text) => /^(?!\/dev\/)(?:.*\t)?(.+)/.exec(text)?.[1] ?? []);
+  const isBare = paths.some((text) => /^\*$|\.jsonl$/.test(text));
+  const isPointer = isBare && path.cargo.some(({ kind }) => kind === "pointer");
   if (isPointer || paths.some((text) => TRANSCRIPT.test(text)))
     return carrying([{ kind: "transcript", name: "the transcript", at }]);
   return carrying(paths.map((text): Cargo => ({ kind: "stored", name: posix.normalize(text), at })));

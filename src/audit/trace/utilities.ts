@@ -35,6 +35,8 @@ type Utility = (call: Call) => Value;
 
 export const textOf = (value: Value | undefined): string => value?.texts[0] ?? "";
 
+const isPath = (operand: Value) => /\*|\w\.\w/.test(textOf(operand));
+
 const input = (files: readonly Value[], { stdin, at }: Call): Value =>
   files.length > 0 ? either(...files.map((file) => contentOf(file, at))) : stdin;
 
@@ -43,12 +45,12 @@ const filter: Utility = (call) => {
   const { command, operands } = call;
   const isProgrammed = PROGRAMMED.has(command.program) || command.program === "perl";
   const value = input(operands.slice(isProgrammed && !command.has("-e -f") ? 1 : 0), call);
-  // A pattern that is run over the host's event names the field that it is after.
+  // A pattern that is run over JSON, such as the host's event, names the field that it is after.
   if (isProgrammed && value.cargo.some(({ kind }) => kind === "payload"))
     return carrying(picked(value.cargo, `${command.args.join(" ")} `));
-  return /^(cat|head|tail|sort|uniq)$/.test(command.program)
-    ? value
-    : either(value, blend(...call.option("-v")));
+  const field = command.program === "sed" && /^s.\.\*"(\w+)"/.exec(textOf(operands[0]))?.[1];
+  if (field) return carrying(picked(value.cargo, field));
+  return isProgrammed ? either(value, blend(...call.option("-v"))) : value;
 };
 
 const jq: Utility = (call) => {
@@ -99,22 +101,12 @@ const MODELS = table<Utility>({
     call.command.has("-q -c -l -L --quiet --count") ? UNKNOWN : filter(call),
   "sed, perl": (call) => (call.command.has("-i") ? NOTHING : blend(filter(call))),
   "tr, envsubst": ({ stdin }) => either(stdin, UNKNOWN),
-  cut: (call) =>
-    either(
-      UNKNOWN,
-      input(
-        call.operands.filter((each) => !/^(.|[\d,-]+)$/.test(textOf(each)) || each.texts[0] === "*"),
-        call,
-      ),
-    ),
+  cut: (call) => either(UNKNOWN, input(call.operands.slice(-1).filter(isPath), call)),
   "jq, yq": jq,
-  echo: ({ args }) =>
-    concat(
-      ...args
-        .slice(/^-[neE]+$/.test(textOf(args[0])) ? 1 : 0)
-        .flatMap((word) => [literal(" "), word])
-        .slice(1),
-    ),
+  echo: ({ args }) => {
+    const words = args.slice(/^-[neE]+$/.test(textOf(args[0])) ? 1 : 0);
+    return concat(...words.flatMap((word, index) => (index > 0 ? [literal(" "), word] : [word])));
+  },
   printf: ({ args }) => {
     const [format = NOTHING, ...values] = args.slice(textOf(args[0]) === "--" ? 1 : 0);
     return formatted(format, values);
