@@ -24,6 +24,6 @@ export function siteOf(host: Host, machine: Machine, project: string | undefined
   };
 }
 
-export function hostDir(host: Host, machine: Machine, project: string | undefined): string {
+function hostDir(host: Host, machine: Machine, project: string | undefined): string {
   return project === undefined ? host.userDir(machine) : join(project, host.conventions.folders[0] ?? "");
 }
