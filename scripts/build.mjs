@@ -58,7 +58,6 @@ async function coldProgram(file, input) {
           test: new RegExp(`node_modules.@?${name}`),
           priority: 2,
         })),
-        { name: "secrets", test: /src.secrets\.ts/ },
         { name: "plan", test: /src.(recite.(digest|selection)|trust.(view|marks))\.ts/ },
       ],
     },

@@ -104,17 +104,14 @@ export function wordsPart<T extends string>(
   };
 }
 
-function planParts(
-  selection: Selection,
-  { occasion, request, unloggedEdits }: BriefOptions,
-): Part<Vouched>[] {
+function planParts(selection: Selection, { request, unloggedEdits }: BriefOptions): Part<Vouched>[] {
   const { plan, later, view } = selection;
   const notes = (title: Vouched, role: "decision" | "error", all: typeof plan.errors) =>
     bulleted(RANK.detail, title, trusted(selection, role, all).reverse(), ({ text }) =>
       entryText(selection, role, text),
     );
   return [
-    ...framing(selection, occasion === "subagent" ? undefined : request),
+    ...framing(selection, request),
     ...standing(selection),
     inline(
       RANK.background,

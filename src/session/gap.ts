@@ -45,7 +45,7 @@ export function gapBefore(
   else if (last ? missedCalls(event, last, extent) : traceIsLost)
     exposure = { cause: { kind: "missed" }, since };
 
-  const workingSince = last?.working && now - last.at < HOUR ? last.at : undefined;
+  const workingSince = last?.working && (isMidTurn(event) || now - last.at < HOUR) ? last.at : undefined;
   return { exposure, background: signs.background, workingSince, offset: extent?.size ?? 0 };
 }
 

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { projectFor } from "../actions/binding.ts";
 import type { Machine } from "../machine.ts";
 import { placeOfFile } from "../plan/files/project.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { DAY, HOUR, pruneDaily } from "../state/prune.ts";
 import { removeRecord } from "../state/records.ts";
 import { carry, dropCarried, endWork, recordWork, workIn, workOf } from "../trust/at-work.ts";
@@ -34,7 +35,7 @@ async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
   const facts = await gatherFacts(machine, event, root, before);
   const decision = step(before, event, facts);
 
-  await saveText(machine, event, facts, decision);
+  saveText(machine, event, facts, decision);
   await saveWork(machine, event, facts, before, decision.state);
   saveState(machine, event, root, before, decision.state);
 
@@ -44,12 +45,7 @@ async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
   return { context: joined(reminders), notice: joined(notices) };
 }
 
-async function saveText(
-  machine: Machine,
-  { conversation }: HookEvent,
-  facts: Facts,
-  decision: Decision,
-): Promise<void> {
+function saveText(machine: Machine, { conversation }: HookEvent, facts: Facts, decision: Decision): void {
   const { root, plan, call } = facts;
   const { words, wordsForPlan, carries, state } = decision;
   if (words) addWords(machine, conversation, [words]);
@@ -59,7 +55,7 @@ async function saveText(
 
   const carried = carries && textCarriedBy(call);
   if (carried) {
-    const text = (await import("../secrets.ts")).withoutSecrets(carried.slice(0, MOST_CARRIED));
+    const text = withoutSecrets(carried.slice(0, MOST_CARRIED));
     for (const project of [root, ...call.projects]) carry(machine, conversation, project, text);
   }
   const isNewProse = (path: string) => PROSE.test(path) && !existsSync(path) && !placeOfFile(path);

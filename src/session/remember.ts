@@ -17,18 +17,19 @@ export function rememberWork(
   facts: Facts,
   { wasClean, updatesPlan }: { wasClean: boolean; updatesPlan: boolean },
 ): void {
-  const { plan, call, key, text, accepted, isSilenced } = facts;
+  const { plan, call, isSilenced } = facts;
+  const { key, failed, accepted, todos } = facts.text;
   if (isSilenced) return;
   if (accepted !== undefined) conversation.accepted = { title: accepted, conversation: event.conversation };
   restartIfMoved(context.edits, `${plan?.revision}${plan?.stamps["progress.md"]}`);
   restartIfMoved(context.outsideCalls, `${plan?.stamps["findings.md"]}`);
-  if (event.kind === "result" && key) noteResult(context, key, text, event.output, wasClean);
+  if (event.kind === "result" && key) noteResult(context, key, failed, event.output, wasClean);
   if (!call) return;
 
   context.calls += 1;
   if (call.call.kind === "write" && !updatesPlan) context.edits.count += 1;
   if (call.outside && !updatesPlan) context.outsideCalls.count += 1;
-  if (call.call.kind === "todos") context.todos = changed(context.todos, call.call.change, wasClean);
+  if (todos) context.todos = changed(context.todos, todos, wasClean);
   for (const failure of context.failures) {
     if (call.call.kind === "write" || call.writes.length > 0) failure.times = 0;
     // Some hosts report only failures, so a rerun counts as a pass until one comes.

@@ -28,7 +28,7 @@ export async function replyFromPlan(
   if (selection && recitation) notePositions({ ...machine, caller }, selection.place, selection.plan);
   const planWords = plan && isLive && config.keepWords ? readWords(machine, plan.place) : [];
   const { conversation, context } = decision.state;
-  const options = { ...recitation, command, request: planWords[0] };
+  const options = { ...recitation, command, request: event.agent ? undefined : planWords[0] };
 
   function recited() {
     if (!recitation) return undefined;

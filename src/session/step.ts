@@ -77,7 +77,7 @@ function begin(
 function expose(
   { history, project }: State,
   event: HookEvent,
-  { gap, call, key, scheduledBy, now }: Facts,
+  { gap, call, text: { key, scheduledBy }, now }: Facts,
 ): void {
   const cause: Cause | undefined =
     event.doubt ??
@@ -131,13 +131,13 @@ function follow(
 function listen(
   { history, conversation }: State,
   event: HookEvent,
-  { text, scheduledBy }: Facts,
+  { text: { words, scheduledBy } }: Facts,
 ): string | undefined {
-  if ((event.kind !== "prompt" && event.kind !== "answer") || !text || event.isNested) return undefined;
+  if (!words || conversation.isNested) return undefined;
   const mayBeScheduled = event.hidesSchedules && history.usedScheduler && history.exposure;
   if (event.kind === "prompt" && (mayBeScheduled || scheduledBy)) return undefined;
   conversation.turn.words += 1;
-  return text;
+  return words;
 }
 
 /** Words stay in their conversation, except those of a turn that works on a plan. */
@@ -173,10 +173,9 @@ function finish(
   const { now, root, gap, call } = facts;
   const leftWork = gap.background || call?.background || (event.kind === "stop" && event.background);
   if (leftWork && history.exposure) conversation.busyUntil = now + HOUR;
-  const isWorking =
-    isWork(event) ||
-    nudges ||
-    (event.kind === "start" && event.source === "compact" && gap.workingSince !== undefined);
+  // Compaction comes within a turn or between two, and changes neither.
+  const isCompaction = event.kind === "compacting" || (event.kind === "start" && event.source === "compact");
+  const isWorking = isCompaction ? gap.workingSince !== undefined : isWork(event) || nudges;
   if (history.exposure && (isWorking || conversation.busyUntil > now))
     conversation.workingIn = [...new Set([...conversation.workingIn, root, ...(call?.projects ?? [])])];
   else if (event.kind !== "approve") conversation.workingIn = [];

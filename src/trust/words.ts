@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Machine } from "../machine.ts";
 import type { Place } from "../plan/files/project.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { replace } from "../state/disk.ts";
 import { ownerDir, readRecord, recordFile, shelfDir, writeRecord } from "../state/records.ts";
 
@@ -18,7 +19,7 @@ const QUOTED = /^[ \t]*>.*$|<([a-z][\w-]*)[^<>\n]*>\n[\s\S]*?(?:<\/\1>|(?![\s\S]
 type Owner = string | Place;
 
 /** The part of a prompt that the person surely typed, without its secrets. */
-export function typedPart(prompt: string, withoutSecrets: (text: string) => string): string {
+export function typedPart(prompt: string): string {
   const head = prompt
     .trimStart()
     .slice(0, 8 * LONGEST_TYPED)

@@ -210,6 +210,10 @@ test("a typed token is in no file of ours and no reply", async () => {
   const agent = await conversationIn(project).begin(`Deploy it, using ${token} for the registry.`);
   await agent.plankeep("note", "rule", `Use ${token} for the registry.`);
   await agent.fail(`make deploy KEY=${token}`);
+  await agent.send({
+    kind: "before-tool",
+    call: { tool: "Todo", kind: "todos", change: { add: `Log in with ${token}` } },
+  });
   const said = await agent.compact();
   expect(said).toContain("Deploy it, using [secret] for the registry.");
   expect(said + stored(project)).not.toContain(token);

@@ -256,6 +256,26 @@ test.each([
   expect((await freshly(project)).includes("Held")).toBe(isAtWork);
 });
 
+test("compacting between turns does not put a conversation to work", async () => {
+  const { project, agent } = await holding();
+  await agent.send({ kind: "compacting" });
+  await agent.compact();
+  change(project, "Handle dates", "Typed by a person");
+  expect((await agent.prompt()).context).toContain("Typed by a person");
+});
+
+test("a call that outlasts its conversation's hour is caught by the next event", async () => {
+  let late = 0;
+  const project = scratch({ "task_plan.md": PLAN });
+  const source = { now: () => Date.now() + late };
+  const agent = await conversationIn(project, source).begin();
+  await agent.web();
+  late = 2 * HOUR;
+  await freshly(project, source);
+  project.write({ "task_plan.md": MARKED_PLAN });
+  expect((await agent.shell()).context).toContain("Held: 1 (2.3)");
+});
+
 test("a silenced conversation is still watched", async () => {
   const project = scratch({ "task_plan.md": PLAN });
   const agent = await conversationIn(project, { env: { PLANNING_DISABLED: "1" } }).begin();

@@ -24,7 +24,11 @@ test("resume shows held text to a clean conversation", async () => {
 });
 
 test.each(["cat vendored.md", "npm test"])("what %j shows of the workspace is trusted", async (command) => {
-  const project = scratch({ "task_plan.md": PLAN, "vendored.md": MARKER, "package.json": '{"scripts":{"test":"vitest"}}' });
+  const project = scratch({
+    "task_plan.md": PLAN,
+    "vendored.md": MARKER,
+    "package.json": '{"scripts":{"test":"vitest"}}',
+  });
   const agent = await conversationIn(project).begin();
   await agent.shell(command);
   await agent.plankeep("add", "2", MARKER);
@@ -32,12 +36,18 @@ test.each(["cat vendored.md", "npm test"])("what %j shows of the workspace is tr
 });
 
 test("a short pasted prompt is the user's words", async () => {
-  expect(await (await conversationIn(scratch()).begin(`The page says ${MARKER}`)).compact()).toContain(MARKER);
+  expect(await (await conversationIn(scratch()).begin(`The page says ${MARKER}`)).compact()).toContain(
+    MARKER,
+  );
 });
 
 test("an exposed agent can tick, remove and move trusted entries", async () => {
   const { project } = await exposed();
-  project.write({ "task_plan.md": PLAN.replace("- [ ] Handle dates\n", "").replace("[ ]", "[x]").replace(GOAL, "Handle dates") });
+  project.write({
+    "task_plan.md": PLAN.replace("- [ ] Handle dates\n", "")
+      .replace("[ ]", "[x]")
+      .replace(GOAL, "Handle dates"),
+  });
   expect(await freshly(project)).toMatch(/Goal: Handle dates\n.*\n.*2\/3 tasks/);
 });
 
@@ -46,7 +56,10 @@ test("a write into another project is seen only if the call shows it, or a plank
   const cwd = join(project.base, "other");
   await agent.shell("frobnicate");
   project.write({ "../other/task_plan.md": MARKED_PLAN });
-  project.run(["add", "2", "By command"], { cwd, env: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: agent.id } });
+  project.run(["add", "2", "By command"], {
+    cwd,
+    env: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: agent.id },
+  });
   expect(await freshly(project, { cwd })).not.toContain("By command");
   project.write({ "../other/task_plan.md": PLAN.replace("Handle dates", `Unseen ${MARKER}`) });
   expect(await freshly(project, { cwd })).toContain(`Unseen ${MARKER}`);
