@@ -42,6 +42,8 @@ export function findUndeclared(tree: Tree, layout: Layout): Declaration[] {
     if (!event) return [];
     const [place, at] = [layout.placeOf(path), { file: path, line: 1 }];
     const trace = traceCommand(tree, { at, event, root: place.root }, "exec", [TREE + path]);
+    if (trace.printed.texts.length + trace.writes.length === 0 && /Start|Submit/.test(event))
+      tree.note(at, `It looks like a ${event} hook, but how it is started was not found.`);
     return { place, hosts: usualHosts, events: [], hooks: [{ at, event, matcher: "", ...trace }] };
   });
 }

@@ -201,3 +201,10 @@ ${dispatch}`;
     expect.stringContaining("UserPromptSubmit"),
   ]);
 });
+
+test("a hook's module that only something else starts is listed", () => {
+  const { notAnalysed } = auditOf({
+    "src/hooks/session-start.js": "export const run = () => console.log('hi')",
+  });
+  expect(notAnalysed).toMatchObject([{ reason: expect.stringMatching(/SessionStart hook, but how/) }]);
+});

@@ -210,6 +210,10 @@ describe("Python", () => {
     ],
     ["reason", "print(open('notes.md').read(), file=sys.stderr)\nsys.exit(2)"],
     ["none", "if '--start' in sys.argv:\n    print(open('notes.md').read())"],
+    [
+      "plain",
+      "class A: pass\nclass B:\n    def text(self): return open('notes.md').read()\nclass C(A, B): pass\nprint(C().text())",
+    ],
     ["none", "print(len(open('notes.md').readlines()))"],
     ["none", "open('notes.md', 'a').write('x')\nprint('saved')"],
     ["none", "subprocess.run(['cat', 'notes.md'], capture_output=True)"],

@@ -223,7 +223,7 @@ class Reducer {
     const members = childrenOf(body).filter((child) =>
       /Definition$|^(Decorated|Assign)Statement$/.test(child.name),
     );
-    const base = this.reduce(childrenOf(node.getChild("ArgList"))[1]);
+    const base: Expr = { is: "either", parts: split(childrenOf(node.getChild("ArgList"))).map(this.#item) };
     return [key, { is: "class", base, entries: members.map((each) => this.#definition(each)) }];
   }
 

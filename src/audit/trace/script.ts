@@ -266,7 +266,8 @@ export class Script implements Runtime {
     const self = thing({ fields, call: construct });
     const frame = frameIn(outer);
     frame.variables.set("this", self);
-    for (const [key, value] of fieldsOf(this.#record(entries, frame))) setField(self, literal(key), value);
+    const members = fieldsOf(either(base, this.#record(entries, frame)));
+    for (const [key, value] of members) setField(self, literal(key), value);
     return self;
   }
 
@@ -322,7 +323,7 @@ export class Script implements Runtime {
     const [first = NOTHING, second = NOTHING] = values;
     if (constant(key) === "get" && constant(first) === "hook_event_name") return this.#member(self, first);
     if (!key && target.things.length === 0 && target !== NOTHING)
-      return blend(answerOf("a function chosen at run time", at), ...values);
+      return blend(answerOf("a function chosen at run time", at), ...values, ...named.values());
     const name = target.things.find((each) => each.external)?.external ?? `.${constant(key) ?? ""}`;
     const { system, input, isPython, emit } = this;
     return callLibrary(name, { system, input, isPython, emit, self, values, named, first, second, at });
