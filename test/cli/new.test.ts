@@ -33,15 +33,17 @@ test("makes the three files in the usual template", () => {
 ## Goal
 Add limits
 
+## Rules
+
 ## Phases
 
 ### Phase 1: Design
-- [ ] sketch
-- [ ] review
+- [ ] 1.1 sketch
+- [ ] 1.2 review
 - **Status:** in_progress
 
 ### Phase 2: Build
-- [ ] store
+- [ ] 2.1 store
 - **Check:** \`npm test\`
 - **Status:** pending
 

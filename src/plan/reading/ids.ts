@@ -31,18 +31,23 @@ const TAGS = /^(?:\[(?:P|US[\d,/ US-]+)\] *)+/;
 
 export function identify(phases: readonly Item[]): void {
   identifyPhases(phases);
-  const tasks = phases.flatMap((phase) => phase.tasks);
   const labels = new Map<Item, Label>();
-  for (const task of tasks) {
-    const label = task.label ?? taskLabel(task);
-    if (label) labels.set(task, label);
-  }
-  const styles = stylesInUse(phases, labels, tasks.length);
-  for (const phase of phases) {
-    if (phase.tasks.some((task) => labels.has(task) || listNumber(task))) takeOwnIds(phase, labels, styles);
-  }
+  let taskCount = 0;
+  const numbered = phases.filter(({ tasks }) => {
+    const known = labels.size;
+    taskCount += tasks.length;
+    for (const task of tasks) {
+      const label = task.label ?? taskLabel(task);
+      if (label) labels.set(task, label);
+    }
+    return labels.size > known || tasks.some((task) => task.hasOwnId || listNumber(task));
+  });
+  const styles = stylesInUse(numbered, labels, taskCount);
+  for (const phase of numbered) takeOwnIds(phase, labels, styles);
 
-  const own = phases.concat(tasks.filter(({ hasOwnId }) => hasOwnId));
+  const tasks = numbered.flatMap((phase) => phase.tasks.filter(({ hasOwnId }) => hasOwnId));
+  // Only an id with a dot can be that of a task as well.
+  const own = [...phases.filter(({ id }) => id.includes(".")), ...tasks];
   const taken = new Set(own.map(({ id }) => id));
   if (taken.size < own.length) tellApart(own);
   const hasIds = tasks.some(hasWholeId);
@@ -55,8 +60,8 @@ export function hasWholeId({ hasOwnId, label }: Item): boolean {
 }
 
 function identifyRest({ id, tasks }: Item, taken: Set<string>, hasIds: boolean): void {
-  const hasPositions =
-    !hasIds && tasks.every(({ hasOwnId }, index) => !hasOwnId && !taken.has(`${id}.${index + 1}`));
+  const isFree = ({ hasOwnId }: Item, index: number) => !hasOwnId && !taken.has(`${id}.${index + 1}`);
+  const hasPositions = taken.size === 0 || (!hasIds && tasks.every(isFree));
   tasks.forEach((task, index) => {
     if (!task.hasOwnId)
       task.id = hasPositions ? `${id}.${index + 1}` : idFromText(`${id}.`, task.text, taken);

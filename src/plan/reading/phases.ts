@@ -96,7 +96,8 @@ function headingRuns(sections: readonly Section[]): Candidate[] {
 }
 
 /** `Phase 1.1` under `Phase 1` is a part of it. But a lone heading over a whole run only introduces it. */
-function outermostOf(run: readonly Section[]): Section[] {
+function outermostOf(run: Section[]): Section[] {
+  if (run.every(({ parent }) => parent === run[0]?.parent)) return run;
   const members = new Set(run);
   const isNested = ({ parent }: Section): boolean =>
     parent !== undefined && (members.has(parent) || isNested(parent));
@@ -108,7 +109,8 @@ function outermostOf(run: readonly Section[]): Section[] {
  * Some headings only speak of a phase, as in a log. They have no tasks or status, and either repeat a number
  * or stand at another level than most and run on into words, as `Phase 3 notes` does.
  */
-function withoutMentions(run: readonly Item[]): Item[] {
+function withoutMentions(run: Item[]): Item[] {
+  if (run.every(statesProgress)) return run;
   const [usual = []] = groupBy(run, ({ block }) => block.level).sort((a, b) => b.length - a.length);
   const inLine = run.filter(
     (part) =>
@@ -147,21 +149,23 @@ function tableRun(rows: readonly Block[], rank: number): Candidate {
 
 /** Headings with no numbers. Under a `Phases` heading all of them count; elsewhere, those with tasks or a status. */
 function subsectionRun({ children }: Section, rank: number): Candidate {
-  const holdsPhases = (part: Section) =>
-    [part, ...subsections(part)].some(({ title }) => title.label?.series === "phase");
   const isListed = rank === RANK.underPhases;
   const parts = children.filter(
     (part) =>
+      !holdsPhases(part) &&
       (isListed || !(isCalled(part, "criteria") || isCalled(part, "goal"))) &&
       !isStatusSection(part) &&
-      !(isShort(part) && isCalled(part, "parked")) &&
-      !holdsPhases(part),
+      !(isShort(part) && isCalled(part, "parked")),
   );
   const run =
     isListed || parts.length > 1
       ? parts.map(sectionItem).filter((part) => isListed || statesProgress(part))
       : [];
   return { run: isListed || run.length > 1 ? run : [], rank };
+}
+
+function holdsPhases({ title, children }: Section): boolean {
+  return title.label?.series === "phase" || children.some(holdsPhases);
 }
 
 function listRun({ blocks }: Section, rank: number): Candidate {

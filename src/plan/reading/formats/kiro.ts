@@ -1,4 +1,5 @@
 /** Kiro's `tasks.md`: one checklist, in which `1.1` belongs to `1.` whether or not it is indented. */
+import type { Block } from "../../../markdown/blocks.ts";
 import type { Item } from "../item.ts";
 import { bulletItem, bulletsIn, taskItem } from "../items.ts";
 import type { Section } from "../sections.ts";
@@ -6,9 +7,10 @@ import type { Section } from "../sections.ts";
 const NUMBERED = /^\[.?\]\\?\*? \**(\d+)\.(\d)?/;
 
 export function kiro(sections: readonly Section[]): Item[] {
-  const bullets = sections.flatMap(({ blocks }) =>
-    bulletsIn(blocks).filter(({ text }) => NUMBERED.test(text)),
-  );
+  const isNumbered = ({ text }: Block) => NUMBERED.test(text);
+  const first = sections.find(({ blocks }) => blocks.some(isNumbered))?.blocks.find(isNumbered);
+  if (!first || NUMBERED.exec(first.text)?.[2]) return [];
+  const bullets = sections.flatMap(({ blocks }) => bulletsIn(blocks).filter(isNumbered));
   const phases: Item[] = [];
   let current: string | undefined;
   for (const bullet of bullets) {
@@ -17,8 +19,6 @@ export function kiro(sections: readonly Section[]): Item[] {
     if (parent && task) {
       const tasks = [...parent.tasks, task, ...bulletItem(bullet).tasks];
       phases[phases.length - 1] = { ...parent, tasks, end: bullet.end };
-    } else if (!parent && isChild) {
-      return [];
     } else {
       phases.push(bulletItem(bullet));
       current = number;
@@ -26,7 +26,7 @@ export function kiro(sections: readonly Section[]): Item[] {
   }
   // Numbers that start again count steps within headings, and belong to another layout.
   const isRunning = phases.filter(({ label }) => label?.number.text === "1").length <= 1;
-  const hasChildren = phases.some(({ tasks }) => tasks.some(({ block }) => NUMBERED.test(block.text)));
+  const hasChildren = phases.some(({ tasks }) => tasks.some(({ block }) => isNumbered(block)));
   return isRunning && (hasChildren || /^implementation plan/i.test(sections[1]?.title.text ?? ""))
     ? phases
     : [];
