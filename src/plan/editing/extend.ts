@@ -9,7 +9,7 @@ import type { CheckLine } from "../reading/check-line.ts";
 import type { Item } from "../reading/item.ts";
 import { isYaml } from "../reading/outline.ts";
 import { endOf, isCalled } from "../reading/sections.ts";
-import { opensWith } from "../reading/signs.ts";
+import { opensWith } from "../reading/sign.ts";
 import { statusWordLike, symbolFor } from "../reading/words.ts";
 import { cannotEdit, type Editable, type Editor, sameText } from "./edit.ts";
 import { counter, type NewLine, nextPhase, taskOpenings } from "./numbering.ts";

@@ -4,7 +4,8 @@ import { asMarkdown, blankComments } from "../../markdown/inline.ts";
 import { insert, replace, type Splice } from "../../markdown/splice.ts";
 import type { Status } from "../model.ts";
 import type { Item } from "../reading/item.ts";
-import { isUnknownBox, opensWith, readSigned, reasonOf, type Sign, statusOf } from "../reading/signs.ts";
+import { opensWith, reasonOf, type Sign, statusOf } from "../reading/sign.ts";
+import { isUnknownBox, readSigned } from "../reading/signs.ts";
 import { isPointerWord, statusWordLike, symbolFor } from "../reading/words.ts";
 
 export interface Restatement {

@@ -9,7 +9,7 @@ import type { Item } from "../reading/item.ts";
 import type { NoteItem } from "../reading/notes.ts";
 import { isYaml, type Outline } from "../reading/outline.ts";
 import { parsePlan } from "../reading/parse.ts";
-import { isInBold } from "../reading/signs.ts";
+import { isInBold } from "../reading/worded.ts";
 import { type Editor, namedIn, sameText } from "./edit.ts";
 import { locate } from "./locate.ts";
 import { noteMarkdown, taskWords, titleMarkdown } from "./template.ts";

@@ -5,7 +5,7 @@ import { itemAt } from "../naming.ts";
 import { type Item, statesNothing } from "../reading/item.ts";
 import { isYaml, type Outline } from "../reading/outline.ts";
 import { statusFromTasks } from "../reading/parse.ts";
-import { statusOf } from "../reading/signs.ts";
+import { statusOf } from "../reading/sign.ts";
 import { type Editor, sameText } from "./edit.ts";
 import { type Restatement, restate } from "./restate.ts";
 import { onlyTodos, restateTodo } from "./todos.ts";

@@ -2,8 +2,8 @@
 import { groupBy } from "../../group-by.ts";
 import { type Span, sliceSpan, spanEnd } from "../../markdown/blocks.ts";
 import type { Item } from "./item.ts";
-import { tidy, type Worded } from "./signs.ts";
 import { isKnown, type Label } from "./title.ts";
+import { tidy, type Worded } from "./worded.ts";
 import { isName } from "./words.ts";
 
 /** `2.1`, `T014`, or `Step 2:` and `2.`, which count within their phase. */

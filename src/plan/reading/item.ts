@@ -1,7 +1,7 @@
 import type { Block, Span } from "../../markdown/blocks.ts";
 import type { CheckLine } from "./check-line.ts";
 import type { Field } from "./fields.ts";
-import { type Sign, statusOf } from "./signs.ts";
+import { type Sign, statusOf } from "./sign.ts";
 import type { Label, Title } from "./title.ts";
 
 /** A phase or a task as its file lays it out. `ids.ts` fills in the id, and takes it off the text. */

@@ -5,7 +5,8 @@ import { type Field, opensWithBox, statusFieldOf, unwrapped } from "./fields.ts"
 import { type Item, itemOf, NONE } from "./item.ts";
 import { rowItems, tablesIn } from "./rows.ts";
 import { contentOf, endOf, type Section, subsections } from "./sections.ts";
-import { opensWith, readSigned, readStatusValue, statusOf } from "./signs.ts";
+import { opensWith, statusOf } from "./sign.ts";
+import { readSigned, readStatusValue } from "./signs.ts";
 import { readTitle, withoutClosingHashes } from "./title.ts";
 import { isName } from "./words.ts";
 

@@ -4,7 +4,8 @@ import { type Finding, openBoxes, withLines } from "./doubts.ts";
 import type { Item } from "./item.ts";
 import { plainSteps } from "./items.ts";
 import { type Outline, type ReadOptions, readOutline } from "./outline.ts";
-import { isOptional, isUnknownBox, readSigned, reasonOf, statusOf } from "./signs.ts";
+import { reasonOf, statusOf } from "./sign.ts";
+import { isOptional, isUnknownBox, readSigned } from "./signs.ts";
 import { isPointerWord } from "./words.ts";
 
 type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };

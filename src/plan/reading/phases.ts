@@ -7,7 +7,7 @@ import { bulletItem, bulletsIn, isStatusSection, sectionItem } from "./items.ts"
 import { joinRuns } from "./repeats.ts";
 import { columnNames, rowItems, tablesIn } from "./rows.ts";
 import { contentOf, isCalled, isShort, LINE_LEVEL, type Section, subsections } from "./sections.ts";
-import { opensWith } from "./signs.ts";
+import { opensWith } from "./sign.ts";
 import { hasName, isName } from "./words.ts";
 
 interface Candidate {

@@ -3,7 +3,8 @@ import { groupBy } from "../../group-by.ts";
 import { type Block, cellsOf, type Span } from "../../markdown/blocks.ts";
 import { plainText } from "../../markdown/inline.ts";
 import { type Item, itemOf, NONE } from "./item.ts";
-import { readStatusValue, statusOf } from "./signs.ts";
+import { statusOf } from "./sign.ts";
+import { readStatusValue } from "./signs.ts";
 import { readTitle } from "./title.ts";
 import { hasName } from "./words.ts";
 

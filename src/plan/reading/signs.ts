@@ -1,25 +1,10 @@
 /** Tells a line's status signs from its text, so that the text stays the same as work moves on. */
 import { type Span, sliceSpan } from "../../markdown/blocks.ts";
-import { blankComments, plainText } from "../../markdown/inline.ts";
+import { blankComments } from "../../markdown/inline.ts";
 import type { Status } from "../model.ts";
+import type { Sign } from "./sign.ts";
+import { SEPARATORS, tidy, type Worded } from "./worded.ts";
 import { isEverydayWord, isName, statusOfSymbol, statusWordAt } from "./words.ts";
-
-/** Where a status is written: between a checkbox's brackets, as an emoji, or as a word. */
-export interface Sign extends Span {
-  readonly kind: "box" | "symbol" | "word";
-  /** Absent for a status field that is empty or in words that we do not know. */
-  readonly status?: Status;
-  /** A blocker's reason, with the punctuation that sets it off from the word. */
-  readonly reason?: Span;
-  /** The whole of a remark such as ` (skipped)`, when it says nothing but the status. */
-  readonly remark?: Span;
-}
-
-export interface Worded {
-  readonly text: string;
-  /** Where the text stands. */
-  readonly words: Span;
-}
 
 export interface Signed extends Worded {
   readonly signs: Sign[];
@@ -53,7 +38,6 @@ const BOXES: Record<string, Status> = {
 const CLOSERS: Record<string, string> = { "(": ")", "（": "）", "[": "]", "【": "】" };
 const ALL_PARTS = /all (?:\d+ )?(?:items|tasks|steps|phases) (?:are )?/iy;
 const TAG_END = /[*_]{0,2}(?: ?[:：]| [-—–] )/y;
-const SEPARATORS = " \t:：|｜—–→-,，";
 /** What may follow a status word in a remark: a date, a count, or more remarks. */
 const AFTER_WORD =
   /[\s*_~`]{0,12}(?:$|[(（[【;；!！✅✔✓]|[.。](?:\s|$)|(?:on |[-—–,，:：@] ?)?\d{2,4}[-/.年]\d)/y;
@@ -134,15 +118,6 @@ export function readStatusValue(value: Span): Sign[] {
   return signs.length > 0 ? signs : [{ kind: "word", at: span.at, text: isBlank ? span.text : "" }];
 }
 
-/** A ticked box says most, then a word, then an emoji. An empty box says only that the work is not ticked. */
-export function statusOf(signs: readonly Sign[]): Status | undefined {
-  if (signs.length <= 1) return signs[0]?.status;
-  const said = (kind: Sign["kind"]) => signs.find((sign) => sign.kind === kind && sign.status)?.status;
-  const [box, word] = [said("box"), said("word")];
-  if (box === "complete") return word === "skipped" ? word : box;
-  return word ?? said("symbol") ?? box;
-}
-
 export function isOptional({ text }: Span): boolean {
   return (text[3] === "*" || text[4] === "*") && OPTIONAL.test(text);
 }
@@ -159,16 +134,6 @@ export function isStatusAlone(text: string): boolean {
     word !== undefined &&
     (start + word.length === text.length || (start > 0 && text[start + word.length] === "."))
   );
-}
-
-export function reasonOf(signs: readonly Sign[]): string | undefined {
-  const reason = signs.find((sign) => sign.reason)?.reason?.text.replace(/^[\s*_`]{0,4}[\s:：,，—–-]+/, "");
-  return (reason && plainText(/^[(（](.*)[)）]$/s.exec(reason)?.[1] ?? reason)) || undefined;
-}
-
-export function opensWith(line: Span, sign: Sign): boolean {
-  const offset = sign.at - line.at;
-  return offset >= 0 && offset < line.text.length && /^[\s*~`[【]*$/.test(line.text.slice(0, offset));
 }
 
 /** A template's `Done / Not started`, which nobody has filled in. */
@@ -344,30 +309,6 @@ function closerOf(text: string, at: number): number | undefined {
     else if (text[index] === CLOSERS[opener] && --depth === 0) return index;
   }
   return undefined;
-}
-
-/** The text between two positions, without the separators and the halves of emphasis that cutting leaves. */
-export function tidy(span: Span, start: number, end: number): Worded {
-  const { text } = span;
-  let [first, last] = [start, end];
-  while (first < last && text[first] === " ") first++;
-  while (last > first && SEPARATORS.includes(text[last - 1] as string)) last--;
-  // A hyphen that is joined to a word, as in `--no-`, is part of it.
-  while (last > first && last < end && text[last] === "-") last++;
-  const words = sliceSpan(span, first, last);
-  if (!text.includes("**")) return { text: plainText(words.text), words };
-  return { text: withoutHalves(isInBold(text, first) ? `**${words.text}` : words.text), words };
-}
-
-export function isInBold(line: string, at: number): boolean {
-  return line.slice(0, at).split("**").length % 2 === 0;
-}
-
-function withoutHalves(cut: string): string {
-  const kept = cut.replace(/^\*\* ?\*\*[\s:：—–-]*/, "");
-  const isOpen = kept.startsWith("**") && kept.split("**").length % 2 === 0;
-  const plain = plainText(isOpen ? kept.replace("**", "") : kept);
-  return /[:：]\*\*$/.test(kept) ? plain.slice(0, -1) : plain;
 }
 
 /** The position after a sticky pattern's match, or the same position when it does not match. */

@@ -3,7 +3,8 @@ import { type Block, type Span, sliceSpan } from "../../markdown/blocks.ts";
 import type { Plan } from "../model.ts";
 import { fieldOf, statusFieldOf } from "./fields.ts";
 import { isCalled, isShort, type Section } from "./sections.ts";
-import { readStatusValue, type Sign, statusOf } from "./signs.ts";
+import { type Sign, statusOf } from "./sign.ts";
+import { readStatusValue } from "./signs.ts";
 import { readTitle, type Title } from "./title.ts";
 import { hasName, isName } from "./words.ts";
 

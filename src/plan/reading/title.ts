@@ -1,12 +1,12 @@
 import type { Span } from "../../markdown/blocks.ts";
 import { blankComments, plainText } from "../../markdown/inline.ts";
+import type { Sign } from "./sign.ts";
 import {
   isStatusAlone,
   readLeadingSigns,
   readPhaseTag,
   readRest,
   readStatusValue,
-  type Sign,
   type Signed,
 } from "./signs.ts";
 import { isName } from "./words.ts";

@@ -86,7 +86,7 @@ function pairsIn({ at, text }: Span): Pair[] {
 }
 
 function scalar({ text }: Span): string {
-  const value = oneLine(text.replace(/^[>|][+-]?(?=[\r\n])/, ""));
+  const value = oneLine(text.replace(/^[>|][+-]? *(?=[\r\n])/, ""));
   if (/^'.*'$/.test(value)) return value.slice(1, -1).replaceAll("''", "'");
   // YAML has a few escapes that JSON lacks. Such a value is shown as it is written.
   return /^".*"$/.test(value) ? oneLine(bestEffort(() => JSON.parse(value)) ?? value.slice(1, -1)) : value;
