@@ -8,7 +8,14 @@ const inCheckout = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url
 test("the demo brings back the six facts after compaction, and holds the line from the web", () => {
   const output = execFileSync(process.execPath, [inCheckout("scripts/demo.mjs")], { encoding: "utf8" });
   const last = output.slice(output.indexOf("\n4. "));
-  for (const fact of ["- Add rate limiting", "60 a minute", "token bucket", "fixed window", "1.2 send", "Still failing: node --test"])
+  for (const fact of [
+    "- Add rate limiting",
+    "60 a minute",
+    "token bucket",
+    "fixed window",
+    "1.2 send",
+    "Still failing: node --test",
+  ])
     expect(last).toContain(fact);
   expect(last).toContain("Held: 1 (1.3)");
   expect(last).not.toContain("A LINE FROM THE WEB");

@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { readSearch } from "./search-paths.ts";
 import type { ToolCall } from "./tool-call.ts";
 
-
 /** What the user's own config adds to the allow-list. */
 export interface Allowances {
   /** Tool names. A final `*` matches any ending. */

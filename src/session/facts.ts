@@ -1,4 +1,5 @@
 /** Everything that the decision for an event needs to know of the world. Looking at a plan also labels what is new in it. */
+import { join } from "node:path";
 import { type Switch, switchIn } from "../actions/binding.ts";
 import type { Choice } from "../actions/choose.ts";
 import { type Reading, readCall } from "../calls/reading.ts";
@@ -12,7 +13,7 @@ import type { Cause, Exposure } from "../trust/exposure.ts";
 import { lookAt, lookAtAll } from "../trust/look.ts";
 import type { Circumstances, Looked } from "../trust/relabel.ts";
 import type { HookEvent } from "./event.ts";
-import { type Gap, gapBefore } from "./gap.ts";
+import { type Gap, gapBefore, wasEchoed } from "./gap.ts";
 import { ownPlan } from "./own-plan.ts";
 import { commandsIn, heldTextRead, placesUpdated, projectsEntered } from "./reach.ts";
 import { loadState, type State } from "./state.ts";
@@ -36,6 +37,8 @@ export interface Facts {
   readonly how: Circumstances;
   /** Held text has turned up that had no mark yet. */
   readonly foundUnmarked: boolean;
+  /** The host itself has shown the model a file with held text in it. */
+  readonly wasShownHeld: boolean;
   readonly call?: Call;
   readonly text: Text;
   /** At a stop, whether the gate is on and the plan has work that can be done. */
@@ -99,9 +102,18 @@ export async function gatherFacts(
     call: reading && (await callOf(machine, event, root, state, reading, plan)),
     command: event.needsLauncher ? launcherCommand(machine) : say`plankeep`,
     acceptedFile: (conversation) => acceptedPlanWord(machine, conversation),
+    wasShownHeld: !state.history.exposure && wasEchoed(event, state, heldFilesOf(plan)),
     foundUnmarked: [...looked.values()].some((each) => each?.foundUnmarked),
     hasWorkLeft: isEnding && plan && (await (await import("./gate.ts")).hasWorkLeft(machine, plan.place)),
   };
+}
+
+function heldFilesOf(plan: Looked | undefined): string[] {
+  if (!plan) return [];
+  return [
+    ...(plan.held > 0 ? [plan.place.file] : []),
+    ...plan.heldJournals.map((name) => join(plan.place.dir, name)),
+  ];
 }
 
 function elderOf(

@@ -49,6 +49,15 @@ export function gapBefore(
   return { exposure, background: signs.background, workingSince, offset: extent?.size ?? 0 };
 }
 
+/** Whether the host has shown the model one of these files since the context's previous event. */
+export function wasEchoed({ transcript }: HookEvent, { context }: State, files: readonly string[]): boolean {
+  if (files.length === 0 || !transcript?.path || !transcript.echo) return false;
+  const signs = files.map((file) => Buffer.from(transcript.echo + JSON.stringify(file)).toString("latin1"));
+  for (const piece of piecesOf(transcript.path, context.trace?.offset ?? 0, extentOf(transcript)?.size ?? 0))
+    if (signs.some((sign) => piece.includes(sign))) return true;
+  return false;
+}
+
 function readSigns({ transcript }: HookEvent, from: number, extent: Extent | undefined) {
   const found: { outside: boolean; outsideAt?: number; background: boolean } = {
     outside: false,

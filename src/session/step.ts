@@ -30,8 +30,8 @@ const REMEMBERED = 100;
 export function step(before: State, event: HookEvent, facts: Facts): Decision {
   const state: State = JSON.parse(JSON.stringify(before));
   begin(state, event, facts);
-  const wasClean =
-    state.history.started === true && !state.history.exposure && !facts.gap.exposure && !event.doubt;
+  const isSuspect = facts.gap.exposure || event.doubt || facts.wasShownHeld;
+  const wasClean = state.history.started === true && !state.history.exposure && !isSuspect;
   expose(state, event, facts);
   const updatesPlan = follow(state, event, facts);
   const words = listen(state, event, facts);
@@ -77,13 +77,13 @@ function begin(
 function expose(
   { history, project }: State,
   event: HookEvent,
-  { gap, call, text: { key, scheduledBy }, now }: Facts,
+  { gap, call, wasShownHeld, text: { key, scheduledBy }, now }: Facts,
 ): void {
   const cause: Cause | undefined =
     event.doubt ??
     call?.outside ??
     call?.readsOutside ??
-    (scheduledBy === "exposed" ? { kind: "held-text" } : undefined);
+    (wasShownHeld || scheduledBy === "exposed" ? { kind: "held-text" } : undefined);
   history.exposure ??=
     gap.exposure ?? (history.started ? undefined : { cause: { kind: "unobserved" }, since: now });
   if (cause && !history.exposure) history.exposure = { cause, since: now };

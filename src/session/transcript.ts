@@ -8,6 +8,8 @@ export interface Transcript {
   readonly toolCall?: string;
   /** Mark outside contact that fires no hook. A host that has these is clean only with a transcript. */
   readonly outside?: readonly string[];
+  /** Comes just before the path of a file whose changes the host has shown to the model, unasked. */
+  readonly echo?: string;
   /** Mark a command that is still running. */
   readonly background?: readonly string[];
 }

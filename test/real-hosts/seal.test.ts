@@ -254,3 +254,21 @@ test.each(driversThat("notify").filter((driver) => !drivers[driver].can.includes
     expect(second.main[0].text).not.toContain("1 entry is held");
   },
 );
+
+test("claude-code: a conversation is exposed once the host shows it a neighbour's held entry", async () => {
+  const place = installedFor("claude-code", { files: { "task_plan.md": PLAN } });
+  const chat = await place.open("claude-code");
+  const { read, edit, shell } = chat.tools;
+  await chat.prompt("Tick it.", [
+    read("task_plan.md"),
+    edit("task_plan.md", "[ ] Handle quotes", "[x] Handle quotes"),
+  ]);
+  place.write({
+    "task_plan.md": place.read("task_plan.md").replace("Handle dates", `${MARKER} <!-- held -->`),
+  });
+  // A real model takes longer to answer than the host does to write its transcript.
+  const slowly = (step) => () => new Promise((resolve) => setTimeout(resolve, 1500, step));
+  const { main } = await chat.prompt("Go on.", [slowly(shell(`plankeep add 2 "Copied ${MARKER}"`))]);
+  expect(main[0].text).toContain(MARKER);
+  expect(place.read("task_plan.md")).toContain(`Copied ${MARKER} <!-- held -->`);
+});

@@ -7,6 +7,8 @@ import { openingPlan, prompt, reply } from "./person.ts";
 import { tools } from "./tools.ts";
 
 const APPROVE_COMMAND = "plankeep:approve";
+/** Once the model has edited a file, it is shown what anyone else changes there (2.1.358). */
+const ECHO = '"type":"edited_text_file","filename":';
 
 const events: HostEvent[] = [
   { name: "SessionStart", heardBy: ["model"], fields: ["source"], needsCommand: true, read: start },
@@ -63,7 +65,7 @@ export const protocol: Protocol = {
       conversation,
       agent: text(payload.agent_id),
       cwd: text(payload.cwd) ?? machine.cwd,
-      transcript: { path: text(payload.transcript_path), toolCall: '"type":"tool_use"' },
+      transcript: { path: text(payload.transcript_path), toolCall: '"type":"tool_use"', echo: ECHO },
       approveCommand: say`/plankeep:approve`,
       hidesSchedules: true,
     };
