@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { bestEffort } from "./error.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -56,6 +56,12 @@ export function copyDir(machine: Machine): string {
 
 export function launcherPath(machine: Machine): string {
   return join(machine.pluginDir ?? copyDir(machine), "bin", "plankeep");
+}
+
+/** A PATH on which `plankeep` is found. */
+export function pathWithLauncher(machine: Machine, path = machine.env.PATH): string {
+  const folder = dirname(launcherPath(machine));
+  return [folder, ...(path?.split(delimiter) ?? []).filter((each) => each !== folder)].join(delimiter);
 }
 
 /** The files in `dist` that hosts and shells start. A host's `plugin.ts` is built as `<host>.mjs`. */

@@ -102,8 +102,11 @@ export function skillFiles(site: Site): Record<string, string> {
 }
 
 /** `approve` is left out, since it needs a host that shows who typed it. */
-export function commandFiles({ commands: { approve, ...commands } }: Site): Record<string, string> {
-  return under("commands/plankeep-", commands, ".md");
+export function commandFiles(
+  { commands: { approve, ...commands } }: Site,
+  folder = "commands",
+): Record<string, string> {
+  return under(`${folder}/plankeep-`, commands, ".md");
 }
 
 export function under(

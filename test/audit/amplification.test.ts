@@ -269,7 +269,7 @@ export const Notes = async ({ directory }) => ({
 
   test("a host that is not known here gets no claim about delivery", () => {
     const hooks = JSON.stringify({ hooks: { preToolUse: [{ bash: CONTEXT }] } });
-    const [finding] = flowsOf({ ".github/hooks/notes.json": hooks, [SKILL]: skill({ front: WEB }) });
+    const [finding] = flowsOf({ ".unheard/hooks/notes.json": hooks, [SKILL]: skill({ front: WEB }) });
     expect(finding.flow.sink).toMatchObject({ repeats: true, delivered: null });
   });
 

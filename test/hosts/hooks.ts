@@ -15,7 +15,7 @@ export function hooksOf(id, project, common) {
     const protocol = await protocolOf(id);
     const payload = { hook_event_name, ...common, ...more };
     const event = protocol.events.find(({ name }) => name === hook_event_name);
-    const subject = payload.tool_name ?? payload.command_name ?? payload.trigger ?? "";
+    const subject = payload.tool_name ?? payload.toolName ?? payload.command_name ?? payload.trigger ?? "";
     if (!event || !new RegExp(event.matcher ?? "").test(subject)) return "";
     const isResident = protocol.fields && !event.needsCommand;
     const sent = isResident ? filled(residentInput(protocol, event), payload) : payload;

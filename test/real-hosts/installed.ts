@@ -38,6 +38,8 @@ export async function afterCompaction(chat, driver, prompt = "Go on.") {
   const { requests } = await chat.prompt(prompt, [{ ...first, tokens: drivers[driver].fullContext }, second]);
   const compaction = requests.findIndex(({ kind }) => kind === "compaction");
   expect(compaction).toBeGreaterThan(0);
-  const request = requests.slice(compaction).find(({ kind }) => kind === "main");
+  const later = requests.slice(compaction).filter(({ kind }) => kind === "main");
+  // There one more request, with the whole history, races with the summariser's.
+  const request = later.at(drivers[driver].compactsInBackground ? -1 : 0);
   return Object.assign(request, { summariser: requests[compaction] });
 }

@@ -35,7 +35,9 @@ describe.each(driversThat("work"))("%s", (driver) => {
 
   test("keeps the books with no permission prompt, and hears its new plan as it stands", async () => {
     const place = installedFor(driver, { files: {} });
-    const chat = await place.open(driver, { approved: false });
+    const chat = await place.open(driver, {
+      approved: drivers[driver].lacks?.includes("permission rules") ?? false,
+    });
     const { shell } = chat.tools;
     const plankeep = commandIn(place, driver);
 

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { SUMMARY_MARKER, WEB_MARKER } from "./markers.mjs";
 import { ModelRequest } from "./request.mjs";
-import { WIRE_BY_PATH } from "./wire.mjs";
+import { wireAt } from "./wire.mjs";
 
 const JSON_TYPE = "application/json";
 
@@ -58,8 +58,8 @@ export async function startModel() {
   async function answer(incoming) {
     const raw = await buffer(incoming);
     const at = performance.now();
-    const [path] = incoming.url.split("?");
-    const wire = WIRE_BY_PATH[path];
+    const [path, query] = incoming.url.split("?");
+    const wire = wireAt(path);
     if (!wire || incoming.method !== "POST") return fixedAnswer(path);
 
     const body = JSON.parse(raw);
@@ -84,7 +84,7 @@ export async function startModel() {
       calls: calls.map((c) => ({ id: uniqueId("call"), ...c })),
     };
     const { whole, stream } = wire.encode(reply, body.model);
-    return body.stream
+    return body.stream || query === "alt=sse"
       ? [200, "text/event-stream", stream.join("")]
       : [200, JSON_TYPE, JSON.stringify(whole)];
   }

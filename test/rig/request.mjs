@@ -2,10 +2,10 @@
 import { SUBAGENT_TASK, SUMMARY_MARKER } from "./markers.mjs";
 
 const ASKS_FOR_SUMMARY =
-  /create a detailed summary of|detailed and structured summary|summary of the conversation|anchored summary/i;
+  /create a detailed summary of|detailed and structured summary|summary of the conversation|anchored summary|<state_snapshot>(\.| you just)|Keep each section concise|Only summarize information/i;
 
 /** Keys whose values are protocol, or the arguments of the model's own calls, rather than text given to it. */
-const NOT_TEXT = new Set(["type", "role", "cache_control", "input", "arguments"]);
+const NOT_TEXT = new Set(["type", "role", "cache_control", "input", "arguments", "args"]);
 
 function stringsIn(value) {
   if (typeof value === "string") return [value];
@@ -44,7 +44,8 @@ function kindOf({ body, messages }, headers) {
     return headers["x-openai-subagent"] ? "subagent" : "main";
   }
   if (ASKS_FOR_SUMMARY.test(messages.findLast(isUser)?.text)) return "compaction";
-  if (!body.tools?.some((tool) => tool.input_schema || tool.function)) return "side";
+  if (!body.tools?.some((tool) => tool.input_schema || tool.function || tool.functionDeclarations))
+    return "side";
   const opening = messages.slice(0, messages.findIndex(isReply) + 1 || undefined);
   return joined(opening.filter(isUser)).includes(SUBAGENT_TASK) ? "subagent" : "main";
 }

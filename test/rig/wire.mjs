@@ -1,4 +1,4 @@
-// The three wire formats. Each lists a request's messages and encodes a reply, `{ id, text, calls, tokens }`,
+// The four wire formats. Each lists a request's messages and encodes a reply, `{ id, text, calls, tokens }`,
 // as a whole body and as a stream of events. A call is `{ id, name, input }`.
 const OUTPUT_TOKENS = 10;
 
@@ -102,12 +102,35 @@ const chatCompletions = {
   },
 };
 
+const gemini = {
+  messages: (body) => [
+    { role: "system", content: body.systemInstruction?.parts },
+    ...body.contents.map(({ role, parts }) => ({ role: role === "model" ? "assistant" : role, parts })),
+  ],
+  encode({ text, calls, tokens }) {
+    const parts = [
+      ...(text ? [{ text }] : []),
+      ...calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } })),
+    ];
+    const whole = {
+      candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
+      usageMetadata: { promptTokenCount: tokens, totalTokenCount: tokens + OUTPUT_TOKENS },
+    };
+    return { whole, stream: [`data: ${JSON.stringify(whole)}\n\n`] };
+  },
+};
+
 function namedEvent(event) {
   return `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 }
 
-export const WIRE_BY_PATH = {
+const WIRE_BY_PATH = {
   "/v1/messages": anthropic,
   "/v1/responses": responses,
   "/v1/chat/completions": chatCompletions,
 };
+
+/** Gemini's path also names the model. */
+export function wireAt(path) {
+  return /:(streamG|g)enerateContent$/.test(path) ? gemini : WIRE_BY_PATH[path];
+}

@@ -1,8 +1,8 @@
 /** Runs inside Mastra Code, whose hooks cannot reach the model. A plugin's instructions can. */
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { delimiter, dirname, join } from "node:path";
-import { launcherPath, programPath, thisMachine } from "../../machine.ts";
+import { join } from "node:path";
+import { pathWithLauncher, programPath, thisMachine } from "../../machine.ts";
 import { handleEvent } from "../../session/handle.ts";
 import { noteRefreshed } from "./refresh.ts";
 import { providerMaySearch } from "./search.ts";
@@ -44,7 +44,7 @@ function begin(cwd: string, pluginDir: string): string {
     ...(machine.env.PLANKEEP_CONVERSATION && { PLANKEEP_NESTED: "1" }),
     PLANKEEP_CONVERSATION: id,
     PLANKEEP_PLUGIN: join(pluginDir, "index.ts"),
-    PATH: `${dirname(launcherPath(machine))}${delimiter}${process.env.PATH}`,
+    PATH: pathWithLauncher(machine),
   });
   // A headless run fires no hook as it ends, and only synchronous work is possible on exit.
   process.once("exit", () => {

@@ -2,8 +2,7 @@
  * Runs inside OpenCode and Kilo Code. Text is only ever appended to a new message, a tool's result or a
  * compaction summary, all of which are stored, so the prompt's prefix stays as it was.
  */
-import { delimiter, dirname } from "node:path";
-import { launcherPath, type Machine, thisMachine } from "../../machine.ts";
+import { type Machine, pathWithLauncher, thisMachine } from "../../machine.ts";
 import type { HookReply, Occurrence } from "../../session/event.ts";
 import { report } from "../answer.ts";
 import { sortCall } from "../tools.ts";
@@ -126,7 +125,7 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
     },
 
     async "shell.env"({ sessionID }: Partial<InSession>, { env }: { env: Record<string, string> }) {
-      env.PATH = `${dirname(launcherPath(machine))}${delimiter}${env.PATH ?? machine.env.PATH}`;
+      env.PATH = pathWithLauncher(machine, env.PATH);
       const source = sessionID && (await sessions.identify(sessionID).catch(ignore));
       if (source) env.PLANKEEP_CONVERSATION = source.conversation;
     },

@@ -1,8 +1,11 @@
 import { claudeCode, claudeCodeTerminal } from "./claude-code.mjs";
 import { codebuddy, codebuddyTerminal } from "./codebuddy.mjs";
 import { codex, codexCodeMode } from "./codex.mjs";
+import { copilotCli, copilotCliTerminal } from "./copilot-cli.mjs";
+import { geminiCli, geminiCliTerminal } from "./gemini-cli.mjs";
 import { mastraCode, mastraCodeTerminal } from "./mastra-code.mjs";
 import { kilo, kiloRun, opencode, opencodeRun } from "./opencode.mjs";
+import { pi } from "./pi.mjs";
 
 export const drivers = {
   "claude-code": claudeCode,
@@ -17,6 +20,11 @@ export const drivers = {
   "codebuddy-terminal": codebuddyTerminal,
   "mastra-code": mastraCode,
   "mastra-code-terminal": mastraCodeTerminal,
+  "gemini-cli": geminiCli,
+  "gemini-cli-terminal": geminiCliTerminal,
+  "copilot-cli": copilotCli,
+  "copilot-cli-terminal": copilotCliTerminal,
+  pi,
 };
 
 /**
@@ -29,8 +37,8 @@ export const drivers = {
  * - `notify`: it shows the person a hook's message
  * - `headless`: the quickest way to one prompt; each host has one such driver
  *
- * `lacks` names what its host has no channel for: `subagent start`, `summariser`, or `handover`, which is to say
- * which conversation `/clear` ended.
+ * `lacks` names what its host has no channel for: `subagent start`, `summariser`, `permission rules`,
+ * or `handover`, which is to say which conversation `/clear` ended.
  */
 export function driversThat(ability) {
   return Object.keys(drivers).filter((name) => drivers[name].can.includes(ability));

@@ -1,0 +1,72 @@
+import { bestEffort } from "../../error.ts";
+import type { Machine } from "../../machine.ts";
+import type { Occurrence } from "../../session/event.ts";
+import { beforeTool, encode, end, resultOf, start, stop } from "../claude-style.ts";
+import { fields, type Payload, text } from "../payload.ts";
+import type { HostEvent, Protocol } from "../protocol.ts";
+import { compactions } from "./compaction.ts";
+import { typedPrompt } from "./prompts.ts";
+import { beginDelegating, endDelegating, subagentAtWork } from "./subagents.ts";
+import { DELEGATE, passiveTools, tools } from "./tools.ts";
+
+const PASSIVE = Object.keys(passiveTools);
+
+const events: HostEvent[] = [
+  // After /clear its text is dropped (0.72.0), so the first prompt carries it.
+  { name: "SessionStart", read: start },
+  { name: "BeforeAgent", heardBy: ["model", "user"], read: beforeAgent },
+  { name: "BeforeTool", matcher: `^(?!(${PASSIVE.join("|")})$).*`, read: beforeCall },
+  { name: "AfterTool", heardBy: ["model"], read: afterCall },
+  { name: "AfterAgent", heardBy: ["user"], read: stop },
+  { name: "SessionEnd", read: end },
+];
+
+export const protocol: Protocol = {
+  events,
+  sourceOf(payload, machine) {
+    const conversation = text(payload.session_id);
+    if (!conversation) return undefined;
+    const mayBeDelegated = payload.tool_name !== undefined && payload.tool_name !== DELEGATE;
+    return {
+      conversation,
+      agent: mayBeDelegated ? bestEffort(() => subagentAtWork(payload, machine)) : undefined,
+      cwd: text(payload.cwd) ?? machine.cwd,
+      transcript: { path: text(payload.transcript_path) },
+      hasAnonymousShell: true,
+      needsLauncher: true,
+    };
+  },
+  encode,
+  sample: (session_id, cwd) => ({ hook_event_name: "BeforeAgent", session_id, cwd }),
+};
+
+function beforeAgent(payload: Payload, machine: Machine): Occurrence[] {
+  endDelegating(payload, machine);
+  return [...compactions(payload, machine), typedPrompt(payload.prompt)];
+}
+
+function beforeCall(payload: Payload, machine: Machine): Occurrence {
+  if (payload.tool_name === DELEGATE) beginDelegating(payload, machine);
+  return beforeTool(tools)(payload, machine);
+}
+
+function afterCall(payload: Payload, machine: Machine): Occurrence[] {
+  if (payload.tool_name === DELEGATE) endDelegating(payload, machine);
+  // The model is then given the error alone, without a hook's text (0.72.0).
+  if (fields(payload.tool_response).error) return [];
+  const earlier = subagentAtWork(payload, machine) ? [] : compactions(payload, machine);
+  const isPassive = PASSIVE.includes(String(payload.tool_name));
+  return [...earlier, isPassive ? beforeTool(tools)(payload, machine) : outcomeOf(payload)];
+}
+
+/** The exit code is given only in words, and only when it is not 0. */
+function outcomeOf(payload: Payload): Occurrence {
+  const { llmContent, returnDisplay } = fields(payload.tool_response);
+  const ending = text(llmContent)?.slice(-300) ?? "";
+  if (!/^(<untrusted_context>\n)?Output: /.test(String(llmContent))) return { kind: "working" };
+  return resultOf(
+    payload,
+    /\nExit Code: -?\d+(\n(Signal|Background|Process|<\/).*)*$/.test(ending),
+    returnDisplay,
+  );
+}

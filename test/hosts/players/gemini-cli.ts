@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync } from "node:fs";
+import { claudeStyle } from "../hooks.ts";
+
+export default function player(project, id) {
+  const { heard, send, transcript_path } = claudeStyle("gemini-cli", project, id, [
+    "BeforeTool",
+    "SessionStart",
+  ]);
+  const call = async (tool_name, tool_input, tool_response = {}) =>
+    (await heard("BeforeTool", { tool_name, tool_input })) +
+    (await heard("AfterTool", { tool_name, tool_input, tool_response }));
+  const run = (status) => (command) => {
+    const llmContent = `<untrusted_context>\nOutput: (empty)\n${status}Process Group PGID: 7\n</untrusted_context>`;
+    return call("run_shell_command", { command }, { llmContent, returnDisplay: "" });
+  };
+  async function log(row) {
+    appendFileSync(transcript_path, `${JSON.stringify({ id: randomUUID(), type: "gemini", ...row })}\n`);
+    return "";
+  }
+  return {
+    call,
+    start: () => heard("SessionStart", { source: "startup" }),
+    compact: () => log({ content: [{ text: "Got it. Thanks for the additional context!" }] }),
+    replied: (input) => log({ content: "", tokens: { input } }),
+    prompt: (prompt) => heard("BeforeAgent", { prompt }),
+    shell: run(""),
+    fail: run("Exit Code: 1\n"),
+    web: () => call("google_web_search", { query: "news" }),
+    todo: (description) => call("write_todos", { todos: [{ description, status: "pending" }] }),
+    stop: async () => JSON.parse((await send("AfterAgent", { stop_hook_active: false })) || "{}").reason,
+  };
+}
