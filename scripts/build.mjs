@@ -98,6 +98,7 @@ await Promise.all([
   ...globSync("src/hosts/*/plugin.ts").map((plugin) =>
     singleFile(`dist/${basename(dirname(plugin))}.mjs`, plugin),
   ),
+  ...globSync("src/hosts/*/*-sdk.ts").map((hooks) => singleFile(`dist/${basename(hooks, ".ts")}.js`, hooks)),
   singleFile("dist/library.js", "src/index.ts", { minify: false }),
 ]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(bundled));

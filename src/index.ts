@@ -1,7 +1,9 @@
 /** Read and update plans from a program, through the same actions as the commands. */
 
 export type { PlanReport, Update } from "./actions/report.ts";
+export type { ToolCall } from "./calls/tool-call.ts";
 export { PlankeepError } from "./error.ts";
+export { type Keeper, type KeeperEvent, type KeeperOptions, type KeeperReply, keeper } from "./keeper.ts";
 export { createPlan, editPlan, type Plankeep, plankeep } from "./library.ts";
 export type { Edited, Editor } from "./plan/editing/edit.ts";
 export { addPhase, extendPhase } from "./plan/editing/extend.ts";
