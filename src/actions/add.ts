@@ -10,12 +10,12 @@ import { itemsOf, type Plan } from "../plan/model.ts";
 import { unmatched } from "../unmatched.ts";
 import { changePlan } from "./change.ts";
 import { looksLikeId } from "./names.ts";
-import { type PhaseOptions, phasesFrom } from "./phases.ts";
+import { type PhaseInput, phasesAfter } from "./phases.ts";
 import type { PlanOptions, Update } from "./report.ts";
 import { targetPlace } from "./target.ts";
 import type { Wording } from "./wording.ts";
 
-export interface AddInput extends PlanOptions, PhaseOptions {
+export interface AddInput extends PlanOptions, PhaseInput {
   /** A phase's id or title, or a new phase as `Title: task; task`. */
   readonly to?: string;
   readonly tasks?: readonly string[];
@@ -25,9 +25,9 @@ export interface AddInput extends PlanOptions, PhaseOptions {
 
 export async function add(machine: Machine, { to, tasks = [], note, ...options }: AddInput): Promise<Update> {
   const named = to === undefined ? [] : [phaseFromSpec(to)];
-  const phases = phasesFrom(
-    options,
+  const phases = phasesAfter(
     named.map((phase) => ({ ...phase, tasks: [...phase.tasks, ...tasks.map((text) => ({ text }))] })),
+    options,
   );
   if (phases.length === 0 || [to ?? "-", ...tasks].some((text) => !text.trim())) throw nothingToAdd();
   const place = await targetPlace(machine, options.plan, "write");

@@ -14,7 +14,7 @@ import { refuseUnlessAppendable } from "../plan/journal/write.ts";
 import { EMPTY_PLAN, type Plan } from "../plan/model.ts";
 import { refuseIfShifted, refuseIfUnverified } from "./guards.ts";
 import { type Update, updateOf } from "./report.ts";
-import { type Shown, shownTo } from "./shown.ts";
+import { shownTo } from "./shown.ts";
 import { type Namer, sentences, shownNames, type Told, type Wording, wholeNames } from "./wording.ts";
 import { appendToLog, writePlanFile } from "./write.ts";
 
@@ -65,26 +65,24 @@ export function rewritePlan<T extends Rewritten>(
   // A log that cannot be written stops the whole change.
   refuseUnlessAppendable(pathToWrite(place, PROGRESS_FILE));
 
-  const { edited, bytes, before, after, old, logged, shownBefore } = writePlanFile(
-    machine,
-    place,
-    file,
-    (found) => {
-      const old = found ?? (file === place.file ? planIsGone() : SIDE_FILE_HEAD);
-      const edited = edit(old);
-      const [before, after] = wholePlan(place, file, [edited.before, edited.after]) as [Plan, Plan];
-      refuseIfShifted(machine, place, before, change.names ?? []);
-      refuseIfUnverified(machine, place, before, closedChecks(before, after), verdictOf);
-      // Whether old text is held can be told only while the file still has it.
-      let shownBefore: Shown | undefined;
-      const was: Namer = (parts) => {
-        shownBefore ??= shownTo(machine, place, before);
-        return wholeNames(parts);
-      };
-      const logged = sentences([...wording({ before, after, was, now: wholeNames }), change.note]);
-      return { edited, bytes: edited.bytes, before, after, old, logged, shownBefore };
-    },
-  );
+  const written = writePlanFile(machine, place, file, (found) => {
+    const old = found ?? (file === place.file ? planIsGone() : SIDE_FILE_HEAD);
+    const edited = edit(old);
+    const [before, after] = wholePlan(place, file, [edited.before, edited.after]) as [Plan, Plan];
+    refuseIfShifted(machine, place, before, change.names ?? []);
+    refuseIfUnverified(machine, place, before, closedChecks(before, after), verdictOf);
+    let quotesOld = false;
+    const was: Namer = (parts) => {
+      quotesOld = true;
+      return wholeNames(parts);
+    };
+    const logged = sentences([...wording({ before, after, was, now: wholeNames }), change.note]);
+    // Whether old text is held can be told only while the file still has it.
+    const shownBefore = quotesOld ? shownTo(machine, place, before) : undefined;
+    return { bytes: edited.bytes, edited: { ...edited, before, after }, old, logged, shownBefore };
+  });
+  const { bytes, edited, old, logged, shownBefore } = written;
+  const { before, after } = edited;
   saved(old, bytes);
 
   const shown = shownTo(machine, place, after);
@@ -92,16 +90,11 @@ export function rewritePlan<T extends Rewritten>(
   const quotesHeld = held.some(({ text }) => logged.includes(text));
   const isSame = bytes.equals(old);
   if (!isSame || change.note) logAfterChange(machine, place, logged, quotesHeld);
+
   const [was, now] = [shownNames(before, shownBefore?.plan ?? EMPTY_PLAN), shownNames(after, shown.plan)];
   const echo = () =>
     sentences([...wording({ before, after, was, now }), isSame && "The plan was so already."]);
-  return {
-    ...edited,
-    bytes,
-    before,
-    after,
-    update: () => updateOf(machine, place, after, echo, { shown, verdictOf }),
-  };
+  return { ...edited, bytes, update: () => updateOf(machine, place, after, echo, { shown, verdictOf }) };
 }
 
 function droppedWording({ before, after, was }: Told): string[] {

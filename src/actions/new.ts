@@ -13,11 +13,11 @@ import { decodeText, readNamedFile } from "../plan/files/read.ts";
 import { headOf, isOffTrunk, repositoryAround } from "../plan/files/repository.ts";
 import { refuseIfTooLarge } from "../plan/files/save.ts";
 import { setActivePlan, setGate } from "../plan/files/settings.ts";
-import { type PhaseOptions, phasesFrom } from "./phases.ts";
+import { type PhaseInput, phasesAfter } from "./phases.ts";
 import { type Update, updateOf } from "./report.ts";
 import { appendToJournal, appendToLog, writePlanFile } from "./write.ts";
 
-export interface NewInput extends PhaseOptions {
+export interface NewInput extends PhaseInput {
   readonly goal?: string;
   /** Free-form Markdown to take the plan from: a file's path, or the bytes themselves. */
   readonly from?: string | Uint8Array;
@@ -32,7 +32,7 @@ export async function create(machine: Machine, input: NewInput): Promise<Update>
   const plan = {
     ...imported,
     goal: input.goal ?? (imported?.goal || imported?.phases[0]?.title || ""),
-    phases: phasesFrom(input, imported?.phases),
+    phases: phasesAfter(imported?.phases ?? [], input),
     draft: input.draft ?? imported?.draft,
   };
   const place = createIn(machine, findProject(machine.cwd, machine.env), plan, input.name);

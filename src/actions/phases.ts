@@ -1,28 +1,28 @@
 import { PlankeepError } from "../error.ts";
-import { type NewPhase, phaseFromSpec } from "../plan/editing/template.ts";
+import type { NewPhase } from "../plan/editing/template.ts";
 
-export interface PhaseOption {
-  readonly name: "phase" | "check";
-  readonly value: string;
+export interface PhaseInput {
+  /** For the phase that comes before `phases`: the one that `add` names, or the last that `new` imports. */
+  readonly checks?: readonly string[];
+  readonly phases?: readonly NewPhase[];
 }
 
-export interface PhaseOptions {
-  /** `--phase` and `--check`, in the order given. */
-  readonly phases?: readonly PhaseOption[];
-}
-
-/** The phases given as options. They follow `before`, whose last phase takes a `--check` that comes first. */
-export function phasesFrom(options: PhaseOptions, before: readonly NewPhase[] = []): NewPhase[] {
-  const phases = [...before];
-  for (const { name, value } of options.phases ?? []) {
-    const last = phases.at(-1);
-    if (!value.trim()) throw usage(`--${name} is empty.`);
-    if (name === "phase") phases.push(phaseFromSpec(value));
-    else if (!last) throw usage("A --check needs a phase before it.");
-    else if (/[\r\n]/.test(value.trim())) throw usage("A check is one line.");
-    else phases[phases.length - 1] = { ...last, checks: [...(last.checks ?? []), value.trim()] };
+export function phasesAfter(
+  before: readonly NewPhase[],
+  { checks = [], phases = [] }: PhaseInput,
+): NewPhase[] {
+  const last = before.at(-1);
+  if (checks.length > 0 && !last) throw usage("A check needs a phase before it.");
+  const all = [
+    ...before.slice(0, -1),
+    ...(last ? [{ ...last, checks: [...(last.checks ?? []), ...checks] }] : []),
+    ...phases,
+  ];
+  for (const command of [...checks, ...phases.flatMap((phase) => phase.checks ?? [])]) {
+    if (!command.trim() || /[\r\n]/.test(command)) throw usage("A check is one line, and not an empty one.");
   }
-  return phases;
+  if (phases.some(({ title }) => !title.trim())) throw usage("A phase needs a title.");
+  return all;
 }
 
 function usage(message: string): PlankeepError {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { plankeep } from "../../src/library.ts";
+import { phaseFromSpec } from "../../src/plan/editing/template.ts";
 import { project } from "./project.ts";
 
 const COMMANDS = [
@@ -30,10 +31,7 @@ test("through commands and hand edits, an id keeps its meaning, undo restores th
   const run = async (script) => {
     const { root, env, read, write } = project();
     const keep = plankeep({ cwd: root, env });
-    const phases = ["A: first w1 here; then w2 here", "B: last w3 here"].map((value) => ({
-      name: "phase",
-      value,
-    }));
+    const phases = ["A: first w1 here; then w2 here", "B: last w3 here"].map(phaseFromSpec);
     let plan = await keep.new({ goal: "Goal", phases });
     const meanings = new Map();
     const undoable = [];

@@ -29,7 +29,7 @@ test("the built library makes, edits and reads a plan, with the log and the chec
 test("it has every command, and gives what --json prints", async () => {
   const { root, env, run } = scratch();
   const keep = plankeep({ cwd: root, env });
-  await keep.new({ goal: "Goal", phases: [{ name: "phase", value: "A: a; b" }] });
+  await keep.new({ goal: "Goal", phases: [{ title: "A", tasks: [{ text: "a" }, { text: "b" }] }] });
   expect((await keep.done({ ids: ["1.1"] })).summary).toBe('Completed 1.1 "a".');
   expect(JSON.parse(JSON.stringify(await keep.status()))).toEqual(
     JSON.parse(run(["status", "--json"]).stdout),

@@ -3,6 +3,7 @@
  * Text from a conversation that has really taken in outside content carries a numbered marker, and must be held.
  * Text that a rule trusts is numbered too, and must not be. Where the rules allow either, the text is neither.
  */
+
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,6 +12,7 @@ import fc from "fast-check";
 import { runAction } from "../../src/actions/run.ts";
 import { answer } from "../../src/hosts/answer.ts";
 import { protocol } from "../../src/hosts/claude-code/protocol.ts";
+import { phaseFromSpec } from "../../src/plan/editing/template.ts";
 import { everyPlace } from "../../src/plan/files/discover.ts";
 import { viewSeal } from "../../src/trust/view.ts";
 import { MARKER, PLAN } from "../sample.ts";
@@ -309,7 +311,7 @@ class Story {
       const run = async () => {
         const { id } = await command("new", {
           goal: text,
-          phases: phases.map((value) => ({ name: "phase", value })),
+          phases: phases.map(phaseFromSpec),
         })();
         this.plans.push(`.planning/${id}`);
       };

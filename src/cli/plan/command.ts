@@ -1,7 +1,6 @@
 /** A plan command's grammar and help, as data, so that running one needs no more than `readCommandLine`. */
-import type { PhaseOption } from "../../actions/phases.ts";
 import type { Update } from "../../actions/report.ts";
-import type { CommandLine } from "../../actions/table.ts";
+import type { CommandLine, Option } from "../../actions/table.ts";
 import { PlankeepError } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
 import { print, printJson } from "../output.ts";
@@ -22,7 +21,7 @@ export type Options = Partial<
 > & {
   readonly limit?: number;
   /** A `--check` belongs to the `--phase` before it, so both go into one list, in order. */
-  readonly phases: readonly PhaseOption[];
+  readonly phaseOptions: readonly Option[];
 };
 
 export const NOTE_OPTION = { "--note <text>": "say why, for the log" };
@@ -51,16 +50,16 @@ export function fits(command: PlanCommand, { options, positionals }: CommandLine
 
 export function readOptions(command: PlanCommand, { options }: CommandLine): Options {
   const takesPhases = "--phase <spec>" in optionsOf(command);
-  const phases: PhaseOption[] = [];
+  const phaseOptions: Option[] = [];
   const values: Record<string, string | number | true> = {};
   for (const option of options) {
     const [name, value] = [option.name.slice("--".length), option.value];
     if (value === undefined) values[name] = true;
-    else if (takesPhases && (name === "phase" || name === "check")) phases.push({ name, value });
+    else if (takesPhases && (name === "phase" || name === "check")) phaseOptions.push(option);
     else if (name in values) throw givenTwice(option.name);
     else values[name] = name === "limit" ? positiveCount(value) : value;
   }
-  return { ...values, phases };
+  return { ...values, phaseOptions };
 }
 
 export function givenTwice(option: string): PlankeepError {

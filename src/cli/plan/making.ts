@@ -1,5 +1,6 @@
+import type { PhaseInput } from "../../actions/phases.ts";
 import { runAction } from "../../actions/run.ts";
-import { NOTE_OPTION, type PlanCommand, printUpdate } from "./command.ts";
+import { NOTE_OPTION, type Options, type PlanCommand, printUpdate } from "./command.ts";
 
 const PHASE_OPTIONS = {
   "--phase <spec>": 'a phase, as "Title: task; task"; repeat it for each',
@@ -22,7 +23,16 @@ export const making = {
     },
     async run(machine, [goal], options) {
       const from = options.from === "-" ? await (await import("./input.ts")).readStdin() : options.from;
-      printUpdate(options, await runAction(machine, "new", { ...options, goal, from, name: options.plan }));
+      printUpdate(
+        options,
+        await runAction(machine, "new", {
+          ...options,
+          ...(await phasesIn(options)),
+          goal,
+          from,
+          name: options.plan,
+        }),
+      );
     },
   },
   add: {
@@ -38,6 +48,20 @@ export const making = {
     },
     options: { ...PHASE_OPTIONS, ...NOTE_OPTION },
     run: async (machine, [to, ...tasks], options) =>
-      printUpdate(options, await runAction(machine, "add", { ...options, to, tasks })),
+      printUpdate(
+        options,
+        await runAction(machine, "add", { ...options, ...(await phasesIn(options)), to, tasks }),
+      ),
   },
 } satisfies Record<string, PlanCommand>;
+
+async function phasesIn({ phaseOptions }: Options): Promise<PhaseInput> {
+  const { phaseFromSpec } = await import("../../plan/editing/template.ts");
+  const checks: string[] = [];
+  const phases = [];
+  for (const { name, value = "" } of phaseOptions) {
+    if (name === "--phase") phases.push({ ...phaseFromSpec(value), checks: [] as string[] });
+    else (phases.at(-1)?.checks ?? checks).push(value.trim());
+  }
+  return { checks, phases };
+}

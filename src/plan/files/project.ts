@@ -53,12 +53,12 @@ export function findProject(folder: string, env: Env): string {
   return projectAround(outsidePlanning, env) ?? outsidePlanning;
 }
 
-/** The project at or above a real path. Given the folder above a nested repository, it finds the project around that. */
-export function projectAround(folder: string, env: Env, start = folder): string | undefined {
+/** The project at or above a real path. */
+function projectAround(folder: string, env: Env): string | undefined {
   for (let dir = folder; ; dir = dirname(dir)) {
     const has = (name: string) => existsSync(join(dir, name));
     if (has(PLAN_FILE) || has(PLANNING_DIR) || (has(".git") && !isSubmodule(dir)))
-      return dir !== start && holdsUnrelatedWork(dir, env) ? undefined : dir;
+      return dir !== folder && holdsUnrelatedWork(dir, env) ? undefined : dir;
     if (dir === dirname(dir)) return undefined;
   }
 }
