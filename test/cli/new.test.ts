@@ -52,7 +52,7 @@ Add limits
 ## Errors Encountered
 `);
   expect(read("findings.md")).toMatch(/^# Findings/);
-  expect(read("progress.md")).toMatch(/Z Made the plan\n$/);
+  expect(read("progress.md")).toMatch(/Z Made the plan, up to 1\.2, 2\.1\.\n$/);
   expect(read(".mode")).toBe("gate\n");
 });
 
