@@ -49,11 +49,10 @@ export async function terminalSession({ world, model, cwd, start, show }, { comm
   return {
     id: () => undefined,
     async prompt(text) {
-      const before = screen();
+      const [before, asked] = [screen(), model.requests.length];
       tmux("send-keys", "-l", "--", text);
       // An Enter that follows too closely is taken for part of a paste.
       await settle((now) => now !== before, 300);
-      const asked = model.requests.length;
       tmux("send-keys", "Enter");
       // A busy host can sit still for a while before it has sent anything. Only a command may never send.
       if (!text.startsWith("/"))
