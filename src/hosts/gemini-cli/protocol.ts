@@ -1,13 +1,13 @@
 import { bestEffort } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
-import { beforeTool, encode, end, resultOf, start, stop } from "../claude-style.ts";
+import { beforeTool, encode, end, resultOf, start } from "../claude-style.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";
-import { compactions } from "./compaction.ts";
 import { typedPrompt } from "./prompts.ts";
 import { beginDelegating, endDelegating, subagentAtWork } from "./subagents.ts";
 import { DELEGATE, passiveTools, tools } from "./tools.ts";
+import { compactions, wasCutShort } from "./transcript.ts";
 
 const PASSIVE = Object.keys(passiveTools);
 
@@ -17,7 +17,11 @@ const events: HostEvent[] = [
   { name: "BeforeAgent", heardBy: ["model", "user"], read: beforeAgent },
   { name: "BeforeTool", matcher: `^(?!(${PASSIVE.join("|")})$).*`, read: beforeCall },
   { name: "AfterTool", heardBy: ["model"], read: afterCall },
-  { name: "AfterAgent", heardBy: ["user"], read: stop },
+  {
+    name: "AfterAgent",
+    heardBy: ["user"],
+    read: (payload) => ({ kind: "stop", finished: !wasCutShort(payload), background: false }),
+  },
   { name: "SessionEnd", read: end },
 ];
 

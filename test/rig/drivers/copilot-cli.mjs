@@ -60,7 +60,7 @@ export const copilotCli = {
       await child.finished();
       show(child.stderr);
     }
-    return { id: () => id, prompt, compact: () => prompt("/compact"), close() {} };
+    return { id: () => id, prompt, close() {} };
   },
 };
 

@@ -1,4 +1,4 @@
-/** `PreCompress` fires before every request, so only the transcript tells of a compaction (0.72.0). */
+/** What only Gemini CLI's transcript tells (0.72.0). `PreCompress` is no sign: it fires before every request. */
 import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
 import { extentOf } from "../../session/transcript.ts";
@@ -10,6 +10,7 @@ import { fields, items, type Payload, text } from "../payload.ts";
 const AFTER_SUMMARY = "Got it. Thanks for the additional context!";
 /** With default settings it compacts once half of the context is used. */
 const FULL_TOKENS = 1_048_576 / 2;
+const TAIL_BYTES = 128 * 1024;
 
 interface Seen {
   path: string;
@@ -45,4 +46,14 @@ export function compactions({ session_id, transcript_path }: Payload, machine: M
   }
   if (rows.length > 0) writeRecord(file, { ...seen, end });
   return isDue ? [{ kind: "start", source: "compact" }] : [];
+}
+
+/** `AfterAgent` also fires after a provider error or an interrupt, which leave a request with no reply. */
+export function wasCutShort({ transcript_path }: Payload): boolean {
+  const path = text(transcript_path);
+  const size = extentOf({ path })?.size;
+  if (!path || !size) return false;
+  const { rows } = rowsWith('"type":"', path, Math.max(0, size - TAIL_BYTES), TAIL_BYTES);
+  const last = rows.findLast(({ type }) => type === "user" || type === "gemini");
+  return last?.type === "user" || last?.toolCalls !== undefined;
 }
