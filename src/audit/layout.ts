@@ -19,7 +19,7 @@ export interface Place {
 }
 
 /** Whether a path ends with one of a host's patterns, such as `.opencode/plugins/*.{js,ts}`. */
-export function endsLike(patterns: readonly string[]): (path: string) => boolean {
+function endsLike(patterns: readonly string[]): (path: string) => boolean {
   const matches = picomatch(
     patterns.map((pattern) => `**/${pattern}`),
     { dot: true },

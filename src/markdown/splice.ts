@@ -55,7 +55,7 @@ export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-export function isValidText(bytes: Uint8Array): boolean {
+function isValidText(bytes: Uint8Array): boolean {
   return isFaithful(bytes, decodeText(bytes));
 }
 

@@ -155,11 +155,11 @@ export function counts({ plan: { phases } }: Selection, unloggedEdits = 0): Vouc
 
 /** Such as `Held: goal, 2.3, D1 and 4 more`. What is next comes first. */
 export function heldList(selection: Selection): Vouched | undefined {
-  const { view, heldAndLive, plan, open } = selection;
+  const { view, heldAndLive, plan, phase, open } = selection;
   if (view.held.length === 0) return undefined;
   const positions = new Map(itemsOf(plan).map(({ id, position }) => [id, position]));
   const isNext = ({ id }: Entry) =>
-    Number(id === "" || open.slice(0, HELD_IDS).some((task) => task.id === id));
+    Number(id === "" || id === phase?.id || open.slice(0, HELD_IDS).some((task) => task.id === id));
   const names = heldAndLive
     .toSorted((a, b) => isNext(b) - isNext(a))
     .slice(0, HELD_IDS)

@@ -52,9 +52,7 @@ export async function replyFromPlan(
     keepGoing: nudges && selection ? nudge(selection, command) : undefined,
     notice: joined([
       ...notices,
-      offersApproval &&
-        selection &&
-        (await approval()).offerApproval(machine, { ...event, isNested: conversation.isNested }, selection),
+      offersApproval && selection && (await approval()).offerApproval(machine, event, selection),
     ]),
   };
 }

@@ -27,8 +27,6 @@ export interface Conversation {
   turn: Turn;
   /** What is said only once in a conversation, and has been. */
   told: ("boundary" | "held" | "config" | "failure")[];
-  /** An agent started its host, so it may be doing an exposed conversation's bidding. */
-  isNested?: boolean;
   accepted?: Recollection["accepted"];
 }
 

@@ -43,7 +43,8 @@ export function step(before: State, event: HookEvent, facts: Facts): Decision {
   const { notices = [], offersApproval = false } = speaks ? tellUser(state, event, facts) : {};
   const nudges = speaks && mindGate(state, event, facts);
   finish(state, event, facts, nudges);
-  const carries = wasClean && updatesPlan && !state.conversation.isNested;
+  // A host that an agent started may be doing an exposed conversation's bidding.
+  const carries = wasClean && updatesPlan && !event.isNested;
   return { state, words, wordsForPlan, carries, recitation, reminders, notices, offersApproval, nudges };
 }
 
@@ -54,7 +55,6 @@ function begin(
   { elder, root, now }: Facts,
 ): void {
   if (event.kind === "prompt") conversation.turn = { words: 0, nudges: 0, owes: conversation.turn.owes };
-  if (event.isNested) conversation.isNested = true;
   if (event.kind === "subagent") context.owed = "subagent";
   if (event.agent && elder) context.failures = elder.context.failures;
   if (event.kind !== "start") return;
@@ -133,7 +133,7 @@ function listen(
   event: HookEvent,
   { text: { words, scheduledBy } }: Facts,
 ): string | undefined {
-  if (!words || conversation.isNested) return undefined;
+  if (!words || event.isNested) return undefined;
   const mayBeScheduled = event.hidesSchedules && history.usedScheduler && history.exposure;
   if (event.kind === "prompt" && (mayBeScheduled || scheduledBy)) return undefined;
   conversation.turn.words += 1;

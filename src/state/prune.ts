@@ -6,7 +6,7 @@ import { filesIn, type Kind, readLog, readRecord, SHELF_OF, shelfDir, writeRecor
 
 export const HOUR = 60 * 60 * 1000;
 export const DAY = 24 * HOUR;
-export const KEPT_DAYS = 30;
+const KEPT_DAYS = 30;
 
 /** Once a day, drops what has lain unused for 30 days. A record that names its subject stays as long as that does. */
 export function pruneDaily(machine: Machine): void {

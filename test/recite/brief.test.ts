@@ -62,7 +62,7 @@ test("after a web read, the user's words and rule come back with the way to the 
   const said = await agent.compact();
   for (const fact of [`Goal, as the user asked: ${REQUEST}`, CORRECTION, `Rules:\n- ${RULE}`, FAILING])
     expect(said).toContain(fact);
-  expect(said).toMatch(/\nHeld: 6 \(goal, 1.2, .*Run `plankeep resume` to read them before you go on\.$/);
+  expect(said).toMatch(/\nHeld: 6 \(goal, 1, 1.2, .*Run `plankeep resume` to read them before you go on\.$/);
   expect(said).not.toMatch(new RegExp(`${MARKER}|\\[held\\]`));
 
   const { stdout } = await agent.plankeep("resume");

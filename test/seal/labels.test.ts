@@ -113,9 +113,7 @@ test("a plan that is written in the same batch as the first outside call is trus
 
 test("a conversation in a host that an agent started vouches for nothing", async () => {
   const { project } = await exposed();
-  const nested = conversationIn(project);
-  await nested.start();
-  await nested.send({ kind: "prompt", isNested: true });
+  const nested = await conversationIn(project, { isNested: true }).begin();
   await nested.plankeep("add", "2", MARKER);
   expect(statusOf(project).heldIds).toEqual(["2.3"]);
 });
