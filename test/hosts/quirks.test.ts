@@ -5,9 +5,9 @@ import { answer } from "../../src/hosts/answer.ts";
 import { providerMaySearch } from "../../src/hosts/mastra-code/search.ts";
 import { allowingBookkeeping } from "../../src/hosts/opencode/permission.ts";
 import { protocolOf } from "../../src/hosts/protocols.ts";
-import { statusOf } from "../hook/conversation.ts";
 import { GOAL, MARKED_PLAN, PLAN } from "../sample.ts";
 import { scratch, writeFiles } from "../scratch.ts";
+import { statusOf } from "../session/conversation.ts";
 
 /** Sends events through the built command entry. */
 function hookOf(host, common = {}, env = {}) {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { conversationIn, gitIn, stateFiles, statusOf } from "../hook/conversation.ts";
 import { MARKER, PLAN } from "../sample.ts";
 import { scratch, writeFiles } from "../scratch.ts";
+import { conversationIn, gitIn, stateFiles, statusOf } from "../session/conversation.ts";
 
 const REQUEST = "Add rate limiting to the gateway.";
 const RULE = "Don't touch the public API.";

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { conversationIn, statusOf } from "../hook/conversation.ts";
 import { MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { BIN, scratch } from "../scratch.ts";
+import { conversationIn, statusOf } from "../session/conversation.ts";
 
 async function holding(text = MARKER, source = {}) {
   const project = scratch({ "task_plan.md": PLAN });

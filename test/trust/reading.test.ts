@@ -2,9 +2,9 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readHistory } from "../../src/trust/exposure.ts";
-import { conversationIn, gitIn } from "../hook/conversation.ts";
 import { MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { scratch } from "../scratch.ts";
+import { conversationIn, gitIn } from "../session/conversation.ts";
 
 /** An exposed conversation makes these calls, which leave these files. */
 async function after(calls, files, given = { "task_plan.md": PLAN }) {

@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { conversationIn, gitIn, stateFiles, statusOf } from "../hook/conversation.ts";
 import { GOAL, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { scratch } from "../scratch.ts";
+import { conversationIn, gitIn, stateFiles, statusOf } from "../session/conversation.ts";
 
 const HOUR = 3_600_000;
 const HELD_LINE = `- [ ] ${MARKER} <!-- held -->\n`;

@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { placeOf } from "../../src/plan/files/project.ts";
 import { approve } from "../../src/trust/approval.ts";
 import { viewSeal } from "../../src/trust/view.ts";
-import { conversationIn } from "../hook/conversation.ts";
 import { GOAL, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { scratch } from "../scratch.ts";
+import { conversationIn } from "../session/conversation.ts";
 
 const freshly = async (project, source) => (await conversationIn(project, source).start()).context;
 

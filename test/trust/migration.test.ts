@@ -6,9 +6,9 @@ import { placeOf } from "../../src/plan/files/project.ts";
 import { approve } from "../../src/trust/approval.ts";
 import { readHistory } from "../../src/trust/exposure.ts";
 import { viewSeal } from "../../src/trust/view.ts";
-import { conversationIn, statusOf } from "../hook/conversation.ts";
 import { MARKER } from "../sample.ts";
 import { scratch, writeFiles } from "../scratch.ts";
+import { conversationIn, statusOf } from "../session/conversation.ts";
 import stored from "./fixtures/stored-by-0.1.0.json";
 
 const SECOND = "2027-01-04-logs";
