@@ -106,7 +106,7 @@ export function filesOf(host: Host, site: Site): string[] {
   return [...Object.keys(files), ...Object.keys(entries)].map((name) => join(site.dir, name));
 }
 
-/** Private state stays: without its ledger, a sealed plan would lose its approvals. */
+/** Private state stays: it has the labels that no file shows. */
 export function removeCopyIfUnused(machine: Machine): boolean {
   if (allManifests(machine).length > 0 || !existsSync(copyDir(machine))) return false;
   rmSync(copyDir(machine), { recursive: true, force: true });

@@ -5,7 +5,7 @@ import { datedName } from "../plan/files/create.ts";
 import { everyPlace } from "../plan/files/discover.ts";
 import { isArchived, type Place } from "../plan/files/project.ts";
 import { isFinished } from "../plan/model.ts";
-import type { Entry } from "../plan/reading/entries.ts";
+import type { Entry, Role } from "../plan/reading/entries.ts";
 import { carriedIn, workIn } from "./at-work.ts";
 import { contentKey, standsIn } from "./content.ts";
 import { type Document, documentOf, documentsOf, MARKS, read } from "./documents.ts";
@@ -16,6 +16,8 @@ import { type Evidence, type Label, labelOf } from "./rules.ts";
 import { glanceAt, lastSeen } from "./seen.ts";
 import { inheritance, suspicionOf } from "./suspicion.ts";
 import { readWords } from "./words.ts";
+
+const NOTE_ROLES: readonly Role[] = ["rule", "decision", "error"];
 
 export interface Labelled extends Entry {
   readonly key: string;
@@ -85,7 +87,9 @@ export function labelEntries(
           /^(-[\da-f]{1,7}){0,2}$/.test(rest.slice(slug.length)),
       );
   }
-  return entries.map(labelled);
+  // Only its notes are read from a side file, whose heading would pass for a goal.
+  const isRead = ({ role }: Entry) => document.file === place.file || NOTE_ROLES.includes(role);
+  return entries.filter(isRead).map(labelled);
 }
 
 function wordsAtHand(machine: Machine, place: Place): string[] {

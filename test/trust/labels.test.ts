@@ -133,6 +133,18 @@ test.each([
   expect((await freshly(project)).includes(text)).toBe(isTrusted);
 });
 
+test("another tool's plan is marked where it lies, and its notes in our side file", async () => {
+  const file = "specs/001-maps/tasks.md";
+  const { project, agent } = await exposed(
+    scratch({ [file]: "# Tasks: Maps\n\n## Phase 1: Setup\n- [ ] T001 Draw\n- [ ] T002 Zoom\n" }),
+  );
+  await agent.edit(file);
+  change(project, "Zoom", MARKER, file);
+  await agent.plankeep("note", "decision", MARKER);
+  expect(await agent.compact()).toMatch(/Open: T001 Draw\n.*\nHeld: 2 \(T002, D1\)/);
+  expect(project.read(file)).toContain(`T002 ${MARKER} <!-- held -->`);
+});
+
 test("a held goal gives way to the last trusted one", async () => {
   const { project } = await exposed();
   change(project, GOAL, MARKER);

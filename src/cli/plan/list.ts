@@ -26,7 +26,8 @@ export function listLines(out: Output, { plans, archivedLeftOut }: ResultOf<"lis
 function planLine({ paint, bar }: Output, plan: Listed, width: number): string {
   const { id, goal, active, closed, skipped, phases, error } = plan;
   const flags = [
-    ...(["draft", "finished", "sealed"] as const).filter((flag) => plan[flag]),
+    ...(["draft", "finished"] as const).filter((flag) => plan[flag]),
+    ...(plan.held > 0 ? [`${plan.held} held`] : []),
     ...(skipped > 0 ? [`${skipped} skipped`] : []),
     ...(error ? [`unreadable: ${error}`] : []),
   ];

@@ -49,7 +49,7 @@ function moveFolder(from: Place, to: Place): void {
   renameSync(from.dir, to.dir);
 }
 
-/** The seal arrives first and leaves last, so that an interrupted move leaves no text unsealed. */
+/** A seal file arrives first and leaves last, so that an interrupted move releases nothing. */
 function moveFiles(from: Place, to: Place): void {
   const seal = join(from.dir, SEAL_FILE);
   if (existsSync(seal)) copyFileSync(seal, join(to.dir, SEAL_FILE));
