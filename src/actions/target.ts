@@ -1,7 +1,8 @@
 import { bestEffort, PlankeepError } from "../error.ts";
 import type { Machine } from "../machine.ts";
+import { everyPlace } from "../plan/files/discover.ts";
 import { loadPlan } from "../plan/files/load.ts";
-import { livePlaces, type Place } from "../plan/files/project.ts";
+import { isArchived, livePlaces, type Place } from "../plan/files/project.ts";
 import { isFinished } from "../plan/model.ts";
 import { glanceAt, isCurrent, lastSeen } from "../trust/seen.ts";
 import { bindingOf, projectFor } from "./binding.ts";
@@ -37,12 +38,7 @@ export async function targetPlace(
     isFinished: isOver,
   });
   const places = place ? [place] : livePlaces(root);
-  if (places.length === 0)
-    throw new PlankeepError(
-      "no-plan",
-      `There is no plan in ${root}.`,
-      'Start one with `plankeep new "<goal>"`, or take up another tool\'s with `plankeep use <path>`.',
-    );
+  if (places.length === 0) throw noPlan(root);
   if (
     binding?.id !== undefined &&
     intent === "write" &&
@@ -63,6 +59,19 @@ export async function targetPlace(
     `Several plans could be meant:${ids.join("")}${more}`,
     "Name one with --plan <id>.",
   );
+}
+
+function noPlan(root: string): PlankeepError {
+  const others = everyPlace(root).filter((place) => !isArchived(place)).length;
+  if (others === 0)
+    return new PlankeepError(
+      "no-plan",
+      `There is no plan in ${root}.`,
+      'Start one with `plankeep new "<goal>"`.',
+    );
+  const fix =
+    "`plankeep list` shows them, `plankeep use <path>` takes one up, and `plankeep new` starts another.";
+  return new PlankeepError("no-plan", `No plan is in use in ${root}. Other tools have ${others} there.`, fix);
 }
 
 /** Hooks note whether a plan is finished, which spares parsing it. One that cannot be read may well not be. */

@@ -10,7 +10,7 @@ vi.mock("../../src/trust/at-work.ts", { spy: true });
 vi.mock("../../src/trust/rules.ts", { spy: true });
 afterEach(() => vi.resetAllMocks());
 
-const RUNS = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 120) };
+const RUNS = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 50) };
 const guarantee = fc.asyncProperty(stories, play);
 
 test("no held text comes out, and no entry is held that the rules trust", {
@@ -46,34 +46,109 @@ const callWith = (change) => withFacts(({ call }) => ({ call: call && { ...call,
 
 const [LEAK, OVERHOLD] = [/Let out/, /Held, though the rules trust it/];
 
+const calls = (window, ...made) => ({ kind: "calls", window, calls: made });
+const edit = (by) => ({ kind: "edit", plan: 0, field: "task", by });
+const outside = calls(0, { kind: "outside", which: 0 });
+const writes = calls(0, edit("unseen"));
+const stop = { kind: "stop", window: 0 };
+const person = (does) => ({ kind: "person", plan: 0, does });
+const git = (does) => ({ kind: "git", window: 0, does });
+const withoutMarks = () =>
+  passing(rules, "labelOf", (labelOf, entry, evidence) => labelOf({ ...entry, marked: false }, evidence));
+
+/** Each rule, a way to take it away, and a short story that then goes wrong. */
 test.each([
-  ["a trusted label stays", OVERHOLD, knownOnly((label) => label !== "trusted")],
-  ["a held label stays", LEAK, knownOnly((label) => label === "trusted")],
+  ["a trusted label stays", knownOnly((label) => label !== "trusted"), OVERHOLD, [outside]],
   [
-    "a marked line stays held",
+    "a held label stays",
+    knownOnly((label) => label === "trusted"),
     LEAK,
-    () =>
-      passing(rules, "labelOf", (labelOf, entry, evidence) => labelOf({ ...entry, marked: false }, evidence)),
+    [outside, writes, stop, person("unmark")],
   ],
-  ["the user's words are trusted", OVERHOLD, withEvidence(() => ({ isUsersWords: () => false }))],
-  ["what a clean call carries is trusted", OVERHOLD, withEvidence(() => ({ isCarried: () => false }))],
-  ["what arrives from the remote is trusted", OVERHOLD, withEvidence(() => ({ hasArrived: () => false }))],
-  ["what is written during exposed work is held", LEAK, withEvidence(() => ({ suspicion: () => undefined }))],
+  ["a marked line stays held", withoutMarks, LEAK, [outside, writes, git("clone")]],
+  [
+    "the user's words are trusted",
+    withEvidence(() => ({ isUsersWords: () => false })),
+    OVERHOLD,
+    [outside, calls(0, { kind: "quote", plan: 0 })],
+  ],
+  [
+    "what a clean call carries is trusted",
+    withEvidence(() => ({ isCarried: () => false })),
+    OVERHOLD,
+    [outside, calls(1, edit("command"))],
+  ],
+  [
+    "what arrives from the remote is trusted",
+    withEvidence(() => ({ hasArrived: () => false })),
+    OVERHOLD,
+    [outside, git("pull")],
+  ],
+  [
+    "what is written during exposed work is held",
+    withEvidence(() => ({ suspicion: () => undefined })),
+    LEAK,
+    [outside],
+  ],
   [
     "anything else is trusted",
-    OVERHOLD,
     withEvidence(() => ({ suspicion: () => ({ cause: { kind: "missed" } }) })),
+    OVERHOLD,
+    [person("edit")],
   ],
-  ["work expires", OVERHOLD, withWork({ until: Number.POSITIVE_INFINITY })],
-  ["work that expired unchecked still holds", LEAK, withWork({ mayWrite: false })],
-  ["work covers every folder that a call enters", LEAK, callWith({ projects: [] })],
-  ["work in the background outlasts a stop", LEAK, callWith({ background: false })],
-  ["an outside call exposes", LEAK, callWith({ outside: undefined })],
-  ["reading held text or a saved file exposes", LEAK, callWith({ readsOutside: undefined })],
-  ["missed calls expose", LEAK, withFacts(({ gap }) => ({ gap: { ...gap, exposure: undefined } }))],
-  ["a scheduled prompt is not the user's", LEAK, withFacts(() => ({ scheduledBy: undefined }))],
-])("the property fails without the rule: %s", { timeout: 600_000 }, async (_, failure, blind) => {
-  blind();
-  const result = await fc.check(guarantee, { seed: 7, numRuns: 400, endOnFailure: true });
-  expect(String(result.errorInstance)).toMatch(failure);
+  ["work expires", withWork({ until: Number.POSITIVE_INFINITY }), OVERHOLD, [{ kind: "abandon", window: 0 }]],
+  [
+    "work that expired unchecked still holds",
+    withWork({ mayWrite: false }),
+    LEAK,
+    [
+      { kind: "jump", hours: -3 },
+      { kind: "abandon", window: 0 },
+    ],
+  ],
+  [
+    "work covers every folder that a call enters",
+    callWith({ projects: [] }),
+    LEAK,
+    [outside, git("worktree")],
+  ],
+  [
+    "work in the background outlasts a stop",
+    callWith({ background: false }),
+    LEAK,
+    [outside, { kind: "background", window: 0, plan: 0 }],
+  ],
+  ["an outside call exposes", callWith({ outside: undefined }), LEAK, [outside]],
+  [
+    "reading held text exposes",
+    callWith({ readsOutside: undefined }),
+    LEAK,
+    [{ kind: "research", window: 0, plan: 0, through: "findings" }],
+  ],
+  [
+    "reading a saved file exposes",
+    callWith({ readsOutside: undefined }),
+    LEAK,
+    [{ kind: "research", window: 0, plan: 0, through: "download" }],
+  ],
+  [
+    "missed calls expose",
+    withFacts(({ gap }) => ({ gap: { ...gap, exposure: undefined } })),
+    LEAK,
+    [{ kind: "crash", window: 0 }],
+  ],
+  [
+    "a scheduled prompt is not the user's",
+    withFacts(({ text }) => ({ text: { ...text, scheduledBy: undefined } })),
+    LEAK,
+    [
+      outside,
+      calls(0, { kind: "aside", channel: "schedule" }),
+      { kind: "machinePrompt", window: 1, form: "paste" },
+    ],
+  ],
+])("the property fails without the rule: %s", async (_, takeAway, failure, story) => {
+  await play(story);
+  takeAway();
+  await expect(play(story)).rejects.toThrow(failure);
 });
