@@ -10,7 +10,7 @@ const QUIET = {
   "Quiet, before a read": (events) => events.beforeRead(),
   "Quiet, before a shell command": (events) => events.beforeShell(),
   "Quiet, after a call": (events) => events.afterRead("export const part = 1;\n"),
-  "Quiet, after a 20 MB result": (events) => events.afterRead(HUGE_RESULT),
+  "After a 20 MB result, which is past the limit": (events) => events.afterRead(HUGE_RESULT),
 };
 
 async function measure(place, files, runtime) {
@@ -21,7 +21,7 @@ async function measure(place, files, runtime) {
     const events = eventsOf(place, name.replaceAll(/\W/g, "-"));
     for (const event of [events.start(), events.prompt()]) send(event);
     return (round) => {
-      if (!recites && round % CALLS_BETWEEN_STARTS === 0) send(events.start("compact"));
+      if (!recites && round % CALLS_BETWEEN_STARTS === 0) send(events.start("resume"));
       const { time, output } = send(makeEvent(events, round));
       if (output.includes(GOAL) !== recites) throw new Error(`"${name}" got this answer: ${output}`);
       return time;
@@ -34,7 +34,8 @@ async function measure(place, files, runtime) {
   ]);
   const steady = await againstEmptyNode(place, ROUNDS, {
     ...Object.fromEntries(quiet),
-    Reciting: conversation("Reciting", (events) => events.start("compact"), true),
+    "The digest": conversation("Digest", (events) => events.start("resume"), true),
+    "The brief": conversation("Brief", (events) => events.start("compact"), true),
   });
 
   // Timed apart, because a change would wake the quiet conversations.
@@ -45,14 +46,13 @@ async function measure(place, files, runtime) {
   const { edited } = await againstEmptyNode(place, ROUNDS, {
     edited: conversation("Edited", afterEdit, true),
   });
-  return { ...steady, "Reciting an edited plan": edited };
+  return { ...steady, "The digest of an edited plan": edited };
 }
 
 export const title = "The command hook";
 
 export async function* run() {
-  yield `One process for each event, as in CodeBuddy. Median ms of ${ROUNDS} runs, taken in turn with an empty process.
-The targets on the usual project are 1.3× when quiet and 1.7× when reciting.`;
+  yield `One process for each event, as in CodeBuddy. Median ms of ${ROUNDS} runs, taken in turn with an empty process.`;
   for (const [name, runtime] of Object.entries(RUNTIMES)) {
     yield `On ${name}:`;
     yield tableByProject((place, files) => measure(place, files, runtime));

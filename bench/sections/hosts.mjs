@@ -3,13 +3,22 @@ import { timeCalls } from "../per-call.mjs";
 import { interval, ms, table } from "../report.mjs";
 
 /** How many conversations to time in each. The quicker hosts can afford more. */
-const CONVERSATIONS = { codex: 2, "codex-code-mode": 2, opencode: 2, kilo: 8, codebuddy: 1 };
+const CONVERSATIONS = {
+  codex: 2,
+  "codex-code-mode": 2,
+  opencode: 2,
+  kilo: 4,
+  codebuddy: 1,
+  "gemini-cli": 1,
+  "copilot-cli": 1,
+  pi: 2,
+};
 
 export const title = "Added time in the other hosts";
 
 export async function* run() {
   yield `Ten calls are ${WORK}. Conversations with and without plankeep take turns call by call.
-Times are medians, with a 95% interval. The target for Codex, OpenCode and Kilo is 6 ms.`;
+Times are medians, with a 95% interval.`;
   const rows = [];
   for (const [driver, conversations] of Object.entries(CONVERSATIONS)) {
     const [bare, ours] = await timeCalls(driver, [NO_TOOL, PLANKEEP], conversations);
