@@ -28,10 +28,29 @@ export function statsOf(file: string): Stats | undefined {
   return bestEffort(() => statSync(file, { throwIfNoEntry: false }));
 }
 
-export function readLines(file: string): string[] {
-  // Asking first spares an exception, which costs more than the read.
-  const text = existsSync(file) ? bestEffort(() => readFileSync(file, "utf8")) : undefined;
-  return text?.split("\n").filter(Boolean) ?? [];
+/** File times trail the clock by up to a kernel tick, or by two seconds where they count whole seconds. */
+export function latestPossibleChange(stats?: Stats): number {
+  return stats ? stats.ctimeMs + (stats.ctimeMs % 1000 === 0 ? 2000 : 10) : 0;
+}
+
+const MOST_REMEMBERED = 64;
+/** A resident process asks for the same few records at every event, and most have not changed. */
+const remembered = new Map<string, { stamp: string; lines: readonly string[] }>();
+
+export function readLines(file: string): readonly string[] {
+  const stats = statsOf(file);
+  if (!stats) return [];
+  const stamp = stampOf(stats);
+  const known = remembered.get(file);
+  if (known?.stamp === stamp) return known.lines;
+  // A second write in the same tick could leave the stamp as it is.
+  const isSettled = latestPossibleChange(stats) < Date.now();
+  const lines = bestEffort(() => readFileSync(file, "utf8"))
+    ?.split("\n")
+    .filter(Boolean);
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  if (lines && isSettled) remembered.set(file, { stamp, lines });
+  return lines ?? [];
 }
 
 /** One write, so that parallel hooks lose nothing. It starts a line, in case the last one was cut short. */

@@ -1,4 +1,5 @@
 /** A held entry carries a mark, so that git takes its label wherever it takes the text. */
+import { statSync, utimesSync } from "node:fs";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { setMarks } from "../plan/editing/held-marks.ts";
@@ -6,6 +7,7 @@ import type { Place } from "../plan/files/project.ts";
 import { readAt } from "../plan/files/read.ts";
 import { rewriteFile, writableFile } from "../plan/files/save.ts";
 import { type JournalFile, withJournal } from "../plan/journal/read.ts";
+import { appendLines } from "../plan/journal/write.ts";
 import type { Entry } from "../plan/reading/entries.ts";
 import { type Document, documentOf, MARK } from "./documents.ts";
 import { type Labelled, labelEntries } from "./evidence.ts";
@@ -37,11 +39,26 @@ export function withMarks(machine: Machine, place: Place, file: string, bytes: B
 
 /** Marks a file as it lies. It gives way to any edit that has come since `document` was read. */
 export function markFile(place: Place, document: Document, entries: readonly Labelled[]): void {
-  rewriteFile(writableFile(place, document.file), (found) => {
-    if (!found || documentOf(place, document.file, found).text !== document.text)
-      throw new Error("It has changed.");
-    return { bytes: marking(found, document, entries) };
-  });
+  const file = writableFile(place, document.file);
+  quietly(file, () =>
+    rewriteFile(file, (found) => {
+      if (!found || documentOf(place, document.file, found).text !== document.text)
+        throw new Error("It has changed.");
+      return { bytes: marking(found, document, entries) };
+    }),
+  );
+}
+
+export function markJournal(place: Place, name: JournalFile): void {
+  const file = writableFile(place, name);
+  quietly(file, () => appendLines(file, name, () => `${MARK}\n`));
+}
+
+/** Keeps a file's time. A host that saw it move would show the model the changed lines, and so repeat the held text. */
+function quietly(file: string, mark: () => void): void {
+  const { atime, mtimeMs } = statSync(file);
+  mark();
+  utimesSync(file, atime, mtimeMs / 1000);
 }
 
 /** Findings and logs are never recited, so one mark covers a whole file. */

@@ -4,16 +4,14 @@ import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { type Place, PROGRESS_FILE, SEAL_FILE } from "../plan/files/project.ts";
-import { writableFile } from "../plan/files/save.ts";
-import { appendLines } from "../plan/journal/write.ts";
 import { isFinished, isOpen, itemsOf, type Plan } from "../plan/model.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { hashOf } from "./content.ts";
-import { documentsOf, MARK, MARKS, read } from "./documents.ts";
+import { documentsOf, MARKS, read } from "./documents.ts";
 import { type Labelled, labelEntries } from "./evidence.ts";
 import type { Exposure } from "./exposure.ts";
 import { addLabels, labelsStamp } from "./labels.ts";
-import { hasMark, markFile, needsMark } from "./marks.ts";
+import { hasMark, markFile, markJournal, needsMark } from "./marks.ts";
 import { isCommitted, mayBeCheckedOut } from "./repository.ts";
 import { type Glance, glanceAt, JOURNALS, lastSeen, recordSeen, type Seen } from "./seen.ts";
 import { inheritance, suspicionOf } from "./suspicion.ts";
@@ -151,10 +149,6 @@ function holdJournals(
 function isReplaced(before = "", after = ""): boolean {
   const [[oldInode, oldSize], [inode, size]] = [before.split(":"), after.split(":")];
   return before !== "" && (inode !== oldInode || Number(size) < Number(oldSize));
-}
-
-function markJournal(place: Place, name: (typeof JOURNALS)[number]): void {
-  appendLines(writableFile(place, name), name, () => `${MARK}\n`);
 }
 
 /** What else the seal file warned a clone of is left to marks. */

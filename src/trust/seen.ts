@@ -3,7 +3,7 @@ import type { Stats } from "node:fs";
 import { sep } from "node:path";
 import type { Machine } from "../machine.ts";
 import { FINDINGS_FILE, type Place, PROGRESS_FILE, SEAL_FILE } from "../plan/files/project.ts";
-import { stampOf, statsOf } from "../state/disk.ts";
+import { latestPossibleChange, stampOf, statsOf } from "../state/disk.ts";
 import { readRecord, recordFile, writeRecord } from "../state/records.ts";
 
 export const JOURNALS = [FINDINGS_FILE, PROGRESS_FILE] as const;
@@ -66,9 +66,4 @@ export function lastSeen(machine: Machine, place: Place): Seen | undefined {
 
 export function recordSeen(machine: Machine, place: Place, seen: Seen): void {
   writeRecord(recordFile(machine, "seen", place.file), seen);
-}
-
-/** File times trail the clock by up to a kernel tick, or by two seconds where they count whole seconds. */
-function latestPossibleChange(stats?: Stats): number {
-  return stats ? stats.ctimeMs + (stats.ctimeMs % 1000 === 0 ? 2000 : 10) : 0;
 }

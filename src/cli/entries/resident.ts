@@ -1,12 +1,15 @@
 /** The resident entry: an MCP server on stdio, whose one tool the host's hooks call. */
-import { Transform } from "node:stream";
 import { setFlagsFromString } from "node:v8";
-import { type JSONRPCRequest, Server } from "@modelcontextprotocol/server";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import {
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  Server,
+  type Transport,
+} from "@modelcontextprotocol/server";
 import { version } from "../../../package.json";
 import { bestEffort } from "../../error.ts";
 import { answer } from "../../hosts/answer.ts";
-import { fields } from "../../hosts/payload.ts";
+import { fields, type Payload } from "../../hosts/payload.ts";
 import { SILENCE } from "../../hosts/protocol.ts";
 import type { Machine } from "../../machine.ts";
 import { BoundedMessage, type Ends } from "./bounded.ts";
@@ -22,53 +25,56 @@ export async function serve(args: readonly string[], outer: Machine): Promise<vo
   const chores: (() => void)[] = [];
   const machine: Machine = { ...surroundings, later: (chore) => chores.push(chore) };
   const listeningSince = machine.now();
-  const transport = new StdioServerTransport(process.stdin.pipe(boundedLines()));
 
   async function callTool({ id, params }: JSONRPCRequest): Promise<void> {
     const payload = { ...fields(params?.arguments), _meta: params?._meta };
     const reader = params?.isSalvaged ? doubting(protocol) : protocol;
     const { text } = await answer(reader, machine, payload, listeningSince).catch(() => SILENCE);
-    // Sending fails only once the host has gone.
-    await transport
-      .send({ jsonrpc: "2.0", id, result: { content: [{ type: "text", text }] } })
-      .catch(() => {});
+    send({ jsonrpc: "2.0", id, result: { content: [{ type: "text", text }] } });
     chores.splice(0).forEach(bestEffort);
   }
 
   const server = new Server({ name: "plankeep", version }, { capabilities: { tools: {} } });
   // Hooks can call a tool that is not listed, and the model cannot.
   server.setRequestHandler("tools/list", () => ({ tools: [] }));
+  const transport: Transport = {
+    start: async () => {},
+    close: async () => {},
+    send: async (message) => send(message),
+  };
   await server.connect(transport);
 
-  // Calls go round the server's dispatch, which costs as much as our own work. They run one at a time, in order.
-  const dispatch = transport.onmessage;
+  // Calls go round the server's checks and dispatch, which cost as much as our own work. They run one at a time, in order.
   let queue = Promise.resolve();
-  transport.onmessage = (message) => {
+  onMessages((message) => {
     const isCall = "id" in message && "method" in message && message.method === "tools/call";
     if (isCall) queue = queue.then(() => callTool(message));
-    else dispatch?.(message);
-  };
+    else transport.onmessage?.(message);
+  });
+  // Writing fails only once the host has gone.
+  process.stdout.on("error", () => process.exit());
 }
 
-/** Passes on whole lines, and for one past the limit what can be salvaged. The transport itself would close. */
-function boundedLines(): Transform {
+function send(message: JSONRPCMessage): void {
+  process.stdout.write(`${JSON.stringify(message)}\n`);
+}
+
+/** One message a line. Of a line past the limit, what can be salvaged. */
+function onMessages(receive: (message: JSONRPCMessage) => void): void {
   let line = new BoundedMessage();
-  return new Transform({
-    transform(chunk: Buffer, _, done) {
-      for (let start = 0, end = 0; start < chunk.length; start = end) {
-        end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
-        line.add(chunk.subarray(start, end));
-        if (chunk[end - 1] !== NEWLINE) break;
-        const whole = line.read();
-        this.push(Buffer.isBuffer(whole) ? whole : salvagedLine(whole));
-        line = new BoundedMessage();
-      }
-      done();
-    },
+  process.stdin.on("data", (chunk: Buffer) => {
+    for (let start = 0, end = 0; start < chunk.length; start = end) {
+      end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+      line.add(chunk.subarray(start, end));
+      if (chunk[end - 1] !== NEWLINE) break;
+      const whole = line.read();
+      line = new BoundedMessage();
+      receive((Buffer.isBuffer(whole) ? fields(String(whole)) : salvaged(whole)) as JSONRPCMessage);
+    }
   });
 }
 
-function salvagedLine(ends: Ends): string {
+function salvaged(ends: Ends): Payload {
   const { jsonrpc, id, method, params } = salvage(ends, ["params", "arguments"]);
-  return `${JSON.stringify({ jsonrpc, id, method, params: { ...fields(params), isSalvaged: true } })}\n`;
+  return { jsonrpc, id, method, params: { ...fields(params), isSalvaged: true } };
 }
