@@ -10,19 +10,16 @@ const ROUNDS = { usual: 15, large: 3 };
 /** A command line, and what must be there first. The plan and the list of plans are put back after each run. */
 const ON_PLANS = [
   ["status"],
-  ["status --json"],
   ["recite"],
   ["resume"],
   ["statusline"],
   ["list"],
   ["search rounding"],
   ["done 2.1"],
-  ["done 2 --note Reviewed"],
-  ["start 3"],
   ["block 2 Waiting"],
-  ["skip 3"],
-  ["reopen 1"],
   ["add 2 Retest"],
+  ["edit 2.1 Reworded"],
+  ["log"],
   ["note finding Seen"],
   ["note decision Chosen"],
   ["verify -- true", (place) => plankeep(place, ["add", "2", "--check", "true"])],
@@ -70,7 +67,7 @@ export const title = "Commands";
 
 export async function* run() {
   yield `Median ms of ${ROUNDS.usual} runs, or ${ROUNDS.large} on a large project, taken in turn with an empty process.
-The targets on the usual project are 2× for \`status\` and 2.5× for \`done\`. \`approve\` waits for a person and is not timed.`;
+\`approve\` waits for a person and is not timed.`;
   yield tableByProject((place, files, name) =>
     measure(place, files, ON_PLANS, name === "Usual" ? ROUNDS.usual : ROUNDS.large),
   );

@@ -21,7 +21,7 @@ export const title = "The plugin";
 
 export async function* run() {
   yield `The plugin for OpenCode and Kilo Code, called directly; both hosts run it on Bun. Median ms of ${CALLS} events
-of each kind. The target on the usual project is 0.5 ms.`;
+of each kind.`;
   for (const [name, runtime] of Object.entries(RUNTIMES)) {
     yield `On ${name}:`;
     yield tableByProject((place) => measure(place, runtime));
