@@ -58,7 +58,8 @@ async function coldProgram(file, input) {
           test: new RegExp(`node_modules.@?${name}`),
           priority: 2,
         })),
-        { name: "plan", test: /src.(recite.(digest|selection)|trust.(view|marks))\.ts/ },
+        { name: "text", test: /src.(plan.files.read|markdown.splice)\.ts/ },
+        { name: "plan", test: /src.(recite.(digest|selection)|trust.view)\.ts/ },
       ],
     },
   };

@@ -1,12 +1,6 @@
 /** When two pieces of text count as the same. */
 import { sha256 } from "@noble/hashes/sha2.js";
 
-const BEFORE = {
-  sentence: /(?:^|\n(?:[-+•] |\d+[.)] )?|[.!?] |[。！？])$/,
-  piece: /(?:^|[^\p{L} ]) ?$/u,
-};
-const AFTER = { sentence: /^(?:[.!?]*(?:\n|$)|[.!?]+ |[。！？])/, piece: /^ ?(?:$|[^\p{L}\p{N} ])/u };
-
 export function hashOf(text: string): string {
   return Buffer.from(sha256(Buffer.from(text))).toString("base64url", 0, 12);
 }
@@ -18,6 +12,11 @@ export function contentKey({ role, text }: { readonly role?: string; readonly te
 
 /** Tests whether an entry stands whole in one of these texts: as sentences or lines, or as any piece between punctuation and ids. */
 export function standsIn(texts: readonly string[], as: "sentence" | "piece"): (entry: string) => boolean {
+  // Building Unicode classes is slow, so it waits for the first call.
+  const [before, after] =
+    as === "sentence"
+      ? [/(?:^|\n(?:[-+•] |\d+[.)] )?|[.!?] |[。！？])$/, /^(?:[.!?]*(?:\n|$)|[.!?]+ |[。！？])/]
+      : [/(?:^|[^\p{L} ]) ?$/u, /^ ?(?:$|[^\p{L}\p{N} ])/u];
   const unwrapped = texts.map((text) => text.replace(/\r?\n *(?=\p{L})/gu, " "));
   const all = unformatted([...texts, ...unwrapped].join("\n")).toLowerCase();
   return (entry) => {
@@ -26,8 +25,7 @@ export function standsIn(texts: readonly string[], as: "sentence" | "piece"): (e
       .replace(/[.!。！]$/, "");
     for (let at = sought ? all.indexOf(sought) : -1; at >= 0; at = all.indexOf(sought, at + 1)) {
       const end = at + sought.length;
-      if (BEFORE[as].test(all.slice(Math.max(0, at - 8), at)) && AFTER[as].test(all.slice(end, end + 8)))
-        return true;
+      if (before.test(all.slice(Math.max(0, at - 8), at)) && after.test(all.slice(end, end + 8))) return true;
     }
     return false;
   };
