@@ -9,6 +9,7 @@ import { auditCommand } from "./audit.ts";
 import { boardCommand } from "./board.ts";
 import { evalCommand } from "./eval/index.ts";
 import { hostCommands } from "./hosts/index.ts";
+import { print } from "./output.ts";
 import { givenTwice, optionsOf } from "./plan/command.ts";
 import { PLAN_COMMANDS } from "./plan/index.ts";
 import type { Register } from "./register.ts";
@@ -26,6 +27,7 @@ export async function parseAndRun(args: readonly string[], machine: Machine): Pr
   const program = new Command("plankeep")
     .description("Working memory for coding agents.")
     .version(version)
+    .configureOutput({ writeOut: (text) => print(text.trimEnd()) })
     .showHelpAfterError("Run with --help for usage.")
     .exitOverride();
   for (const register of COMMANDS) register(program, machine);

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import {
   chmodSync,
   cpSync,
@@ -169,4 +170,10 @@ describe.skipIf(process.platform === "win32")("on POSIX", () => {
     expect(refused(["note", "finding", "x"])).toContain("a link");
     expect(readdirSync(home)).toEqual([]);
   });
+});
+
+test.each(["--help", "new --help", "--version"])("%s ends quietly when its reader has gone", async (line) => {
+  const child = spawn(process.execPath, [BIN, ...line.split(" ")], { env: {} });
+  child.stdout.destroy();
+  expect(await once(child, "exit")).toEqual([0, null]);
 });
