@@ -45,6 +45,14 @@ describe.each(driversThat("yield"))("%s", (driver) => {
     const interrupt = () => new Promise(() => chat.interrupt());
     expect(await nudgesIn([run("reopen 2.1"), interrupt])).toBe(0);
   });
+});
+
+// These need no interrupt, which not every driver can send.
+describe.each([...driversThat("yield"), "gemini-cli", "copilot-cli"])("%s", (driver) => {
+  test("the gate yields to a turn that made no progress", async () => {
+    const { chat, run } = await gated(driver);
+    expect(nudges(await chat.prompt("Work.", [run("start 2.1"), "Pausing.", "Still pausing."]))).toBe(1);
+  });
 
   test("a parked task leaves the gate on for the rest, and it yields once all is parked", async () => {
     const { chat, run } = await gated(driver);
@@ -75,16 +83,6 @@ describe.each(driversThat("yield"))("%s", (driver) => {
     expect(nudges({ main })).toBe(1);
   });
 
-  test.each([
-    ["replaces a failing check", "add 1 --check true"],
-    ["skips a phase that has a check", "skip 1 --note unneeded"],
-  ])("the person is told when the agent %s", async (_, command) => {
-    const { place, chat, run } = await gated(driver, { ...CHECKED, "app.js": "(" });
-    const { shown } = await chat.prompt("Work.", [run("verify -- node --check app.js"), run(command)]);
-    expect(shown).toContain("a check in the plan was replaced or removed");
-    expect(place.plankeep(["log"]).stdout).toMatch(/(drops|skip).*node --check app\.js/i);
-  });
-
   test("the gate yields at its cap", async () => {
     const { chat, run } = await gated(driver);
     const rounds = Array.from({ length: 12 }, (_, round) => [run(`add 3 "Task ${round}"`), "Pausing."]);
@@ -96,5 +94,18 @@ describe.each(driversThat("yield"))("%s", (driver) => {
     expect(
       (await chat.prompt("What is in the plan?", [chat.tools.read("task_plan.md"), "Three phases."])).main,
     ).toHaveLength(2);
+  });
+});
+
+// Copilot CLI shows no hook's message.
+describe.each([...driversThat("yield"), "gemini-cli"])("%s", (driver) => {
+  test.each([
+    ["replaces a failing check", "add 1 --check true"],
+    ["skips a phase that has a check", "skip 1 --note unneeded"],
+  ])("the person is told when the agent %s", async (_, command) => {
+    const { place, chat, run } = await gated(driver, { ...CHECKED, "app.js": "(" });
+    const { shown } = await chat.prompt("Work.", [run("verify -- node --check app.js"), run(command)]);
+    expect(shown).toContain("a check in the plan was replaced or removed");
+    expect(place.plankeep(["log"]).stdout).toMatch(/(drops|skip).*node --check app\.js/i);
   });
 });
