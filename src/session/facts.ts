@@ -5,6 +5,7 @@ import type { Choice } from "../actions/choose.ts";
 import { type Reading, readCall } from "../calls/reading.ts";
 import type { Machine } from "../machine.ts";
 import { hasPlan, isArchived, type Place, placeOfFile } from "../plan/files/project.ts";
+import type { Failure } from "../recite/recollection.ts";
 import { readConfig } from "../state/config.ts";
 import type { Config } from "../state/settings.ts";
 import { dropCarried, workOf } from "../trust/at-work.ts";
@@ -31,6 +32,8 @@ export interface Facts {
   readonly gap: Gap;
   /** For a subagent, its parent's state. After `/clear`, that of the conversation that was cleared. */
   readonly elder?: State;
+  /** After a `/clear` that names no conversation, what was failing in the one that last worked on the plan. */
+  readonly leftFailing?: Failure[];
   readonly plan?: Looked;
   readonly choice: Choice;
   /** How plans are to be looked at during this event. */
@@ -93,11 +96,14 @@ export async function gatherFacts(
   const plan = await look(choice.place);
   if (plan?.failure) throw plan.failure;
 
+  const isOrphan = event.kind === "start" && event.source === "clear" && !elder;
+  const worker = isOrphan && plan && !plan.finished ? state.project.lastOn?.[plan.place.id] : undefined;
   const isSilenced = machine.env.PLANNING_DISABLED === "1";
   const isEnding =
     !isSilenced && (event.kind === "stop" || event.kind === "pause") && state.conversation.turn.onPlan;
   return {
     ...{ now, root, config, isSilenced, gap, elder, plan, choice, how },
+    leftFailing: worker ? loadState(machine, worker, undefined, root).context.failures : undefined,
     text: await textOf(machine, event, root, state.project, config.keepWords && !isSilenced),
     call: reading && (await callOf(machine, event, root, state, reading, plan)),
     command: event.needsLauncher ? launcherCommand(machine) : say`plankeep`,

@@ -90,6 +90,8 @@ export interface Tally {
 export interface Project {
   /** `/clear` starts a conversation with a new id, which takes over from this one. */
   cleared?: { conversation: string; at: number };
+  /** By plan, the conversation that last worked on it. Some hosts do not say which one `/clear` ended. */
+  lastOn?: Record<string, string>;
   /** The plans that some conversation has been on. */
   claimed: string[];
   /** Keys of prompts that are scheduled to come back, and whether an exposed conversation wrote each. */

@@ -6,7 +6,7 @@ import { type Cause, isMissingState } from "../trust/exposure.ts";
 import { type HookEvent, isWork } from "./event.ts";
 import type { Facts } from "./facts.ts";
 import { rememberWork } from "./remember.ts";
-import type { State } from "./state.ts";
+import type { Project, State } from "./state.ts";
 import { type Recitation, tellModel, tellUser } from "./tell.ts";
 
 export interface Decision {
@@ -52,7 +52,7 @@ export function step(before: State, event: HookEvent, facts: Facts): Decision {
 function begin(
   { history, conversation, context, project }: State,
   event: HookEvent,
-  { elder, root, now }: Facts,
+  { elder, leftFailing, root, now }: Facts,
 ): void {
   if (event.kind === "prompt") conversation.turn = { words: 0, nudges: 0, owes: conversation.turn.owes };
   if (event.kind === "subagent") context.owed = "subagent";
@@ -62,6 +62,7 @@ function begin(
   if (event.source === "compact") context.owed = event.agent ? "subagent" : "compacted";
   else if (event.source === "clear") context.owed = "cleared";
   else context.owed ??= "digest";
+  if (leftFailing) context.failures = leftFailing;
   if (event.agent || !elder) return;
   project.cleared = undefined;
   conversation.plans[root] = elder.conversation.plans[root] ?? {};
@@ -104,7 +105,7 @@ function expose(
 function follow(
   { conversation, project }: State,
   event: HookEvent,
-  { root, plan, choice, call }: Facts,
+  { root, plan, choice, call, leftFailing }: Facts,
 ): boolean {
   const binding = conversation.plans[root] ?? {};
   const updatesOwn = call?.updates.some(({ file }) => file === plan?.place.file) ?? false;
@@ -124,7 +125,14 @@ function follow(
     project.claimed = [...project.claimed.slice(-REMEMBERED), plan.place.id];
   const worksOnPlan = updatesOwn || call?.move !== undefined || adopted !== undefined;
   conversation.turn.onPlan ||= worksOnPlan || (isChosen && call?.call.kind === "write");
+  if (plan && (leftFailing || (conversation.turn.onPlan && !switching)))
+    project.lastOn = withLatest(project.lastOn, plan.place.id, event.conversation);
   return worksOnPlan || (call?.updates.length ?? 0) > 0;
+}
+
+function withLatest(lastOn: Project["lastOn"] = {}, plan: string, conversation: string): Project["lastOn"] {
+  if (lastOn[plan] === conversation) return lastOn;
+  return { ...Object.fromEntries(Object.entries(lastOn).slice(-REMEMBERED)), [plan]: conversation };
 }
 
 /** Not every prompt is the user's. */

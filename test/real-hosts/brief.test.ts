@@ -89,8 +89,7 @@ test.each(driversThat("clear"))(
     await story.chat.prompt(`What does ${MARKER} mean?`);
     await story.chat.clear();
     const [next] = (await story.chat.prompt("Go on.")).main;
-    const isLost = (fact) => fact === failing && drivers[driver].lacks?.includes("handover");
-    expect(factsIn(next)).toEqual(Object.values(FACTS).filter((fact) => !isLost(fact)));
+    expect(factsIn(next)).toEqual(Object.values(FACTS));
     expect(next.text).not.toContain(MARKER);
   },
 );

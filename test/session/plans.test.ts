@@ -58,6 +58,23 @@ test("the plan survives /clear although another has been selected", async () => 
   expect((await conversationIn(project).start()).context).toContain("Goal B");
 });
 
+test("after a /clear that names no conversation, the failing command follows its own plan", async () => {
+  const project = scratch(TWO_PLANS);
+  for (const id of ["b", "a"]) {
+    const worker = await conversationIn(project).begin();
+    await worker.plankeep("use", id);
+    await worker.fail(`npm test -- ${id}`);
+    await worker.stop();
+  }
+  await (await conversationIn(project).begin()).fail("npm run bystander");
+  const heir = conversationIn(project);
+  expect((await heir.start("clear")).context).toContain("Still failing: npm test -- a");
+  await heir.shell("npm test -- a");
+  expect((await conversationIn(project).start("clear")).context).not.toContain("failing");
+  project.run(["use", "b"]);
+  expect((await conversationIn(project).start("clear")).context).toContain("Still failing: npm test -- b");
+});
+
 test("between two unfinished plans nothing guesses", async () => {
   const project = scratch(TWO_PLANS);
   const agent = conversationIn(project);

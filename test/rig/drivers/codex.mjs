@@ -138,7 +138,7 @@ function sharedTools(use) {
 }
 
 const DIRECT_MODEL = "gpt-5.5";
-const common = { host: "codex", fullContext: 200_000, lacks: ["summariser", "handover"] };
+const common = { host: "codex", fullContext: 200_000, lacks: ["summariser"] };
 
 /** A model that calls tools directly. Its web search is hosted: the provider runs it, and no hook fires. */
 export const codex = {

@@ -37,8 +37,7 @@ export const drivers = {
  * - `notify`: it shows the person a hook's message
  * - `headless`: the quickest way to one prompt; each host has one such driver
  *
- * `lacks` names what its host has no channel for: `subagent start`, `summariser`, `permission rules`,
- * or `handover`, which is to say which conversation `/clear` ended.
+ * `lacks` names what its host has no channel for: `subagent start`, `summariser` or `permission rules`.
  */
 export function driversThat(ability) {
   return Object.keys(drivers).filter((name) => drivers[name].can.includes(ability));

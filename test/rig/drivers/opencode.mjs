@@ -169,7 +169,6 @@ const tools = ({ url, path }) => ({
 const driver = (flavour, open, can) => ({
   host: flavour.host,
   can,
-  lacks: ["handover"],
   fullContext: 199_000,
   tools,
   open: (context) => open(flavour, context),
