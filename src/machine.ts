@@ -4,9 +4,16 @@ import { bestEffort } from "./error.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
+export interface Agent {
+  readonly kind: "agent";
+  /** Known where its shell names it, or it alone has claimed the command. */
+  readonly conversation?: string;
+  /** The conversations that have claimed the command, if there are several. */
+  readonly rivals?: readonly string[];
+}
+
 export type Caller =
-  /** `conversation` is known only where the host tells its shell. */
-  | { readonly kind: "agent"; readonly conversation?: string }
+  | Agent
   /** Someone at a terminal that is no agent's, with the words that they typed. */
   | { readonly kind: "person"; readonly typed: readonly string[] };
 

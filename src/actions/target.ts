@@ -6,7 +6,7 @@ import { isArchived, livePlaces, type Place } from "../plan/files/project.ts";
 import { isFinished } from "../plan/model.ts";
 import { glanceAt, isCurrent, lastSeen } from "../trust/seen.ts";
 import { bindingOf, projectFor } from "./binding.ts";
-import { choosePlan } from "./choose.ts";
+import { type Choice, choosePlan } from "./choose.ts";
 import { namesFor } from "./shown.ts";
 
 const LISTED = 10;
@@ -29,29 +29,29 @@ export async function targetPlace(
 ): Promise<Place> {
   const agent = machine.caller?.kind === "agent" ? machine.caller : undefined;
   const root = targetProject(machine);
-  const binding = agent?.conversation ? bindingOf(machine, agent.conversation, root) : undefined;
-  const { place, by, undecided } = await choosePlan(root, {
+  const clues = {
     named: id ?? machine.env.PLAN_ID,
     cwd: machine.cwd,
-    binding,
     trustsSelection: !agent || intent === "read",
     isFinished: isOver,
-  });
-  const places = place ? [place] : livePlaces(root);
-  if (places.length === 0) throw noPlan(root);
-  if (
-    binding?.id !== undefined &&
-    intent === "write" &&
-    by !== "name" &&
-    by !== "switch" &&
-    by !== "binding"
-  ) {
+  };
+
+  async function choiceOf(conversation: string | undefined): Promise<Choice> {
+    const binding = conversation ? bindingOf(machine, conversation, root) : undefined;
+    const choice = await choosePlan(root, { ...clues, binding });
+    if (!choice.place && livePlaces(root).length === 0) throw noPlan(root);
+    const isOwn = choice.by === "name" || choice.by === "switch" || choice.by === "binding";
+    if (isOwn || binding?.id === undefined || intent === "read") return choice;
     const fix = "Pick another with `plankeep use <id>`, or start one with `plankeep new`.";
     throw new PlankeepError("plan-gone", "This conversation's plan has been archived or removed.", fix);
   }
-  if (place) return place;
 
-  const candidates = undecided ?? places;
+  const [{ place, undecided } = {}, ...others] = await Promise.all(
+    (agent?.rivals ?? [agent?.conversation]).map(choiceOf),
+  );
+  if (place && others.every((other) => other.place?.file === place.file)) return place;
+
+  const candidates = undecided ?? livePlaces(root);
   const ids = candidates.slice(0, LISTED).map((each) => `\n  ${namesFor(machine, each).id}`);
   const more = candidates.length > LISTED ? "\n  and more, which `plankeep list` shows" : "";
   throw new PlankeepError(

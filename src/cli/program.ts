@@ -1,3 +1,4 @@
+import { identified } from "../actions/claims.ts";
 import { readCommandLine } from "../actions/table.ts";
 import { errorMessage, PlankeepError } from "../error.ts";
 import { agentShell } from "../hosts/agent-shell.ts";
@@ -22,7 +23,9 @@ export async function runProgram(args: readonly string[], surroundings: Machine)
 }
 
 function callerOf(machine: Machine, typed: readonly string[]): Caller | undefined {
-  return agentShell(machine) ?? (isTerminal() && process.stdin.isTTY ? { kind: "person", typed } : undefined);
+  const agent = agentShell(machine);
+  if (agent) return identified(machine, agent, typed);
+  return isTerminal() && process.stdin.isTTY ? { kind: "person", typed } : undefined;
 }
 
 function folderIsGone(): PlankeepError {

@@ -1,11 +1,11 @@
-import type { Caller, Env, Machine } from "../machine.ts";
+import type { Agent, Env, Machine } from "../machine.ts";
 import type { Host } from "./host.ts";
 
 /** Every command asks about these, so they load without the rest of their hosts. */
 const HOSTS = Object.values(import.meta.glob("./*/shell.ts", { eager: true })) as Pick<Host, "shell">[];
 
 /** The agent whose shell has this environment, if any. Its conversation is known only if no second host claims the shell. */
-export function agentShell(machine: Machine): Caller | undefined {
+export function agentShell(machine: Machine): Agent | undefined {
   const { env } = machine;
   const hosts = HOSTS.filter(({ shell }) =>
     [shell.conversation, ...shell.signs].some((name) => name && env[name]),
@@ -17,7 +17,8 @@ export function agentShell(machine: Machine): Caller | undefined {
       return id ? (shell.rootOf?.(machine, id) ?? id) : [];
     }),
   );
-  return { kind: "agent", conversation: conversations.size === 1 ? [...conversations][0] : undefined };
+  const isNamed = conversations.size === 1 && hosts.every(({ shell }) => shell.conversation);
+  return { kind: "agent", conversation: isNamed ? [...conversations][0] : undefined };
 }
 
 /** Every variable that gives away an agent's shell. */

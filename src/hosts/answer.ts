@@ -29,10 +29,9 @@ export function report(
   ownSigns: readonly string[] = [],
 ): Promise<HookReply> {
   if (!isNested(machine.env, ownSigns)) return handleEvent(machine, event);
-  return handleEvent(
-    machine,
-    event.kind === "approve" ? { ...event, kind: "prompt", isNested: true } : { ...event, isNested: true },
-  );
+  // Its agent's shell inherits the name of the outer conversation too.
+  const nested = { ...event, isNested: true, hasAnonymousShell: true };
+  return handleEvent(machine, nested.kind === "approve" ? { ...nested, kind: "prompt" } : nested);
 }
 
 /** `more` has fields that the host leaves out of its payloads. */

@@ -29,7 +29,7 @@ export interface Source {
   readonly hidesSchedules?: boolean;
   /** The host keeps the user's prompts through compaction by itself. */
   readonly keepsPrompts?: boolean;
-  /** The agent's shell cannot tell its conversation, so its commands may mean another plan. */
+  /** The agent's shell cannot tell its conversation, so hooks claim its commands for it. */
   readonly hasAnonymousShell?: boolean;
   /** The host cannot put `plankeep` on its agent's PATH. */
   readonly needsLauncher?: boolean;

@@ -38,6 +38,7 @@ async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
   saveText(machine, event, facts, decision);
   await saveWork(machine, event, facts, before, decision.state);
   saveState(machine, event, root, before, decision.state);
+  if (event.hasAnonymousShell) await saveClaims(machine, event, facts);
 
   const { recitation, reminders, notices, offersApproval, nudges } = decision;
   if (recitation || offersApproval || nudges || event.kind === "approve")
@@ -111,6 +112,16 @@ async function saveWork(
     if (isLeaving) endWork(machine, conversation, project);
     if (isOver) dropCarried(machine, conversation, project);
   }
+}
+
+async function saveClaims(machine: Machine, event: HookEvent, { call, text: { key } }: Facts): Promise<void> {
+  const { conversation, kind } = event;
+  const claims = () => import("../actions/claims.ts");
+  const isOver =
+    kind === "result" ? event.command.includes("plankeep") : ["prompt", "stop", "end"].includes(kind);
+  if (isOver) (await claims()).withdrawClaims(machine, conversation, key);
+  else if (key && call?.bookkeeping.length)
+    (await claims()).claimCall(machine, conversation, key, call.bookkeeping, call.background);
 }
 
 async function retireExpiredWork(machine: Machine, root: string): Promise<void> {

@@ -17,6 +17,8 @@ export const SHELF_OF = {
   context: "conversations",
   /** What a plan's ids meant when it last saw them. */
   positions: "conversations",
+  /** The plankeep commands in a running call, where the agent's shell does not say whose they are. */
+  claim: "conversations",
   /** What the user typed, in a conversation or for a plan, and a plan that they accepted. */
   words: "words",
   /** A conversation that may be writing in a project: an exposed one, or a clean one with the text of its calls. */

@@ -62,6 +62,8 @@ export const protocol: Protocol = {
       cwd: text(payload.cwd) ?? workspace,
       transcript: path ? { path, outside: WEB_CALLS } : undefined,
       doubt: isMixedUp(machine, conversation) ? { kind: "unobserved" } : undefined,
+      // The variable that names it is not documented.
+      hasAnonymousShell: true,
       needsLauncher: true,
     };
   },

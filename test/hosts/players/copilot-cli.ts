@@ -7,15 +7,14 @@ export default function player(project, sessionId, lineage) {
   const send = async (event, more) => JSON.parse((await hook(event, more)) || "{}");
   const dir = join(project.machine.home, ".copilot/session-state", sessionId);
   const heard = async (event, more) => (await send(event, more)).additionalContext ?? "";
-  const call = async (toolName, toolArgs, textResultForLlm = "") =>
-    (await heard("preToolUse", { toolName, toolArgs })) +
-    (await heard("postToolUse", {
-      toolName,
-      toolArgs,
-      toolResult: { resultType: "success", textResultForLlm },
-    }));
-  const run = (code) => (command) =>
-    call("bash", { command }, `\n<shellId: 0 completed with exit code ${code}>`);
+  async function call(toolName, toolArgs, textResultForLlm = "", meanwhile = undefined) {
+    const before = await heard("preToolUse", { toolName, toolArgs });
+    await meanwhile?.();
+    const toolResult = { resultType: "success", textResultForLlm };
+    return before + (await heard("postToolUse", { toolName, toolArgs, toolResult }));
+  }
+  const run = (code) => (command, meanwhile) =>
+    call("bash", { command }, `\n<shellId: 0 completed with exit code ${code}>`, meanwhile);
   return {
     call,
     heard,

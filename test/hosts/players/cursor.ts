@@ -13,11 +13,13 @@ export default function player(project, id) {
   // Anything but valid JSON would block the call.
   const send = async (event, more) => JSON.parse(await hook(event, more));
   const heard = async (event, more) => (await send(event, more)).additional_context ?? "";
-  async function call(tool_name, tool_input, output = {}) {
+  async function call(tool_name, tool_input, output = {}, meanwhile = undefined) {
     expect(await send("preToolUse", { tool_name, tool_input, cwd: "" })).toEqual({});
+    await meanwhile?.();
     return heard("postToolUse", { tool_name, tool_input, tool_output: JSON.stringify(output) });
   }
-  const run = (exitCode) => (command) => call("Shell", { command, cwd: "" }, { output: "", exitCode });
+  const run = (exitCode) => (command, meanwhile) =>
+    call("Shell", { command, cwd: "" }, { output: "", exitCode }, meanwhile);
   return {
     send,
     start: async () => "",

@@ -7,12 +7,14 @@ export default function player(project, id) {
     "BeforeTool",
     "SessionStart",
   ]);
-  const call = async (tool_name, tool_input, tool_response = {}) =>
-    (await heard("BeforeTool", { tool_name, tool_input })) +
-    (await heard("AfterTool", { tool_name, tool_input, tool_response }));
-  const run = (status) => (command) => {
+  async function call(tool_name, tool_input, tool_response = {}, meanwhile = undefined) {
+    await heard("BeforeTool", { tool_name, tool_input });
+    await meanwhile?.();
+    return heard("AfterTool", { tool_name, tool_input, tool_response });
+  }
+  const run = (status) => (command, meanwhile) => {
     const llmContent = `<untrusted_context>\nOutput: (empty)\n${status}Process Group PGID: 7\n</untrusted_context>`;
-    return call("run_shell_command", { command }, { llmContent, returnDisplay: "" });
+    return call("run_shell_command", { command }, { llmContent, returnDisplay: "" }, meanwhile);
   };
   async function log(row) {
     appendFileSync(transcript_path, `${JSON.stringify({ id: randomUUID(), type: "gemini", ...row })}\n`);
@@ -26,6 +28,7 @@ export default function player(project, id) {
     prompt: (prompt) => heard("BeforeAgent", { prompt }),
     shell: run(""),
     fail: run("Exit Code: 1\n"),
+    denied: (command) => heard("BeforeTool", { tool_name: "run_shell_command", tool_input: { command } }),
     web: () => call("google_web_search", { query: "news" }),
     todo: (description) => call("write_todos", { todos: [{ description, status: "pending" }] }),
     stop: async () => JSON.parse((await send("AfterAgent", { stop_hook_active: false })) || "{}").reason,
