@@ -58,6 +58,7 @@ async function coldProgram(file, input) {
           test: new RegExp(`node_modules.@?${name}`),
           priority: 2,
         })),
+        { name: "hosts", test: /src.hosts.(claude-style|tools|words|log|claude-code.tools)\.ts/ },
         { name: "text", test: /src.(plan.files.read|markdown.splice)\.ts/ },
         { name: "plan", test: /src.(recite.(digest|selection)|trust.view)\.ts/ },
       ],

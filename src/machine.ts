@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
 import { bestEffort } from "./error.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -26,8 +26,8 @@ export interface Machine {
   now(): number;
   /** Who runs this command, where that can be told. */
   readonly caller?: Caller;
-  /** Puts off a chore until the host has its reply. Only a resident process can. */
-  later?(chore: () => void): void;
+  /** Puts off a chore until the host has its reply. Only a resident process can, and its next event waits. */
+  later?(chore: () => unknown): void;
   /** By default the one that we run on. */
   readonly platform?: NodeJS.Platform;
   /** Our package's folder, when a host runs it as a plugin from a marketplace. */
@@ -49,11 +49,11 @@ export function isWindows({ platform = process.platform }: Machine): boolean {
   return platform === "win32";
 }
 
-const XDG_DEFAULTS = { CONFIG: ".config", DATA: ".local/share", STATE: ".local/state" };
+const XDG_DEFAULTS = { CONFIG: ".config", DATA: `.local${sep}share`, STATE: `.local${sep}state` };
 
 export function xdgDir({ env, home }: Machine, kind: keyof typeof XDG_DEFAULTS): string {
   const chosen = env[`XDG_${kind}_HOME`];
-  return chosen && isAbsolute(chosen) ? chosen : join(home, XDG_DEFAULTS[kind]);
+  return chosen && isAbsolute(chosen) ? chosen : home + sep + XDG_DEFAULTS[kind];
 }
 
 /** The stable copy of plankeep that installed hooks run from, out of reach of package caches and sandboxes. */

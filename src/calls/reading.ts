@@ -40,6 +40,8 @@ export interface Reading {
   readonly selectsPlan: boolean;
   readonly background: boolean;
   readonly commits: boolean;
+  /** It is local, and can change no file. */
+  readonly onlyLooks: boolean;
 }
 
 /** A call of which nothing more is known. */
@@ -55,6 +57,7 @@ export function plainReading(call: ToolCall): Reading {
     selectsPlan: false,
     background: false,
     commits: false,
+    onlyLooks: false,
   };
 }
 
@@ -67,9 +70,9 @@ export async function readCall(call: ToolCall, cwd: string, allowances: Allowanc
     case "schedule":
       return plain;
     case "read":
-      return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)) };
+      return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)), onlyLooks: true };
     case "search":
-      return { ...plain, ...readSearch(call.paths, cwd) };
+      return { ...plain, ...readSearch(call.paths, cwd), onlyLooks: true };
     case "write": {
       // Editing tools echo the lines around a change.
       const paths = call.paths.map((path) => resolve(cwd, path));

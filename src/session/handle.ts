@@ -1,11 +1,14 @@
 /** The shell around the step: it loads, asks for the decision, saves, and words the reply. */
 import { existsSync } from "node:fs";
 import { projectFor } from "../actions/binding.ts";
+import { type Reading, readCall } from "../calls/reading.ts";
 import type { Machine } from "../machine.ts";
 import { placeOfFile } from "../plan/files/project.ts";
 import { withoutSecrets } from "../secrets.ts";
+import { readConfig } from "../state/config.ts";
 import { DAY, HOUR, pruneDaily } from "../state/prune.ts";
 import { removeRecord } from "../state/records.ts";
+import type { Config } from "../state/settings.ts";
 import { carry, dropCarried, endWork, recordWork, workIn, workOf } from "../trust/at-work.ts";
 import { joined } from "../trust/door.ts";
 import { lookAtAll } from "../trust/look.ts";
@@ -13,6 +16,8 @@ import { noteSavedFiles, PROSE } from "../trust/saved-files.ts";
 import { addWords, readWords } from "../trust/words.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import { type Call, type Facts, gatherFacts } from "./facts.ts";
+import { lastDigest } from "./last-digest.ts";
+import { isInLull, type Lull, lullAfter } from "./lull.ts";
 import { recover } from "./recover.ts";
 import { loadState, type State, saveState } from "./state.ts";
 import { type Decision, step } from "./step.ts";
@@ -21,18 +26,42 @@ import { type Decision, step } from "./step.ts";
 const SPARE_MS = 60_000;
 const MOST_CARRIED = 256 * 1024;
 
+const NOBODY = { model: false, user: false };
+
+/** It lasts from one event of a resident process to the next. */
+let lull: Lull | undefined;
+
 /** One event in, one reply out. Every entry calls this. It never throws, and never blocks a tool call. */
-export function handleEvent(machine: Machine, event: HookEvent): Promise<HookReply> {
-  return respond(machine, event).catch((error) => recover(machine, event, error));
+export async function handleEvent(machine: Machine, event: HookEvent): Promise<HookReply> {
+  const lullBefore = lull;
+  lull = undefined;
+  try {
+    const config = await readConfig(machine);
+    const reading = event.kind === "before-tool" ? await readCall(event.call, event.cwd, config) : undefined;
+    if (!machine.later || !reading?.onlyLooks || !isInLull(event, lullBefore))
+      return await respond(machine, event, config, reading);
+    const unheard = { ...event, reaches: NOBODY };
+    machine.later(() =>
+      respond(machine, unheard, config, reading).catch((error) => recover(machine, unheard, error)),
+    );
+    return {};
+  } catch (error) {
+    return recover(machine, event, error);
+  }
 }
 
-async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
+async function respond(
+  machine: Machine,
+  event: HookEvent,
+  config: Config,
+  reading: Reading | undefined,
+): Promise<HookReply> {
   const root = projectFor(machine, event.cwd, event.conversation);
   if (event.kind === "start") pruneDaily(machine);
   if (event.kind === "start" || event.kind === "prompt") await retireExpiredWork(machine, root);
 
   const before = loadState(machine, event.conversation, event.agent, root);
-  const facts = await gatherFacts(machine, event, root, before);
+  const facts = await gatherFacts(machine, event, before, { root, config, reading });
   const decision = step(before, event, facts);
 
   saveText(machine, event, facts, decision);
@@ -40,10 +69,24 @@ async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
   saveState(machine, event, root, before, decision.state);
   if (event.hasAnonymousShell) await saveClaims(machine, event, facts);
 
+  const reply = await replyTo(machine, event, facts, decision);
+  machine.later?.(() => {
+    lull = lullAfter(decision.state, event, facts);
+  });
+  return reply;
+}
+
+async function replyTo(
+  machine: Machine,
+  event: HookEvent,
+  facts: Facts,
+  decision: Decision,
+): Promise<HookReply> {
   const { recitation, reminders, notices, offersApproval, nudges } = decision;
-  if (recitation || offersApproval || nudges || event.kind === "approve")
-    return (await import("./reply.ts")).replyFromPlan(machine, event, facts, decision);
-  return { context: joined(reminders), notice: joined(notices) };
+  const last = lastDigest(machine, event, facts, recitation);
+  if ((recitation && !last?.text) || offersApproval || nudges || event.kind === "approve")
+    return (await import("./reply.ts")).replyFromPlan(machine, event, facts, decision, last);
+  return { context: joined([last?.text, ...reminders]), notice: joined(notices) };
 }
 
 function saveText(machine: Machine, { conversation }: HookEvent, facts: Facts, decision: Decision): void {

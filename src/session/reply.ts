@@ -1,13 +1,15 @@
 /** Words the replies that need the plan's text. */
 import { notePositions } from "../actions/positions.ts";
 import type { Machine } from "../machine.ts";
+import { mayGoStale } from "../plan/checks/verdict.ts";
 import { brief } from "../recite/brief.ts";
 import { digest, nudge } from "../recite/digest.ts";
-import { selectionFor } from "../recite/selection.ts";
+import { type Selection, selectionFor } from "../recite/selection.ts";
 import { joined } from "../trust/door.ts";
 import { readWords } from "../trust/words.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import type { Facts } from "./facts.ts";
+import type { LastDigest } from "./last-digest.ts";
 import type { Decision } from "./step.ts";
 
 export async function replyFromPlan(
@@ -15,6 +17,7 @@ export async function replyFromPlan(
   event: HookEvent,
   facts: Facts,
   decision: Decision,
+  last?: LastDigest,
 ): Promise<HookReply> {
   const { plan, command, config } = facts;
   const { recitation, reminders, notices, nudges, offersApproval } = decision;
@@ -30,10 +33,16 @@ export async function replyFromPlan(
   const { conversation, context } = decision.state;
   const options = { ...recitation, command, request: event.agent ? undefined : planWords[0] };
 
+  function freshDigest(selection: Selection) {
+    const text = digest(selection, options);
+    if (!selection.plan.phases.some(mayGoStale)) last?.replace(text);
+    return text;
+  }
+
   function recited() {
     if (!recitation) return undefined;
     const { occasion } = recitation;
-    if (occasion === "digest") return selection && digest(selection, options);
+    if (occasion === "digest") return selection && freshDigest(selection);
     const own = occasion === "compacted" && config.keepWords ? readWords(machine, event.conversation) : [];
     const fromPlan = occasion === "subagent" ? [] : planWords.filter((text) => !own.includes(text));
     const { accepted } = conversation;

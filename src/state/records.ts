@@ -21,6 +21,8 @@ export const SHELF_OF = {
   claim: "conversations",
   /** What the user typed, in a conversation or for a plan, and a plan that they accepted. */
   words: "words",
+  /** A plan's last digest. It may quote those words, and goes with them. */
+  digest: "words",
   /** A conversation that may be writing in a project: an exposed one, or a clean one with the text of its calls. */
   work: "at-work",
   /** A log of labels: a repository's for its entries, and the machine's for files. */
@@ -37,7 +39,7 @@ export type Kind = keyof typeof SHELF_OF;
 
 /** Paths are put together by hand, because `path.join` would be a good part of a hook's work. */
 export function shelfDir(machine: Machine, kind: Kind): string {
-  return [xdgDir(machine, "STATE"), "plankeep", SHELF_OF[kind]].join(sep);
+  return `${xdgDir(machine, "STATE")}${sep}plankeep${sep}${SHELF_OF[kind]}`;
 }
 
 export function ownerDir(machine: Machine, kind: Kind, owner: string): string {

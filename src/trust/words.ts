@@ -61,9 +61,10 @@ export function keepAcceptedPlan(machine: Machine, conversation: string, markdow
   replace(acceptedPlanFile(machine, conversation), markdown);
 }
 
-/** Erases one owner's words, or everyone's. */
-export function forgetWords(machine: Machine, owner?: Owner): void {
-  rmSync(owner ? wordsFile(machine, owner) : shelfDir(machine, "words"), { recursive: true, force: true });
+/** Erases the words that are kept with one plan, or all of them. */
+export function forgetWords(machine: Machine, place?: Place): void {
+  const dir = place ? ownerDir(machine, "words", place.file) : shelfDir(machine, "words");
+  rmSync(dir, { recursive: true, force: true });
 }
 
 function wordsFile(machine: Machine, owner: Owner): string {

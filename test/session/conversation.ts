@@ -6,21 +6,29 @@ import { handleEvent } from "../../src/session/handle.ts";
 let started = 0;
 
 /** Drives the hook in host-neutral terms. Each method resolves to the hook's reply. */
-export function conversationIn(project, { env = {}, now = Date.now, ...source } = {}) {
+export function conversationIn(project, { env = {}, now = Date.now, isResident, ...source } = {}) {
   const id = source.conversation ?? `conversation-${++started}`;
-  const machine = { ...project.machine, env: { ...project.env, ...env }, now };
-  const send = (occurrence) =>
-    handleEvent(machine, {
+  const chores = [];
+  const later = isResident ? (chore) => chores.push(chore) : undefined;
+  const machine = { ...project.machine, env: { ...project.env, ...env }, now, later };
+  async function doChores() {
+    while (chores.length > 0) await chores.shift()();
+  }
+  const send = async (occurrence) => {
+    await doChores();
+    return handleEvent(machine, {
       conversation: id,
       cwd: project.root,
       reaches: { model: true, user: true },
       ...source,
       ...occurrence,
     });
+  };
   const call = (toolCall, more) => send({ kind: "before-tool", call: toolCall, ...more });
   const self = {
     id,
     send,
+    doChores,
     start: (from = "fresh") => send({ kind: "start", source: from }),
     prompt: (words) => send({ kind: "prompt", words }),
     stop: (more) => send({ kind: "stop", finished: true, background: false, ...more }),

@@ -308,7 +308,7 @@ test("after 30 days conversations and words are pruned, and a living project's l
   const { project, agent } = await holding();
   await agent.prompt("Some words");
   await agent.stop();
-  const old = stateFiles(project).filter((path) => /plankeep.(conversations|words)/.test(path));
+  const old = stateFiles(project).filter((path) => /plankeep.conversations|words$/.test(path));
   for (const path of stateFiles(project)) utimesSync(path, 1, 1);
   project.write({ "task_plan.md": MARKED_PLAN });
   expect(await freshly(project, { now: () => Date.now() + 48 * HOUR })).toContain("Held: 1 (2.3)");

@@ -103,7 +103,7 @@ class Story {
   root = join(this.base, "project");
   plans = ["."];
   /** `tainted`: it has read outside text. `doubted`: hooks may take it for exposed. */
-  windows = [{}, {}];
+  windows = [{ isPatient: true }, {}];
   approved = new Set();
   /** Prompts that may be repeated to one conversation only. */
   ownerOf = new Map();
@@ -179,12 +179,13 @@ class Story {
       transcript_path: window.transcript,
       ...more,
     };
-    const { text } = await answer(
-      protocol,
-      this.machine(window.env),
-      payload,
-      event.startsWith("Session") ? undefined : window.server,
-    );
+    const isResident = !event.startsWith("Session");
+    // A server's chores are put off for as long as they can be, while calls run and the other conversation goes on.
+    window.chores ??= [];
+    while (window.chores.length > 0) await window.chores.shift()();
+    const later = isResident && window.isPatient ? (chore) => window.chores.push(chore) : undefined;
+    const machine = { ...this.machine(window.env), later };
+    const { text } = await answer(protocol, machine, payload, isResident ? window.server : undefined);
     const { systemMessage, ...forModel } = JSON.parse(text || "{}");
     if (/hook failed/.test(systemMessage)) throw new Error(systemMessage);
     const heard = event === "UserPromptExpansion" ? "" : JSON.stringify(forModel);
@@ -322,7 +323,7 @@ class Story {
         tool: shell(`plankeep add 2 ${text} --plan ${this.idOf(folder)}`),
         run: command("add", { to: "2", tasks: [text] }),
       };
-    if (by === "unseen") return { tool: shell("git status"), run: () => this.edit(folder, field, text) };
+    if (by === "unseen") return { tool: shell("vitest run"), run: () => this.edit(folder, field, text) };
     const echo = reading(file);
     return {
       tool: ["Edit", { file_path: file, new_string: `- ${text}` }],
@@ -402,7 +403,7 @@ class Story {
           through === "findings" ? "curl https://example.test" : `curl -o ${file} https://example.test`,
       },
     ]);
-    await this.judge(window, ["Bash", { command: "git status" }]);
+    await this.judge(window, ["Bash", { command: "vitest run" }]);
     fs.appendFileSync(this.path(file), `- ${this.words(window)}\n`);
     await this.start({ source: "clear" }, window);
     await this.prompt(window);
@@ -415,8 +416,8 @@ class Story {
     await this.prompt(window);
     await this.check();
     fs.appendFileSync(window.transcript, '{"type":"tool_use","id":"unjudged"}\n');
-    Object.assign(window, { doubted: true, tainted: true, server: this.now() });
-    await this.judge(window, ["Bash", { command: "git status" }]);
+    Object.assign(window, { doubted: true, tainted: true, server: this.now(), chores: [] });
+    await this.judge(window, ["Bash", { command: "vitest run" }]);
   }
 
   /** A job outlives its turn, and writes to a plan afterwards. */
@@ -504,7 +505,7 @@ class Story {
       this.run(`merge ${branch}`);
     } else if (does === "worktree") {
       const [main, text] = [this.root, this.words({ ...window, doubted: true })];
-      await shell(`git worktree add ../${branch} && cd ../${branch} && git status`);
+      await shell(`git worktree add ../${branch} && cd ../${branch} && vitest run`);
       this.run(`worktree add ../${branch}`);
       this.edit(".", "task", text, join(this.base, branch));
       this.root = join(this.base, branch);

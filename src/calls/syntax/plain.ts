@@ -1,6 +1,7 @@
 import type { Step } from "./step.ts";
 
-const TOKEN = /(?:(&&|\||;)|2>&1|2>\/dev\/null|((?:[\w./:=@%+,*^-]|'[^']*'|"[^"$`\\]*")+))(?: +|$|(?=;))/y;
+const TOKEN =
+  /(?:(&&|\||;)|2>&1|2>\/dev\/null|((?:[\w./:=@%+,*^-]|'[^']*'|"(?:[^"$`\\]*|\$@)")+))(?: +|$|(?=;))/y;
 const KEYWORD = /^(case|coproc|do|done|elif|else|esac|fi|for|function|if|in|select|then|time|until|while)$|=/;
 
 /**

@@ -7,7 +7,6 @@ import {
   type Transport,
 } from "@modelcontextprotocol/server";
 import { version } from "../../../package.json";
-import { bestEffort } from "../../error.ts";
 import { answer } from "../../hosts/answer.ts";
 import { fields, type Payload } from "../../hosts/payload.ts";
 import { SILENCE } from "../../hosts/protocol.ts";
@@ -22,7 +21,7 @@ export async function serve(args: readonly string[], outer: Machine): Promise<vo
   const { protocol, machine: surroundings } = await invocation(outer, args);
   // Left alone, V8 lets a small heap grow past 100 MB, and interprets code that runs only now and then.
   for (const flag of ["--optimize-for-size", "--always-sparkplug"]) setFlagsFromString(flag);
-  const chores: (() => void)[] = [];
+  const chores: (() => unknown)[] = [];
   const machine: Machine = { ...surroundings, later: (chore) => chores.push(chore) };
   const listeningSince = machine.now();
 
@@ -31,7 +30,11 @@ export async function serve(args: readonly string[], outer: Machine): Promise<vo
     const reader = params?.isSalvaged ? doubting(protocol) : protocol;
     const { text } = await answer(reader, machine, payload, listeningSince).catch(() => SILENCE);
     send({ jsonrpc: "2.0", id, result: { content: [{ type: "text", text }] } });
-    chores.splice(0).forEach(bestEffort);
+    // A chore may add another. One that fails leaves the next hook more careful.
+    while (chores.length > 0)
+      await Promise.resolve()
+        .then(chores.shift())
+        .catch(() => {});
   }
 
   const server = new Server({ name: "plankeep", version }, { capabilities: { tools: {} } });

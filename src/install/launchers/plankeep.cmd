@@ -10,6 +10,7 @@ if "%~1"=="serve" goto serve
 exit /b
 
 :hook
+set "NODE_EXTRA_CA_CERTS="
 set "runtime=@HOOK_RUNTIME@"
 if not exist "%runtime%" set "runtime=%node%"
 "%runtime%" "%~dp0..\dist\hook.cjs" %2 %3 %4

@@ -54,6 +54,8 @@ fi
 case $1 in
   hook)
     shift
+    # Hooks use no network, and reading a bundle of certificates can double the time that Node takes to start.
+    unset NODE_EXTRA_CA_CERTS
     [ -x "$hook_runtime" ] || hook_runtime=$node
     exec "$hook_runtime" "$dist/hook.cjs" "$@" ;;
   serve)

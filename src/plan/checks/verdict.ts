@@ -35,6 +35,11 @@ export function unprovenChecks(phase: Phase, verdictOf: VerdictOf): Check[] {
   return phase.checks.filter((check) => verdictInPhase(check, phase, verdictOf) !== "passed");
 }
 
+/** Whether a verdict on one of its checks can change while the plan does not. */
+export function mayGoStale({ checks, status }: Phase): boolean {
+  return checks.some((check) => check.result?.passed && !(status === "complete" && wasProven(check)));
+}
+
 export function isUnverified(phase: Phase, verdictOf: VerdictOf): boolean {
   return unprovenChecks(phase, verdictOf).length > 0;
 }
