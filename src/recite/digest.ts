@@ -5,7 +5,7 @@ import { commandFor, counts, framing, heldList, idOf, itemText, RANK, repeat, st
 import type { Selection } from "./selection.ts";
 
 export const MAX_DIGEST_BYTES = 1000;
-const LISTED = 4;
+const LISTED = 3;
 
 export interface DigestOptions {
   /** How to run plankeep. */

@@ -133,7 +133,7 @@ function sharedTools(use) {
     write: (file, content) => patch(`*** Add File: ${file}`, marked("+", content)),
     edit: (file, from, to) => patch(`*** Update File: ${file}`, "@@", marked("-", from), marked("+", to)),
     // Codex has no skill tool: the model reads the file that its list of skills names.
-    skill: (name) => shell(`cat ~/.agents/skills/${name}/SKILL.md`),
+    skill: (name) => shell(`cat ~/.codex/skills/${name}/SKILL.md`),
   };
 }
 
