@@ -46,13 +46,15 @@ export function planJson({ id, path, plan, view }: Shown, verdictOf: VerdictOf, 
 }
 
 /** Plain bullets are no entries, so the seal says nothing of them, and they are left out. */
-function phaseJson({ steps: _, ...phase }: Phase, whole: Phase, verdictOf: VerdictOf) {
+function phaseJson(phase: Phase, whole: Phase, verdictOf: VerdictOf) {
   const checks = whole.checks.map((check, index) => ({
     ...check,
     command: withoutSecrets(phase.checks[index]?.command ?? HELD),
     verdict: verdictInPhase(check, whole, verdictOf),
   }));
-  return { ...phase, checks, check: checks[0], unverified: isUnverified(whole, verdictOf) };
+  const { id, title, status, tasks, position, reason, optional } = phase;
+  const unverified = isUnverified(whole, verdictOf);
+  return { id, title, status, tasks, checks, position, reason, optional, check: checks[0], unverified };
 }
 
 export function reportOf(machine: Machine, place: Place, plan: Plan): PlanReport {

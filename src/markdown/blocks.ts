@@ -1,4 +1,5 @@
-import { eachToken } from "./tokens.ts";
+import { linesOf } from "./lines.ts";
+import { type Leaf, scanBlocks } from "./scan.ts";
 
 /** A stretch of the source, and the offset at which it starts. */
 export interface Span {
@@ -13,7 +14,7 @@ export interface Block extends Span {
   readonly opening: string;
   /** The list item that holds this block. */
   readonly parent?: Block;
-  readonly children: Block[];
+  children: readonly Block[];
   /** Blocks of one list, table or paragraph share this number. */
   readonly group: number;
   /** Where the block ends, along with everything nested in it. */
@@ -41,6 +42,7 @@ export interface Document {
   readonly hidden: Hidden[];
 }
 
+const CHILDLESS: readonly Block[] = [];
 const OPENING = /^[\s>]*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|-(?=\[|\*\*)|•\s*)?/;
 const FIELD = /^[^:：\d]{1,24}[:：]/;
 
@@ -53,13 +55,12 @@ export function readBlocks(text: string): Block[] {
 
 export function readDocument(original: string): Document {
   // One character for one, so that offsets still hold.
-  const source = original.replace(/[\u00a0\u3000\ufeff]/g, " ");
-  const { starts, ends } = linesOf(source);
-  const textOf = (line: number) => source.slice(starts[line], ends[line]);
+  const source = original.replaceAll("\u00a0", " ").replaceAll("\u3000", " ").replaceAll("\ufeff", " ");
+  const { lines, starts } = linesOf(source);
+  const textOf = (line: number) => lines[line] as string;
   const blocks: Block[] = [];
   const hidden: Hidden[] = [];
   const items: Block[] = [];
-  const groups: number[] = [];
 
   function add(line: number, kind: Block["kind"], group: number, parent?: Block, level = 0): Block {
     const at = starts[line] as number;
@@ -73,7 +74,7 @@ export function readDocument(original: string): Document {
       text: body,
       opening,
       parent,
-      children: [],
+      children: CHILDLESS,
       group,
       end,
       level,
@@ -81,7 +82,8 @@ export function readDocument(original: string): Document {
       next: undefined,
       previous: undefined,
     };
-    parent?.children.push(block);
+    if (parent?.children === CHILDLESS) parent.children = [block];
+    else (parent?.children as Block[] | undefined)?.push(block);
     blocks.push(block);
     return block;
   }
@@ -113,63 +115,53 @@ export function readDocument(original: string): Document {
   function endOf(first: number, stop: number): number {
     let last = stop - 1;
     while (last > first && !textOf(last).trim()) last--;
-    return ends[last] as number;
+    return (starts[last] as number) + textOf(last).length;
   }
 
-  eachToken(source, ({ type, map, tag, markup }) => {
-    const first = map?.[0] ?? 0;
-    const stop = map?.[1] ?? 0;
-    switch (type) {
-      case "bullet_list_open":
-      case "ordered_list_open":
-      case "table_open":
-        groups.push(first);
-        break;
-      case "bullet_list_close":
-      case "ordered_list_close":
-      case "table_close":
-        groups.pop();
-        break;
-      case "list_item_open": {
-        const outer = items.at(-1);
-        // In `- - text` both items start on one line, which is read once.
-        const item = startsOn(first, outer)
-          ? (outer as Block)
-          : add(first, "item", groups.at(-1) ?? 0, outer);
-        item.end = Math.max(item.end, endOf(first, stop));
-        items.push(item);
-        break;
-      }
-      case "list_item_close":
-        items.pop();
-        break;
-      case "tr_open":
-        // The header row takes the line of dashes with it.
-        add(first, "row", groups.at(-1) ?? 0).end = endOf(first, first === groups.at(-1) ? stop + 1 : stop);
-        break;
-      case "paragraph_open":
+  function openItem(line: number, list: number): void {
+    const outer = items.at(-1);
+    // In `- - text` both items start on one line, which is read once.
+    items.push(startsOn(line, outer) ? (outer as Block) : add(line, "item", list, outer));
+  }
+
+  function closeItem(first: number, stop: number): void {
+    const item = items.pop() as Block;
+    if (stop > first + 1) item.end = Math.max(item.end, endOf(first, stop));
+  }
+
+  function leaf({ kind, first, stop, markup }: Leaf): void {
+    switch (kind) {
+      case "paragraph":
         addParagraph(first, stop);
+        break;
+      case "table":
+        // The header row takes the line of dashes with it.
+        add(first, "row", first).end = endOf(first, first + 2);
+        for (let line = first + 2; line < stop; line++) add(line, "row", first);
         break;
       case "fence": {
         const closer = stop - first > 1 ? textOf(stop - 1).replace(/^[\s>]+|\s+$/g, "") : "";
         hide("fence", first, stop, closer.startsWith(markup) && !/[^`~]/.test(closer));
         break;
       }
-      case "html_block":
+      case "html":
         if (textOf(first).includes("<!--")) hide("comment", first, stop, textOf(stop - 1).includes("-->"));
         break;
-      case "code_block":
+      case "code":
         (blocks.at(-1) ?? { tail: 0 }).tail = endOf(first, stop);
         break;
-      case "heading_open": {
+      case "heading": {
         const isUnderlined = markup[0] !== "#";
         // A rule typed straight under a paragraph or a field is meant as a rule.
         const isProse = markup === "-" && (stop - first > 2 || FIELD.test(textOf(first)));
+        const level = markup === "-" ? 2 : markup.length;
         if (isProse || items.length > 0) addParagraph(first, isUnderlined ? stop - 1 : stop);
-        else add(first, "heading", first, undefined, Number(tag[1])).end = endOf(first, stop);
+        else add(first, "heading", first, undefined, level).end = endOf(first, stop);
       }
     }
-  });
+  }
+
+  scanBlocks(lines, { openItem, closeItem, leaf });
   return { blocks, hidden };
 }
 
@@ -202,8 +194,12 @@ export function joinSpans(spans: readonly Span[]): Span {
 }
 
 /** Every block nested in an item, in order. */
-export function descendants({ children }: Block): Block[] {
-  return children.flatMap((child) => [child, ...descendants(child)]);
+export function descendants({ children }: Block, found: Block[] = []): Block[] {
+  for (const child of children) {
+    found.push(child);
+    descendants(child, found);
+  }
+  return found;
 }
 
 /** The next bar that is not escaped, or else the end of the row. */
@@ -211,18 +207,4 @@ function cellEnd(row: string, start: number): number {
   let bar = row.indexOf("|", start);
   while (bar > 0 && row[bar - 1] === "\\") bar = row.indexOf("|", bar + 1);
   return bar < 0 ? row.length : bar;
-}
-
-/** Where each line starts and ends. */
-function linesOf(source: string): { starts: number[]; ends: number[] } {
-  const starts = [0];
-  const ends: number[] = [];
-  const lineEnd = /\r\n?|\n/g;
-  while (lineEnd.test(source)) {
-    const next = lineEnd.lastIndex;
-    ends.push(next - (source.endsWith("\r\n", next) ? 2 : 1));
-    starts.push(next);
-  }
-  ends.push(source.length);
-  return { starts, ends };
 }

@@ -3,17 +3,18 @@
 const CODE_SPAN = /(?<![`\\])(`[^`]+`|`` `[^` ]+` ``)(?!`)/;
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " " };
 const TAG = /<[a-z/?]/i;
+const STRIKE = /(`[^`]+`)|~~/g;
+const BOLD = /(?<![\w/*\\])\*\*(?![\s/])((?:`[^`]+`|[^*`])+)(?<![\s/\\])\*\*/g;
 const EMPHASIS = /(`[^`]+`)|(?<![^\s(])([*_])(?![\s*_./])([^*_`]+)(?<![\s/\\])\2(?![^\s.,;:!?)])/g;
 
 /** What a line says, without comments, emphasis or strike-through. */
 export function plainText(markdown: string): string {
   if (!/[*~<&_\\]/.test(markdown)) return oneLine(markdown);
-  const bare = blankComments(markdown)
-    .replace(/(`[^`]+`)|~~/g, "$1")
-    .replace(/(?<![\w/*\\])\*\*(?![\s/])((?:`[^`]+`|[^*`])+)(?<![\s/\\])\*\*/g, "$1")
-    .replace(EMPHASIS, "$1$3");
-  const unescaped = (text: string) => text.replace(/&(?:[a-z]{2,4}|#\d{1,7});|\\[|*_]/g, decode);
-  return oneLine(mapParts(bare, unescaped, unshielded));
+  let bare = blankComments(markdown);
+  if (bare.includes("~~")) bare = bare.replace(STRIKE, "$1");
+  if (bare.includes("**")) bare = bare.replace(BOLD, "$1");
+  if (/(?:^|[\s(])[*_]/.test(bare)) bare = bare.replace(EMPHASIS, "$1$3");
+  return oneLine(/[<&\\]/.test(bare) ? mapParts(bare, unescaped, unshielded) : bare);
 }
 
 /** Puts spaces where comments were, so that offsets still hold. One at the end is dropped. */
@@ -96,6 +97,10 @@ function mapParts(text: string, prose: (part: string) => string, code = (part: s
 
 function encode(character: string): string {
   return character === "<" ? "&lt;" : character === "&" ? "&amp;" : `&#${character.codePointAt(0)};`;
+}
+
+function unescaped(text: string): string {
+  return text.replace(/&(?:[a-z]{2,4}|#\d{1,7});|\\[|*_]/g, decode);
 }
 
 function decode(entity: string): string {

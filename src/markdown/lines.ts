@@ -1,5 +1,17 @@
 /** Finding one's way about a text by offsets. */
 
+/** Each line without its line break, and the offset at which it starts. */
+export function linesOf(source: string): { lines: string[]; starts: number[] } {
+  const lines = source.split(source.includes("\r") ? /\r\n?|\n/ : "\n");
+  let next = 0;
+  const starts = lines.map(({ length }) => {
+    const start = next;
+    next += length + (source[next + length] === "\r" && source[next + length + 1] === "\n" ? 2 : 1);
+    return start;
+  });
+  return { lines, starts };
+}
+
 export function lineStart(source: string, at: number): number {
   let start = at;
   while (start > 0 && !isBreak(source[start - 1])) start--;

@@ -1,7 +1,8 @@
 /** The entries in a journal's text: those that plankeep wrote, and whatever was written by hand around them. */
 import { type Block, cellsOf, descendants, readBlocks } from "../../markdown/blocks.ts";
 import { oneLine, plainText } from "../../markdown/inline.ts";
-import { eachToken } from "../../markdown/tokens.ts";
+import { linesOf } from "../../markdown/lines.ts";
+import { scanBlocks } from "../../markdown/scan.ts";
 import { shorten } from "../../shorten.ts";
 
 export interface JournalEntry {
@@ -99,14 +100,16 @@ function proseIn(text: string): Piece[] {
 /** Code, and text that Markdown takes for HTML, such as what follows a comment on its line. */
 function verbatimIn(text: string): Piece[] {
   if (!/```|~~~|<|^(?: {4}| *\t)/m.test(text)) return [];
-  const lines = [...text.matchAll(/(?<=^|\n)[^\n]*/g)];
+  const { lines, starts } = linesOf(text);
   const pieces: Piece[] = [];
-  eachToken(text, ({ type, map }) => {
-    if (!map || !["fence", "code_block", "html_block"].includes(type)) return;
-    const at = lines[map[0]]?.index ?? 0;
-    const own = lines.slice(...map).map(([line]) => line);
-    if (type === "html_block") pieces.push({ at, entry: entryOf(own.join("\n")) });
-    else pieces.push({ at, entry: codeEntry(type === "fence" ? own.slice(1, -1) : own) });
+  scanBlocks(lines, {
+    leaf({ kind, first, stop }) {
+      if (kind !== "fence" && kind !== "code" && kind !== "html") return;
+      const at = starts[first] as number;
+      const own = lines.slice(first, stop);
+      if (kind === "html") pieces.push({ at, entry: entryOf(own.join("\n")) });
+      else pieces.push({ at, entry: codeEntry(kind === "fence" ? own.slice(1, -1) : own) });
+    },
   });
   return pieces;
 }

@@ -26,10 +26,11 @@ export function columnNames(header: Block): string[] {
 export function rowItems([header, ...rows]: readonly Block[], isPlan = false): Item[] {
   const names = columnNames(header as Block);
   const table = rows.map(cellsOf);
+  const headed = table.filter((cells) => cells[0]?.text);
   const statesStatus = (column: number) =>
-    table.every((cells) => !cells[0]?.text || (cells[column] && statusOf(readStatusValue(cells[column]))));
+    headed.every((cells) => cells[column] && statusOf(readStatusValue(cells[column])));
   const named = names.findLastIndex((name) => hasName(name, "status"));
-  const isHeaded = table.some((cells) => cells[0]?.text);
+  const isHeaded = headed.length > 0;
   const statusColumn =
     named >= 0 ? named : names.findIndex((_, column) => isHeaded && column > 0 && statesStatus(column));
   if (statusColumn < 0 && !isPlan) return [];

@@ -1,6 +1,6 @@
 import type { Block } from "../../markdown/blocks.ts";
 import { readTitle, type Title } from "./title.ts";
-import { hasName, type Name } from "./words.ts";
+import { hasName, mentions, type Name } from "./words.ts";
 
 /** A heading and what stands under it. The outermost section is the file, and has no heading. */
 export interface Section {
@@ -55,8 +55,11 @@ export function contentOf(section: Section): readonly Block[] {
 
 /** Where a section's content ends, code and comments included. */
 export function endOf(section: Section): number {
-  const ends = (end: number, block?: Block) => Math.max(end, block?.end ?? 0, block?.tail ?? 0);
-  return contentOf(section).reduce(ends, ends(0, section.heading));
+  return contentOf(section).reduce(furthest, section.heading ? furthest(0, section.heading) : 0);
+}
+
+function furthest(at: number, { end, tail = 0 }: Block): number {
+  return Math.max(at, end, tail);
 }
 
 export function isCalled({ title }: Section, name: Name): boolean {
@@ -82,6 +85,7 @@ export function holders([file]: readonly Section[], isWanted: (block: Block) => 
 function headingTitle(block: Block): Title | undefined {
   if (block.kind === "heading") return readTitle(block);
   if (block.kind !== "line" || block.parent || block.text.startsWith("[")) return undefined;
+  if (!mentions(block.text, "phase")) return undefined;
   const title = readTitle(block);
   const { label } = title;
   const isSetOff = label && (block.text.includes("**") || /[:：—–-]/.test(label.span.text.slice(-3)));

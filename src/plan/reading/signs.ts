@@ -16,6 +16,7 @@ export type Reading = "phase" | "task";
 const MOST_SIGNS = 6;
 const EMOJI =
   "(?:[\\u2300-\\u23ff\\u25a0-\\u27bf\\u2b00-\\u2bff]|[\\ud83c-\\ud83e][\\udc00-\\udfff])\\ufe0f?";
+const FIRST_EMOJI = 0x2300;
 const SYMBOL = new RegExp(EMOJI, "y");
 const SIGN_START = new RegExp(`\`[^\`]+\`|${EMOJI}|[(（[【:：|｜—–→]|(?<= )(?:--?(?= )|\\*|_|[A-Z]{3})`, "g");
 const PADDING = /[\s*_~`\u200d]{0,48}/y;
@@ -123,7 +124,7 @@ export function isOptional({ text }: Span): boolean {
 }
 
 export function isUnknownBox({ kind, text }: Sign): boolean {
-  return kind === "box" && text !== " " && UNKNOWN_BOX.test(`[${text}] `);
+  return kind === "box" && text !== " " && text !== "x" && UNKNOWN_BOX.test(`[${text}] `);
 }
 
 /** Whether a title is no more than a status, as in `Done` or `All items complete.` */
@@ -147,7 +148,7 @@ function offersChoice(text: string): boolean {
 }
 
 function readBox(span: Span, at: number, signs: Sign[]): number | undefined {
-  const end = after(BOX, span.text, at);
+  const end = span.text[at] === "[" ? after(BOX, span.text, at) : at;
   if (end === at) return undefined;
   const text = span.text.slice(at + 1, end - 1);
   signs.push({ kind: "box", status: BOXES[text.trim()] ?? "complete", at: span.at + at + 1, text });
@@ -156,7 +157,7 @@ function readBox(span: Span, at: number, signs: Sign[]): number | undefined {
 
 /** Any emoji is left out of the text. One that leads a status word changes along with the word. */
 function readSymbol(span: Span, at: number, signs: Sign[]): number | undefined {
-  const end = after(SYMBOL, span.text, at);
+  const end = span.text.charCodeAt(at) >= FIRST_EMOJI ? after(SYMBOL, span.text, at) : at;
   if (end === at) return undefined;
   const symbol = sliceSpan(span, at, end);
   const status = statusOfSymbol(symbol.text) ?? standingWord(span.text, after(PADDING, span.text, end));
@@ -213,8 +214,8 @@ function readRemark(span: Span, at: number, reading: Reading, signs: Sign[]): nu
   const { text } = span;
   const first = text[at] as string;
   const found: Sign[] = [];
-  const accept = (end: number | undefined) => {
-    if (end !== undefined) signs.push(...found);
+  const accept = (end: number) => {
+    signs.push(...found);
     return end;
   };
   if (CLOSERS[first]) {

@@ -12,7 +12,8 @@ export const SEPARATORS = " \t:：|｜—–→-,，";
 /** The text between two positions, without the separators and the halves of emphasis that cutting leaves. */
 export function tidy(span: Span, start: number, end: number): Worded {
   const { text } = span;
-  let [first, last] = [start, end];
+  let first = start;
+  let last = end;
   while (first < last && text[first] === " ") first++;
   while (last > first && SEPARATORS.includes(text[last - 1] as string)) last--;
   // A hyphen that is joined to a word, as in `--no-`, is part of it.
@@ -23,7 +24,8 @@ export function tidy(span: Span, start: number, end: number): Worded {
 }
 
 export function isInBold(line: string, at: number): boolean {
-  return line.slice(0, at).split("**").length % 2 === 0;
+  const before = line.slice(0, at);
+  return before.includes("**") && before.split("**").length % 2 === 0;
 }
 
 function withoutHalves(cut: string): string {

@@ -84,29 +84,34 @@ interface KnownWord {
 const LONGEST_WORD = 48;
 const LONGEST_NAME = 80;
 
-let byInitial: Map<string | undefined, KnownWord[]> | undefined;
+const byBeginning = new Map<string, KnownWord[]>();
 const nameLists: Partial<Record<Name, string[]>> = {};
 
-/** In the table's order, so that a word which two languages share belongs to the earlier. */
-function wordsStarting(initial: string | undefined): readonly KnownWord[] {
-  if (!byInitial) {
-    byInitial = new Map();
+/** The words that begin as this lower-case text does. In the table's order, so one that two languages share belongs to the earlier. */
+function wordsLike(text: string): readonly KnownWord[] {
+  if (byBeginning.size === 0) {
     for (const line of STATUS_WORDS.trim().split("\n")) {
       const language = line.split("|");
-      for (const [column, status] of STATUSES.entries()) {
-        for (const word of language[column]?.split(",") ?? []) {
+      STATUSES.forEach((status, column) => {
+        for (const word of (language[column] as string).split(",")) {
           const known = { word, status, language };
-          if (!byInitial.get(word[0])?.push(known)) byInitial.set(word[0], [known]);
+          const beginning = beginningOf(word);
+          if (!byBeginning.get(beginning)?.push(known)) byBeginning.set(beginning, [known]);
         }
-      }
+      });
     }
   }
-  return byInitial.get(initial?.toLowerCase()) ?? [];
+  return byBeginning.get(beginningOf(text)) ?? [];
+}
+
+/** Two letters, or one character of a script in which that can be a word. */
+function beginningOf(text: string): string {
+  return text.slice(0, text.charCodeAt(0) < 0x3000 ? 2 : 1);
 }
 
 /** The longest status word that stands at this position. */
 export function statusWordAt(text: string, start: number): StatusWord | undefined {
-  const candidates = wordsStarting(text[start]);
+  const candidates = wordsLike(text.slice(start, start + 2).toLowerCase());
   if (candidates.length === 0) return undefined;
   const written = text.slice(start, start + LONGEST_WORD).toLowerCase();
   const isWrapped = written.includes("  ");
@@ -123,7 +128,7 @@ export function statusWordAt(text: string, start: number): StatusWord | undefine
 
 /** The word for a status in the language and the letter case of another status word. */
 export function statusWordLike(model: string, status: Status): string {
-  const language = wordsStarting(model[0]).find(({ word }) => word === model.toLowerCase())?.language;
+  const language = wordsLike(model.toLowerCase()).find(({ word }) => word === model.toLowerCase())?.language;
   const word = language?.[STATUSES.indexOf(status)]?.split(",")[0] ?? status;
   if (model === model.toLowerCase()) return word;
   const spaced = word.replace("_", " ");
@@ -152,6 +157,12 @@ export function symbolFor(status: Status): string {
 
 export function isName(text: string, name: Name): boolean {
   return namesOf(name).includes(text.toLowerCase());
+}
+
+/** A quick test of whether a name could stand anywhere in a text. */
+export function mentions(text: string, name: Name): boolean {
+  const lower = text.toLowerCase();
+  return namesOf(name).some((word) => lower.includes(word));
 }
 
 export function hasName(text: string, name: Name): boolean {
