@@ -46,6 +46,7 @@ async function coldProgram(file, input) {
     dir: "dist",
     format: "cjs",
     dynamicImportInCjs: false,
+    externalLiveBindings: false,
     entryFileNames: names,
     chunkFileNames: names,
     codeSplitting: {
