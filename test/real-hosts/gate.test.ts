@@ -34,7 +34,7 @@ describe.each(driversThat("gate"))("%s", (driver) => {
   });
 });
 
-describe.each(driversThat("yield"))("%s", (driver) => {
+describe.each(driversThat("interrupt"))("%s", (driver) => {
   test("the gate yields to no progress, a provider error and an interrupt", async () => {
     const { chat, run } = await gated(driver);
     const nudgesIn = async (steps) => nudges(await chat.prompt("Work.", steps));
@@ -47,13 +47,7 @@ describe.each(driversThat("yield"))("%s", (driver) => {
   });
 });
 
-// These need no interrupt, which not every driver can send.
-describe.each([...driversThat("yield"), "gemini-cli", "copilot-cli"])("%s", (driver) => {
-  test("the gate yields to a turn that made no progress", async () => {
-    const { chat, run } = await gated(driver);
-    expect(nudges(await chat.prompt("Work.", [run("start 2.1"), "Pausing.", "Still pausing."]))).toBe(1);
-  });
-
+describe.each(driversThat("yield"))("%s", (driver) => {
   test("a parked task leaves the gate on for the rest, and it yields once all is parked", async () => {
     const { chat, run } = await gated(driver);
     const { main } = await chat.prompt("Work.", [
@@ -97,8 +91,9 @@ describe.each([...driversThat("yield"), "gemini-cli", "copilot-cli"])("%s", (dri
   });
 });
 
-// Copilot CLI shows no hook's message.
-describe.each([...driversThat("yield"), "gemini-cli"])("%s", (driver) => {
+const GATED_DRIVERS = [...driversThat("yield"), ...driversThat("interrupt")];
+
+describe.each(driversThat("notify").filter((driver) => GATED_DRIVERS.includes(driver)))("%s", (driver) => {
   test.each([
     ["replaces a failing check", "add 1 --check true"],
     ["skips a phase that has a check", "skip 1 --note unneeded"],

@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { GOAL, MARKER, PLAN } from "../sample.ts";
+import { GOAL, MARKER } from "../sample.ts";
 import { commandIn, installedFor } from "./installed.ts";
 
 const RULE = "Keep the old endpoint working.";
@@ -46,17 +46,4 @@ test("pi is briefed at the prompt after a manual compaction, which starts no tur
   await chat.prompt("Carry on.", [chat.tools.shell("exit 3")]);
   expect((await chat.compact()).main).toEqual([]);
   expect((await chat.prompt("Go on.")).main[0].latest).toContain("Still failing: exit 3");
-});
-
-test("in gemini-cli's terminal the gate continues after a reply, and yields to a provider error", async () => {
-  const place = installedFor("gemini-cli", { files: { "task_plan.md": PLAN, ".mode": "gate\n" } });
-  const chat = await place.open("gemini-cli-terminal");
-  const done = (id) => chat.tools.shell(`${commandIn(place, "gemini-cli")} done ${id}`);
-  const { main } = await chat.prompt("Work.", [done("2.1"), "Pausing.", done("2.2"), { error: 400 }]);
-  expect(main.map(({ latest }) => latest.includes("the plan has work left"))).toEqual([
-    false,
-    false,
-    true,
-    false,
-  ]);
 });

@@ -170,7 +170,7 @@ test.each(driversThat("headless"))("%s hears the plan from a project install", a
   expectRecited((await chat.prompt("Carry on.")).main[0]);
 });
 
-test.each(driversThat("work").filter((driver) => driver !== "codex-code-mode"))(
+test.each([...driversThat("yield"), "codebuddy"])(
   "in %s two conversations in one project each keep their own plan",
   async (driver) => {
     const place = installedFor(driver, { files: {}, config: { reciteEvery: 1 } });

@@ -209,7 +209,7 @@ describe.each(driversThat("work"))("%s", (driver) => {
 
 test.each(driversThat("fork"))("in %s a fork is not clean, and still hears the plan", async (driver) => {
   const place = installedFor(driver, EVERY_CALL);
-  const parent = await place.open(driver);
+  const parent = await place.open(drivers[driver].host);
   await parent.prompt("Research.", [parent.tools.web()]);
   await parent.close();
   const fork = await place.open(driver, { fork: parent.id });

@@ -11,7 +11,19 @@ const environment = ({ model }) => ({
 
 export const claudeCode = {
   host: "claude-code",
-  can: ["work", "compact", "clear", "delegate", "gate", "yield", "ask", "plan", "notify", "headless"],
+  can: [
+    "work",
+    "compact",
+    "clear",
+    "delegate",
+    "gate",
+    "yield",
+    "interrupt",
+    "ask",
+    "plan",
+    "notify",
+    "headless",
+  ],
   fullContext: 990_000,
 
   tools: (place) => ({

@@ -143,7 +143,19 @@ const common = { host: "codex", fullContext: 200_000, lacks: ["summariser"] };
 /** A model that calls tools directly. Its web search is hosted: the provider runs it, and no hook fires. */
 export const codex = {
   ...common,
-  can: ["work", "compact", "clear", "delegate", "fork", "gate", "yield", "ask", "notify", "headless"],
+  can: [
+    "work",
+    "compact",
+    "clear",
+    "delegate",
+    "fork",
+    "gate",
+    "yield",
+    "interrupt",
+    "ask",
+    "notify",
+    "headless",
+  ],
   open: (context) => open(DIRECT_MODEL, context),
   tools: () => ({
     ...sharedTools(call),

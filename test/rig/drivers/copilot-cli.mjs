@@ -20,7 +20,7 @@ const environment = ({ model }) => ({
 /** Headless, with one process for each prompt. */
 export const copilotCli = {
   host: "copilot-cli",
-  can: ["work", "compact", "delegate", "gate", "headless"],
+  can: ["work", "compact", "delegate", "gate", "yield", "headless"],
   lacks: ["summariser", "permission rules"],
   fullContext: 199_000,
   compactsInBackground: true,
@@ -64,18 +64,19 @@ export const copilotCli = {
   },
 };
 
-/** Only the terminal has /clear. */
+/** Only the terminal has /clear and /fork, shows a hook's message, and outlives an interrupt. */
 export const copilotCliTerminal = {
   ...copilotCli,
-  can: ["clear"],
+  can: ["clear", "fork", "interrupt", "notify"],
   async open(context) {
     // Spelled so, it also trusts the folder.
     const env = { ...environment(context), COPILOT_ALLOW_ALL: "true" };
     const session = await terminalSession(context, {
-      command: ["copilot", "--yolo"],
+      command: ["copilot", "--yolo", ...(context.fork ? ["--session-id", context.fork] : [])],
       env,
       ready: /commands/,
     });
+    if (context.fork) await session.prompt("/fork");
     return { ...session, clear: () => session.prompt("/clear") };
   },
 };

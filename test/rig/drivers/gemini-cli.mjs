@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { SUBAGENT_TASK } from "../markers.mjs";
 import { call } from "../model.mjs";
 import { terminalSession } from "./terminal.mjs";
@@ -32,10 +33,13 @@ const flagsOf = ({ approved, args }) => [
   ...args,
 ];
 
+const transcriptOf = ({ home }, id) =>
+  globSync(`.gemini/tmp/*/chats/*-${id.slice(0, 8)}.jsonl`, { cwd: home, absolute: true })[0];
+
 /** Headless, with one process for each prompt. */
 export const geminiCli = {
   host: "gemini-cli",
-  can: ["work", "compact", "delegate", "gate", "notify", "headless"],
+  can: ["work", "compact", "delegate", "fork", "gate", "yield", "notify", "headless"],
   lacks: ["subagent start", "summariser"],
   fullContext: 990_000,
 
@@ -52,13 +56,14 @@ export const geminiCli = {
   }),
 
   open(context) {
-    const { resume, start, show } = context;
+    const { world, resume, fork, start, show } = context;
     writeSettings(context);
     let id = resume;
     return {
       id: () => id,
       async prompt(text) {
-        const flags = ["--prompt", text, "--output-format", "stream-json", ...(id ? ["--resume", id] : [])];
+        const past = id ? ["--resume", id] : fork ? ["--session-file", transcriptOf(world, fork)] : [];
+        const flags = ["--prompt", text, "--output-format", "stream-json", ...past];
         const child = start("gemini", [...flags, ...flagsOf(context)], environment(context));
         child.endInput();
         child.onMessage((message) => {
@@ -73,10 +78,10 @@ export const geminiCli = {
   },
 };
 
-/** Only the terminal has /clear. */
+/** Only the terminal has /clear, and outlives an interrupt. */
 export const geminiCliTerminal = {
   ...geminiCli,
-  can: ["clear"],
+  can: ["clear", "interrupt"],
   async open(context) {
     writeSettings(context);
     const command = ["gemini", ...flagsOf(context)];

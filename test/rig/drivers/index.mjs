@@ -31,7 +31,7 @@ export const drivers = {
  * The drivers on which a shared test runs. Each lists in `can` what it is there to show:
  *
  * - `work`: a whole conversation, in which text reaches the model in mid-turn
- * - `compact`, `clear`, `delegate`, `fork`: it can be made to do that
+ * - `compact`, `clear`, `delegate`, `fork`, `interrupt`: it can be made to do that
  * - `gate`: it can be kept going; `yield`: it also shows when the gate must give way
  * - `ask`, `plan`: the person can be asked a question, or to accept a plan
  * - `notify`: it shows the person a hook's message

@@ -176,7 +176,7 @@ const driver = (flavour, open, can) => ({
 
 const SERVED = ["work", "compact", "clear", "delegate", "fork", "gate", "ask", "notify"];
 
-export const opencode = driver(OPENCODE, serve, [...SERVED, "yield"]);
+export const opencode = driver(OPENCODE, serve, [...SERVED, "yield", "interrupt"]);
 export const opencodeRun = driver(OPENCODE, run, ["gate", "headless"]);
 export const kilo = driver(KILO, serve, SERVED);
 export const kiloRun = driver(KILO, run, ["gate", "headless"]);

@@ -3,7 +3,7 @@ import { call } from "../model.mjs";
 /** One process for the conversation, over its RPC protocol. */
 export const pi = {
   host: "pi",
-  can: ["work", "compact", "clear", "fork", "gate", "yield", "notify", "headless"],
+  can: ["work", "compact", "clear", "fork", "gate", "yield", "interrupt", "notify", "headless"],
   lacks: ["summariser"],
   fullContext: 199_000,
 

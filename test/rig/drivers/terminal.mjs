@@ -46,9 +46,11 @@ export async function terminalSession({ world, model, cwd, start, show }, { comm
   }
   showNew(await settle((text) => ready.test(text)));
 
+  let isInterrupted = false;
   return {
     id: () => undefined,
     async prompt(text) {
+      isInterrupted = false;
       const [before, asked] = [screen(), model.requests.length];
       tmux("send-keys", "-l", "--", text);
       // An Enter that follows too closely is taken for part of a paste.
@@ -57,7 +59,11 @@ export async function terminalSession({ world, model, cwd, start, show }, { comm
       // A busy host can sit still for a while before it has sent anything. Only a command may never send.
       if (!text.startsWith("/"))
         await settle(() => model.requests.slice(asked).some(({ kind }) => kind === "main"), 0);
-      showNew(await settle((now) => model.isPlayedOut() || dialog?.test(now)));
+      showNew(await settle((now) => model.isPlayedOut() || isInterrupted || dialog?.test(now)));
+    },
+    interrupt() {
+      isInterrupted = true;
+      tmux("send-keys", "C-c");
     },
     close: () => server.kill(),
   };
