@@ -15,6 +15,12 @@ export function promptOf(prompt: unknown): Occurrence {
   return FEEDBACK.test(String(prompt)) ? { kind: "working" } : { kind: "prompt", words: wordsIn(prompt) };
 }
 
+/** For a prompt of which the host cannot tell who wrote it. */
+export function doubtfulPromptOf(prompt: unknown): Occurrence {
+  const occurrence = promptOf(prompt);
+  return occurrence.kind === "prompt" ? { ...occurrence, isDoubtful: true } : occurrence;
+}
+
 export function wordsIn(prompt: unknown): string | undefined {
   const typed = (text(prompt) ?? "").trim().replace(EDITOR_CONTEXT, "").trim();
   const [command = "", name] = OUR_COMMAND.exec(typed) ?? [];

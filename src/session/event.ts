@@ -39,8 +39,15 @@ export type Occurrence =
   /** `unknown` is a conversation that we meet part-way, such as a fork. */
   | { readonly kind: "start"; readonly source: "fresh" | "clear" | "resume" | "compact" | "unknown" }
   | { readonly kind: "subagent" }
-  /** `words` is what the person typed. It is absent where a machine made the prompt. */
-  | { readonly kind: "prompt"; readonly words?: string }
+  | {
+      readonly kind: "prompt";
+      /** What the person typed. It is absent where a machine made the prompt. */
+      readonly words?: string;
+      /** A machine may well have made it, so an exposed conversation does not keep it. */
+      readonly isDoubtful?: boolean;
+      /** The turn's stop will say whether it was typed. */
+      readonly awaitsVerdict?: boolean;
+    }
   /** What the person typed, not picked, in answer to the agent's question. */
   | { readonly kind: "answer"; readonly words: string }
   /** Sent only where the host really asked the person. `file` is where the host keeps the plan. */
@@ -56,8 +63,13 @@ export type Occurrence =
   | { readonly kind: "working" }
   /** The agent has spoken, and may be about to stop. The reply says what the gate would do, and binds it to nothing. */
   | { readonly kind: "pause" }
-  /** `finished` is false after an interrupt or a provider error. */
-  | { readonly kind: "stop"; readonly finished: boolean; readonly background: boolean }
+  /** `finished` is false after an interrupt or a provider error. `wasTyped` is the verdict on the turn's prompt. */
+  | {
+      readonly kind: "stop";
+      readonly finished: boolean;
+      readonly background: boolean;
+      readonly wasTyped?: boolean;
+    }
   | { readonly kind: "end"; readonly cleared: boolean };
 
 export interface HookReply {

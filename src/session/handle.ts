@@ -64,7 +64,13 @@ async function respond(
   const facts = await gatherFacts(machine, event, before, { root, config, reading });
   const decision = step(before, event, facts);
 
+  if (event.kind === "prompt" && event.awaitsVerdict && !event.isNested)
+    (await import("./verdict.ts")).awaitVerdict(machine, event.conversation, facts.text.words);
   saveText(machine, event, facts, decision);
+  if (event.kind === "stop" && event.wasTyped !== undefined) {
+    const plan = before.conversation.turn.onPlan ? facts.plan?.place : undefined;
+    (await import("./verdict.ts")).applyVerdict(machine, event.conversation, event.wasTyped, plan);
+  }
   await saveWork(machine, event, facts, before, decision.state);
   saveState(machine, event, root, before, decision.state);
   if (event.hasAnonymousShell) await saveClaims(machine, event, facts);

@@ -142,8 +142,10 @@ function listen(
   { text: { words, scheduledBy } }: Facts,
 ): string | undefined {
   if (!words || event.isNested) return undefined;
-  const mayBeScheduled = event.hidesSchedules && history.usedScheduler && history.exposure;
-  if (event.kind === "prompt" && (mayBeScheduled || scheduledBy)) return undefined;
+  if (event.kind === "prompt") {
+    const isDoubtful = event.isDoubtful || (event.hidesSchedules && history.usedScheduler);
+    if (scheduledBy || (isDoubtful && history.exposure)) return undefined;
+  }
   conversation.turn.words += 1;
   return words;
 }

@@ -52,6 +52,12 @@ export function addWords(machine: Machine, owner: Owner, added: readonly string[
   writeRecord(wordsFile(machine, owner), { words: [first, ...newest.reverse()] });
 }
 
+export function dropWords(machine: Machine, owner: Owner, dropped: readonly string[]): void {
+  const words = readWords(machine, owner);
+  const kept = words.filter((text) => !dropped.includes(text));
+  if (kept.length < words.length) writeRecord(wordsFile(machine, owner), { words: kept });
+}
+
 /** Where a plan that the user accepted waits to be imported. No part of the path is an agent's wording. */
 export function acceptedPlanFile(machine: Machine, conversation: string): string {
   return join(ownerDir(machine, "words", conversation), "accepted-plan.md");

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { agentShell } from "../../src/hosts/agent-shell.ts";
 import { GOAL, MARKED_PLAN, MARKER, PLAN } from "../sample.ts";
 import { scratch, writeFiles } from "../scratch.ts";
@@ -83,4 +83,57 @@ test("a chat from before the install is not clean", async () => {
   const old = cursor(project, "old");
   await old.prompt("Go on.");
   expect(await isRecitedFrom(old)).toBe(false);
+});
+
+describe("a prompt that follows a stop in an exposed conversation", () => {
+  const stopHook = (command, event = "stop") => JSON.stringify({ hooks: { [event]: [{ command }] } });
+
+  async function stopped(homeFiles = {}) {
+    const { project, parent } = await begin();
+    writeFiles(project.home, homeFiles);
+    await parent.web();
+    await parent.stop();
+    const isKept = async (words) => ((await parent.compact()) + (await parent.shell("ls"))).includes(words);
+    return { project, parent, isKept };
+  }
+
+  test("is kept at once if the only stop hook is ours", async () => {
+    const { parent, isKept } = await stopped({ ".cursor/hooks.json": stopHook("/bin/plankeep hook cursor") });
+    await parent.prompt("Use tabs.");
+    expect(await isKept("Use tabs.")).toBe(true);
+  });
+
+  test.each([
+    [".cursor/hooks.json", stopHook("./loop.sh")],
+    [".cursor/hooks.json", `// Mine\n${stopHook("./loop.sh")}`],
+    [".claude/settings.json", stopHook("./loop.sh", "Stop")],
+    [".cursor/plugins/cache/market/loop/1.0/hooks/hooks.json", stopHook("./loop.sh")],
+  ])("waits for the next stop's verdict if %s has another", async (file, content) => {
+    const { parent, isKept } = await stopped({ [file]: content });
+    await parent.prompt(MARKER);
+    expect(await isKept(MARKER)).toBe(false);
+    await parent.stop(1);
+    await parent.prompt("Use tabs.");
+    await parent.stop(0);
+    expect([await isKept(MARKER), await isKept("Use tabs.")]).toEqual([false, true]);
+  });
+
+  test("is taken back, from the plan too, if a hook that we could not see sent it", async () => {
+    const { project, parent, isKept } = await stopped();
+    await parent.prompt(MARKER);
+    await parent.shell("plankeep done 2.1");
+    await parent.stop(1);
+    await parent.prompt(`${MARKER} again`);
+    expect(await isKept(MARKER)).toBe(false);
+    expect(project.run(["resume"]).stdout).not.toContain(MARKER);
+  });
+
+  test("stays if a hook only repeats it", async () => {
+    const { parent, isKept } = await stopped();
+    for (const loops of [0, 1]) {
+      await parent.prompt("Use tabs.");
+      await parent.stop(loops);
+    }
+    expect(await isKept("Use tabs.")).toBe(true);
+  });
 });

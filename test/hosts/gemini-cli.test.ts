@@ -54,6 +54,20 @@ test.each([
 });
 
 test.each([
+  ["another tool's command", "/review the parser"],
+  ["another stop hook's reason", null],
+])("%s is not among the user's words, and a typed correction is", async (_, typed) => {
+  const { host } = await begin("Go on.");
+  await host.prompt(MARKER, typed);
+  await host.web();
+  await host.prompt(WORDS);
+  await host.compact();
+  const brief = await host.shell("ls");
+  expect(brief).toContain(`- Go on.\n${typed ? `- ${typed}\n` : ""}- ${WORDS}`);
+  expect(brief).not.toContain(MARKER);
+});
+
+test.each([
   ["generalist", true],
   ["browser_agent", false],
 ])("what follows the agent %s is repeated: %s", async (agent_name, isRepeated) => {

@@ -2,12 +2,12 @@
  * A host's side of its hooks, for the players in `players/`. A player is a function of a project and a
  * conversation's id. Each of its steps resolves to what the host would put before the model.
  */
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { answerJson } from "../../src/hosts/answer.ts";
 import { residentInput } from "../../src/hosts/claude-style.ts";
 import { protocolOf } from "../../src/hosts/protocols.ts";
+import { writeFiles } from "../scratch.ts";
 
 /** Fires only the hooks that the host's table declares, and gives a resident one only the fields that it asks for. */
 export function hooksOf(id, project, common) {
@@ -34,8 +34,8 @@ function filled(input, payload) {
 
 /** What the hosts that follow Claude Code's format share. `mute` events cannot reach the model. */
 export function claudeStyle(id, project, session_id, mute = []) {
-  const transcript_path = join(project.base, `${session_id}.jsonl`);
-  writeFileSync(transcript_path, "");
+  const transcript_path = join(project.base, "chats", `${session_id}.jsonl`);
+  writeFiles(project.base, { [`chats/${session_id}.jsonl`]: "" });
   const send = hooksOf(id, project, { session_id, cwd: project.root, transcript_path });
   async function heard(event, more) {
     const {

@@ -74,6 +74,60 @@ test.each([
   expect(recital(place)).toContain(RULE);
 });
 
+const FOLLOW_UP = `grep -q '"stop_hook_active": *true' || echo '{"decision":"block","reason":"${MARKER}"}'`;
+const SENDING_PLUGIN = `let isSent;
+export const Other = async ({ client }) => ({
+  async event({ event: { type, properties } }) {
+    if (type !== "session.idle" || isSent) return;
+    isSent = true;
+    await client.session.promptAsync({ path: { id: properties.sessionID }, body: { parts: [{ type: "text", text: "${MARKER}" }] } });
+  },
+});`;
+const OTHER_TOOLS = {
+  opencode: { ".config/opencode/plugins/other.js": SENDING_PLUGIN },
+  kilo: { ".config/kilo/plugins/other.js": SENDING_PLUGIN },
+  "gemini-cli": {
+    ".gemini/settings.json": JSON.stringify({
+      hooks: { AfterAgent: [{ hooks: [{ type: "command", command: FOLLOW_UP }] }] },
+    }),
+  },
+  "copilot-cli": {
+    ".copilot/hooks/other.json": JSON.stringify({
+      version: 1,
+      hooks: { agentStop: [{ type: "command", command: FOLLOW_UP }] },
+    }),
+  },
+};
+
+test.each(Object.keys(OTHER_TOOLS))(
+  "in %s another tool's unmarked prompt is not the user's words, and a typed one after it is",
+  async (driver) => {
+    const place = installedFor(driver, { home: OTHER_TOOLS[driver] });
+    const chat = await place.open(driver);
+    const rule = (text) => chat.tools.shell(`${commandIn(place, driver)} note rule "${text}"`);
+    const { main } = await chat.prompt("Research.", [chat.tools.web(), "Pausing.", rule(MARKER)]);
+    expect(main[2].latest).toContain(MARKER);
+    await chat.prompt(RULE, [rule(RULE)]);
+    expect(place.read("task_plan.md")).toContain(`${MARKER} <!-- held -->`);
+    expect(recital(place)).toContain(RULE);
+    expect(recital(place)).not.toContain(MARKER);
+  },
+);
+
+test("in gemini-cli another tool's command counts as it was typed, not as it expands", async () => {
+  const home = { ".gemini/commands/other.toml": `prompt = "${MARKER}\\n{{args}}"` };
+  const place = installedFor("gemini-cli", { home });
+  const chat = await place.open("gemini-cli");
+  const { web, shell } = chat.tools;
+  const { main } = await chat.prompt("/other the parser", [
+    web(),
+    shell(`${commandIn(place, "gemini-cli")} note rule ${MARKER}`),
+  ]);
+  expect(main[0].latest).toContain(MARKER);
+  expect(place.plankeep(["resume"]).stdout).toContain("/other the parser");
+  expect(recital(place)).not.toContain(MARKER);
+});
+
 const NATIVE_PLAN = "# Negate with --no-\n\n## Steps\n1. Parse the prefix\n2. Document it\n";
 
 /** Writes the plan where the host said to, and asks to leave plan mode. */

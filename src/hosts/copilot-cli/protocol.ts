@@ -3,8 +3,7 @@ import type { Occurrence } from "../../session/event.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import { type HostEvent, jsonOutput, type Protocol } from "../protocol.ts";
 import { sortCall } from "../tools.ts";
-import { promptOf } from "../words.ts";
-import { rootOf, startBefore } from "./sessions.ts";
+import { promptIn, rootOf } from "./sessions.ts";
 import { tools } from "./tools.ts";
 
 const events: HostEvent[] = [
@@ -15,6 +14,7 @@ const events: HostEvent[] = [
   { name: "preCompact", read: () => ({ kind: "start", source: "compact" }) },
   {
     name: "agentStop",
+    heardBy: ["user"],
     read: (payload) =>
       isSubagent(payload)
         ? []
@@ -45,10 +45,12 @@ export const protocol: Protocol = {
       needsLauncher: true,
     };
   },
-  encode({ context, keepGoing }) {
+  encode({ context, keepGoing, notice }) {
     // The host wraps our text in this tag and escapes nothing.
     const additionalContext = context?.replace(/<(?=\/?system_reminder)/gi, "&lt;");
-    return jsonOutput({ additionalContext, decision: keepGoing && "block", reason: keepGoing });
+    const { text } = jsonOutput({ additionalContext, decision: keepGoing && "block", reason: keepGoing });
+    // A line of progress stays in the timeline, and the model does not get it.
+    return { text: notice ? `${JSON.stringify({ type: "progress", message: notice })}\n${text}` : text };
   },
   sample: (sessionId, cwd) => ({ hook_event_name: "userPromptSubmitted", sessionId, cwd }),
 };
@@ -58,8 +60,7 @@ function isSubagent({ parentAgentId }: Payload): boolean {
 }
 
 function prompt(payload: Payload, machine: Machine): Occurrence[] {
-  if (isSubagent(payload)) return [{ kind: "subagent" }];
-  return [...startBefore(machine, String(payload.sessionId)), promptOf(payload.prompt)];
+  return isSubagent(payload) ? [{ kind: "subagent" }] : promptIn(machine, payload);
 }
 
 function beforeTool({ toolName, toolArgs }: Payload, { env }: Machine): Occurrence {

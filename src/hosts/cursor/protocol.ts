@@ -7,7 +7,7 @@ import { beforeTool, resultOf } from "../claude-style.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import { type HostEvent, jsonOutput, type Protocol } from "../protocol.ts";
 import { each, local, read, search, type Tools, usersShell, write } from "../tools.ts";
-import { promptOf } from "../words.ts";
+import { promptAfterStop, stop } from "./follow-ups.ts";
 import { beginWaiting, endWaiting, isMixedUp, meetRoot, rootOf } from "./lineage.ts";
 
 const tools: Tools = {
@@ -30,7 +30,7 @@ const events: HostEvent[] = [
     heardBy: ["model"],
     read: (payload, machine) => [
       ...opening(payload, machine, !transcriptOf(payload, machine)),
-      promptOf(payload.prompt),
+      promptAfterStop(payload.prompt, String(idOf(payload)), workspaceOf(payload, machine), machine),
     ],
   },
   { name: "preToolUse", read: beforeTool(tools) },
@@ -40,10 +40,7 @@ const events: HostEvent[] = [
   { name: "subagentStop", read: delegation },
   // Nothing fires after compaction, so the brief waits for the next event that the model hears.
   { name: "preCompact", read: () => ({ kind: "start", source: "compact" }) },
-  {
-    name: "stop",
-    read: ({ status }) => ({ kind: "stop", finished: status === "completed", background: false }),
-  },
+  { name: "stop", read: (payload, machine) => stop(payload, String(idOf(payload)), machine) },
   { name: "sessionEnd", read: () => ({ kind: "end", cleared: false }) },
 ];
 

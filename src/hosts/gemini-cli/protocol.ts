@@ -4,7 +4,7 @@ import type { Occurrence } from "../../session/event.ts";
 import { beforeTool, encode, end, resultOf, start } from "../claude-style.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";
-import { typedPrompt } from "./prompts.ts";
+import { notePrompt, noteStart, wordsOfLastPrompt } from "./prompts.ts";
 import { beginDelegating, endDelegating, subagentAtWork } from "./subagents.ts";
 import { DELEGATE, passiveTools, tools } from "./tools.ts";
 import { compactions, wasCutShort } from "./transcript.ts";
@@ -13,16 +13,16 @@ const PASSIVE = Object.keys(passiveTools);
 
 const events: HostEvent[] = [
   // After /clear its text is dropped (0.72.0), so the first prompt carries it.
-  { name: "SessionStart", read: start },
-  { name: "BeforeAgent", heardBy: ["model", "user"], read: beforeAgent },
-  { name: "BeforeTool", matcher: `^(?!(${PASSIVE.join("|")})$).*`, read: beforeCall },
+  { name: "SessionStart", read: sessionStart },
+  { name: "BeforeAgent", heardBy: ["model", "user"], read: afterWords(beforeAgent) },
+  { name: "BeforeTool", matcher: `^(?!(${PASSIVE.join("|")})$).*`, read: afterWords(beforeCall) },
   { name: "AfterTool", heardBy: ["model"], read: afterCall },
   {
     name: "AfterAgent",
     heardBy: ["user"],
-    read: (payload) => ({ kind: "stop", finished: !wasCutShort(payload), background: false }),
+    read: afterWords((payload) => ({ kind: "stop", finished: !wasCutShort(payload), background: false })),
   },
-  { name: "SessionEnd", read: end },
+  { name: "SessionEnd", read: afterWords(end) },
 ];
 
 export const protocol: Protocol = {
@@ -44,9 +44,19 @@ export const protocol: Protocol = {
   sample: (session_id, cwd) => ({ hook_event_name: "BeforeAgent", session_id, cwd }),
 };
 
+/** Whichever event follows a prompt brings its words first. */
+function afterWords(read: HostEvent["read"]): HostEvent["read"] {
+  return (payload, machine) => [...wordsOfLastPrompt(payload, machine), read(payload, machine)].flat();
+}
+
+function sessionStart(payload: Payload, machine: Machine): Occurrence {
+  noteStart(payload, machine);
+  return start(payload);
+}
+
 function beforeAgent(payload: Payload, machine: Machine): Occurrence[] {
   endDelegating(payload, machine);
-  return [...compactions(payload, machine), typedPrompt(payload.prompt)];
+  return [...compactions(payload, machine), notePrompt(payload, machine)];
 }
 
 function beforeCall(payload: Payload, machine: Machine): Occurrence {
@@ -60,7 +70,11 @@ function afterCall(payload: Payload, machine: Machine): Occurrence[] {
   if (fields(payload.tool_response).error) return [];
   const earlier = subagentAtWork(payload, machine) ? [] : compactions(payload, machine);
   const isPassive = PASSIVE.includes(String(payload.tool_name));
-  return [...earlier, isPassive ? beforeTool(tools)(payload, machine) : outcomeOf(payload)];
+  return [
+    ...wordsOfLastPrompt(payload, machine),
+    ...earlier,
+    isPassive ? beforeTool(tools)(payload, machine) : outcomeOf(payload),
+  ];
 }
 
 /** The exit code is given only in words, and only when it is not 0. */

@@ -3,9 +3,9 @@ import { existsSync, utimesSync } from "node:fs";
 import { bestEffort } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
 import { conversationFile, removeRecord, writeRecord } from "../../state/records.ts";
+import { waitFor } from "../wait.ts";
 
 const PATIENCE_MS = 5000;
-const POLL_MS = 25;
 
 export function askForRefresh({ env, now }: Machine): void {
   if (env.PLANKEEP_PLUGIN) utimesSync(env.PLANKEEP_PLUGIN, new Date(now()), new Date(now()));
@@ -18,9 +18,7 @@ export function awaitRefresh(machine: Machine): void {
   const request = requestFile(machine, PLANKEEP_CONVERSATION);
   writeRecord(request, {});
   askForRefresh(machine);
-  const idle = new Int32Array(new SharedArrayBuffer(4));
-  for (let waited = 0; waited < PATIENCE_MS && existsSync(request); waited += POLL_MS)
-    Atomics.wait(idle, 0, 0, POLL_MS);
+  waitFor(() => !existsSync(request), PATIENCE_MS);
 }
 
 export function noteRefreshed(machine: Machine, conversation: string): void {

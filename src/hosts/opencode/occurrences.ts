@@ -4,11 +4,16 @@ import { answerOf, promptOf, unpicked } from "../words.ts";
 import type { Command, Part, ToolResult, ToolUse } from "./api.ts";
 
 /** A command's message holds its expanded template, so its words are what was typed to run it. */
-export function messageOf(parts: readonly Part[], command: Command | undefined): Occurrence {
-  if (command) return promptOf(`/${command.command} ${unquoted(command.arguments)}`);
+export function messageOf(
+  parts: readonly Part[],
+  command: Command | undefined,
+  isFromPlugin?: (message: string) => boolean,
+): Occurrence {
   const own = parts.filter((part) => !part.synthetic);
-  if (own.length === 0) return { kind: "working" };
-  return promptOf(unquoted(own.flatMap((part) => text(part.text) ?? []).join("\n")));
+  if (!command && own.length === 0) return { kind: "working" };
+  const prefix = command ? `/${command.command} ` : "";
+  const said = command?.arguments ?? own.flatMap((part) => text(part.text) ?? []).join("\n");
+  return isFromPlugin?.(prefix + said) ? { kind: "prompt" } : promptOf(prefix + unquoted(said));
 }
 
 export function outcomeOf({ tool, args }: ToolUse, result: ToolResult | undefined): Occurrence {

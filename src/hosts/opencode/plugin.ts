@@ -18,6 +18,7 @@ import type {
 } from "./api.ts";
 import { messageOf, outcomeOf } from "./occurrences.ts";
 import { allowingBookkeeping } from "./permission.ts";
+import { watchPlugins } from "./plugin-prompts.ts";
 import { Sessions } from "./sessions.ts";
 import { tools } from "./tools.ts";
 
@@ -29,6 +30,7 @@ type Turn = Message["message"] & { nudge?: string; isQueued?: boolean };
 
 export function createHooks({ client, directory }: PluginContext, machine: Machine) {
   const sessions = new Sessions(client);
+  const isFromPlugin = watchPlugins(client);
   const compacting = new Set<string>();
   const summaries = new Set<string>();
   const nudged = new Set<string>();
@@ -80,11 +82,8 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       const { agent } = await sessions.identify(sessionID).catch(() => ({ agent: undefined }));
       if (source && !agent) await send(sessionID, { kind: "start", source }, false);
       if (!agent) turns.set(sessionID, turn);
-      const { context } = await send(
-        sessionID,
-        agent ? { kind: "subagent" } : messageOf(parts, command),
-        true,
-      );
+      const prompt = messageOf(parts, command, isFromPlugin);
+      const { context } = await send(sessionID, agent ? { kind: "subagent" } : prompt, true);
       const last = parts.at(-1);
       if (!context || !last) return;
       const { id, messageID } = last;

@@ -28,7 +28,8 @@ export default function player(project, id) {
     shell: run(0),
     fail: run(1),
     web: () => call("MCP:search", { query: "news" }),
-    stop: async () => (await send("stop", { status: "completed", loop_count: 0 })).followup_message,
+    stop: async (loop_count = 0) =>
+      (await send("stop", { status: "completed", loop_count })).followup_message,
     /** Starts a subagent, whose events have a fresh id and nothing that names this conversation. */
     async delegate(child) {
       const link = { subagent_id: `call-${child}\nfc_0`, parent_conversation_id: id };

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { claudeStyle } from "../hooks.ts";
 
 export default function player(project, id) {
@@ -16,16 +17,29 @@ export default function player(project, id) {
     const llmContent = `<untrusted_context>\nOutput: (empty)\n${status}Process Group PGID: 7\n</untrusted_context>`;
     return call("run_shell_command", { command }, { llmContent, returnDisplay: "" }, meanwhile);
   };
+  const history = [];
   async function log(row) {
     appendFileSync(transcript_path, `${JSON.stringify({ id: randomUUID(), type: "gemini", ...row })}\n`);
     return "";
   }
   return {
     call,
-    start: () => heard("SessionStart", { source: "startup" }),
+    async start() {
+      await log({ type: "user", content: [{ text: "<session_context>" }] });
+      return heard("SessionStart", { source: "startup" });
+    },
     compact: () => log({ content: [{ text: "Got it. Thanks for the additional context!" }] }),
     replied: (input) => log({ content: "", tokens: { input } }),
-    prompt: (prompt) => heard("BeforeAgent", { prompt }),
+    /** `typed` is what the person typed to get it, or null if a hook sent it. */
+    async prompt(prompt, typed = prompt) {
+      if (typed) history.push({ type: "user", message: typed });
+      writeFileSync(join(project.base, "logs.json"), JSON.stringify(history));
+      const context = await heard("BeforeAgent", { prompt });
+      const displayContent = typed && typed !== prompt ? [{ text: typed }] : undefined;
+      await log({ type: "user", content: [{ text: prompt }], displayContent });
+      await log({ content: "" });
+      return context;
+    },
     shell: run(""),
     fail: run("Exit Code: 1\n"),
     denied: (command) => heard("BeforeTool", { tool_name: "run_shell_command", tool_input: { command } }),
