@@ -2,7 +2,7 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
 
-export const SECRET = "[secret]";
+const SECRET = "[secret]";
 
 type Range = readonly [start: number, end: number];
 

@@ -34,7 +34,7 @@ async function measure(place, files, runtime) {
   ]);
   const steady = await againstEmptyNode(place, ROUNDS, {
     ...Object.fromEntries(quiet),
-    "The digest": conversation("Digest", (events) => events.start("resume"), true),
+    "The digest, again": conversation("Digest", (events) => events.start("resume"), true),
     "The brief": conversation("Brief", (events) => events.start("compact"), true),
   });
 
@@ -43,10 +43,12 @@ async function measure(place, files, runtime) {
     editGoal(place, files, round);
     return events.prompt();
   }
+  const newcomer = (_, round) => eventsOf(place, `new-${round}`).start();
+  const { first } = await againstEmptyNode(place, ROUNDS, { first: conversation("First", newcomer, true) });
   const { edited } = await againstEmptyNode(place, ROUNDS, {
     edited: conversation("Edited", afterEdit, true),
   });
-  return { ...steady, "The digest of an edited plan": edited };
+  return { ...steady, "A new conversation's digest": first, "The digest of an edited plan": edited };
 }
 
 export const title = "The command hook";

@@ -18,10 +18,13 @@ async function converse(place) {
   const events = eventsOf(place, "conversation");
   for (const event of [events.start(), events.prompt()]) await server.hook(event);
 
-  /** Sends a call's event, and logs the call in the transcript as the host does. */
-  function call(event) {
+  /** Sends a call's event, waits out the work that follows the reply, and logs the call as the host does. */
+  async function call(event) {
+    const reply = await server.hook(event);
+    const { time: afterwards } = await server.ping();
     const row = { type: "tool_use", id: event.tool_use_id, result: "x".repeat(2000) };
-    return server.hook(event).finally(() => appendFileSync(events.transcript, `${JSON.stringify(row)}\n`));
+    appendFileSync(events.transcript, `${JSON.stringify(row)}\n`);
+    return { ...reply, afterwards };
   }
   return { entries, server, events, call };
 }
@@ -55,6 +58,7 @@ async function measure(place, files) {
       medianTime(coldReads) - medianTime(coldPings),
     ),
     "Own work before a read": ownWork(reads),
+    "Own work while the read runs": ownWork(reads.map(({ afterwards }) => ({ time: afterwards }))),
     "Own work before a shell command": ownWork(shells),
     "Own work when reciting": ownWork([...reads, ...shells].filter(recites)),
     "Own work after an edit of the plan": ownWork(edits),

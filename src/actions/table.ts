@@ -50,7 +50,7 @@ export type CommandName = keyof typeof TABLE;
 
 export const COMMANDS: Readonly<Record<CommandName, Command>> = TABLE;
 
-export function isCommand(name: string | undefined): name is CommandName {
+function isCommand(name: string | undefined): name is CommandName {
   return name !== undefined && Object.hasOwn(COMMANDS, name);
 }
 

@@ -23,7 +23,7 @@ export function each(sorter: Sorter, ...lists: string[]): Tools {
 }
 
 export const local: Sorter = () => ({ kind: "local" });
-export const other: Sorter = () => ({ kind: "other" });
+const other: Sorter = () => ({ kind: "other" });
 export const read: Sorter = (input) => ({ kind: "read", paths: pathsIn(input) });
 /** The prompt is given in the form in which it would come back as words. */
 export const schedule: Sorter = ({ prompt }) => ({

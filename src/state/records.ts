@@ -5,7 +5,7 @@ import { keyOf } from "../key.ts";
 import { type Machine, xdgDir } from "../machine.ts";
 import { appendLine, createOnce, overwrite, readLines, remove, replace } from "./disk.ts";
 
-export const FORMAT = 2;
+const FORMAT = 2;
 
 /** Every kind of record, and the shelf that it lies on, in a folder for each owner. */
 export const SHELF_OF = {
