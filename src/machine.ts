@@ -61,6 +61,11 @@ export function copyDir(machine: Machine): string {
   return join(xdgDir(machine, "DATA"), "plankeep");
 }
 
+/** Private state. No `join`, which would be a good part of a hook's work. */
+export function stateDir(machine: Machine): string {
+  return `${xdgDir(machine, "STATE")}${sep}plankeep`;
+}
+
 export function launcherPath(machine: Machine): string {
   return join(machine.pluginDir ?? copyDir(machine), "bin", "plankeep");
 }

@@ -49,6 +49,6 @@ export function appendToLog(
 
 function prepared(machine: Machine, place: Place, name: string): string {
   const repository = repositoryAround(place.root);
-  if (repository) teachGitToMerge(place, repository, machine.env);
+  if (repository) teachGitToMerge(machine, place, repository);
   return pathToWrite(place, name);
 }

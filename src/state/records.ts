@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { keyOf } from "../key.ts";
-import { type Machine, xdgDir } from "../machine.ts";
+import { type Machine, stateDir } from "../machine.ts";
 import { appendLine, createOnce, overwrite, readLines, remove, replace } from "./disk.ts";
 
 const FORMAT = 2;
@@ -39,7 +39,7 @@ export type Kind = keyof typeof SHELF_OF;
 
 /** Paths are put together by hand, because `path.join` would be a good part of a hook's work. */
 export function shelfDir(machine: Machine, kind: Kind): string {
-  return `${xdgDir(machine, "STATE")}${sep}plankeep${sep}${SHELF_OF[kind]}`;
+  return stateDir(machine) + sep + SHELF_OF[kind];
 }
 
 export function ownerDir(machine: Machine, kind: Kind, owner: string): string {

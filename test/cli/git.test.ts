@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { placeOf } from "../../src/plan/files/project.ts";
@@ -63,9 +63,45 @@ test("two branches that each start a plan do not collide, even with one goal", (
 });
 
 test("teaching git to merge changes no file of the project", () => {
-  const { ok, git } = repository();
+  const { ok, git, commit } = repository();
   ok(TWO_PHASES);
-  expect(String(git("status", "--porcelain"))).toBe("?? findings.md\n?? progress.md\n?? task_plan.md\n");
+  commit();
+  ok(["done", "1.1"]);
+  expect(String(git("status", "--porcelain"))).toBe(" M progress.md\n M task_plan.md\n");
+});
+
+test.each([
+  ["a plain index", "--index-version=2"],
+  ["a compressed one", "--index-version=4"],
+  ["a split one", "--split-index"],
+])("git's settings are left alone until it tracks a plan, in %s", (_, form) => {
+  const { ok, git, read, commit, root } = repository({ "task_list.md": "" });
+  const config = read(".git/config");
+  ok(TWO_PHASES);
+  ok(["done", "1.1"]);
+  expect(read(".git/config")).toBe(config);
+  expect(existsSync(join(root, ".git/info/attributes"))).toBe(false);
+  commit();
+  git("update-index", form);
+  ok(["done", "1.2"]);
+  expect(read(".git/config")).toContain('[merge "plankeep"]');
+});
+
+test.each([
+  ["different lines", [["done", "1.1"]], [["done", "2.1"]], "progress.md"],
+  ["notes", notes("left"), notes("right"), "findings.md\nprogress.md\ntask_plan.md"],
+])("with private state gone, a merge of %s is git's own", (_, left, right, conflicts) => {
+  const { ok, git, commit, home } = repository();
+  ok(TWO_PHASES);
+  commit();
+  for (const [branch, commands] of Object.entries({ left, right })) {
+    git("checkout", "-b", branch, "main");
+    for (const command of commands) ok(command);
+    commit();
+  }
+  rmSync(join(home, ".local"), { recursive: true });
+  expect(() => git("merge", "left")).toThrow();
+  expect(String(git("diff", "--name-only", "--diff-filter=U")).trim()).toBe(conflicts);
 });
 
 test("the log names the branch and the commit, from loose or packed refs", () => {

@@ -1,7 +1,7 @@
 /** What git's own files say of a project. Starting git would take longer than a whole command does. */
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { bestEffort } from "../../error.ts";
+import { bestEffort, ifPresent } from "../../error.ts";
 
 export interface Repository {
   /** The top of the working tree. */
@@ -21,6 +21,7 @@ export interface Head {
 const COMMIT = /^[\da-f]{40,64}$/;
 /** Where a repository keeps its refs in a table, its HEAD file names this branch. */
 const IN_REFTABLE = ".invalid";
+const COMPRESSED_INDEX = 4;
 
 export function repositoryAround(folder: string): Repository | undefined {
   for (let top = folder; ; top = dirname(top)) {
@@ -53,6 +54,14 @@ export function isOffTrunk(repository: Repository): boolean {
   )?.[1];
   const isTrunk = trunk ? branch === trunk : /^(?:main|master|trunk)$/.test(branch ?? "");
   return commit !== undefined && !isTrunk;
+}
+
+/** Whether git may be tracking a path with this piece in it. Only a plain index has its paths spelt out. */
+export function mayTrack({ gitDir }: Repository, piece: string): boolean {
+  const index = ifPresent(() => readFileSync(join(gitDir, "index")));
+  if (!index) return false;
+  const isSplit = () => readdirSync(gitDir).some((name) => name.startsWith("sharedindex."));
+  return index.includes(piece) || index.readUInt32BE(4) >= COMPRESSED_INDEX || isSplit();
 }
 
 function gitDirIn(folder: string): string | undefined {
