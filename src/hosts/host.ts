@@ -2,7 +2,7 @@ import type { Machine } from "../machine.ts";
 import type { Conventions } from "./conventions.ts";
 import type { Headless } from "./headless.ts";
 import type { Protocol } from "./protocol.ts";
-import type { Obstacle, PackagedPlugin, Problem, ReadConfig, Setup, Site } from "./setup.ts";
+import type { Obstacle, PackagedPlugin, Problem, ReadConfig, RecordEdit, Setup, Site } from "./setup.ts";
 
 /** Everything that plankeep knows about one agent host. */
 export interface Host {
@@ -33,5 +33,7 @@ export interface Host {
   obstacles?(machine: Machine, project: string | undefined, read: ReadConfig): Obstacle[];
   /** What the person has yet to do in the host before a complete install works. */
   diagnose?(site: Site, read: ReadConfig): Problem[] | Promise<Problem[]>;
+  /** What its own records need, once our entries are out of its configs. `after` reads those as they will be. */
+  mendRecords?(site: Site, before: ReadConfig, after: ReadConfig): RecordEdit | undefined;
   readonly packaged?: PackagedPlugin;
 }

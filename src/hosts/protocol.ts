@@ -1,7 +1,6 @@
 import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import type { HookEvent, HookReply, Occurrence, Source } from "../session/event.ts";
-import type { Vouched } from "../trust/door.ts";
 import type { Payload } from "./payload.ts";
 
 /** One row of a host's table of events. */
@@ -32,8 +31,12 @@ export interface Protocol {
   encode(reply: HookReply, payload: Payload, machine: Machine): Output;
   /** A fresh start in this folder, as the host would report it. `doctor` fires the installed entry with it. */
   sample(conversation: string, cwd: string): Payload;
-  /** What to tell the user, as a conversation starts, if the host will not let our server run. */
-  checkServer?(machine: Machine): Promise<Vouched | undefined>;
+  /** For a hook that also finds out whether the host lets our server run. `needsIt` if the other hooks do. */
+  checkingServer?(machine: Machine, needsIt: boolean): Promise<Protocol>;
+  /** Our server has started. */
+  onServing?(machine: Machine): Promise<void>;
+  /** The variable that names a folder which the host gives a marketplace's plugin, and deletes along with it. */
+  readonly pluginData?: string;
 }
 
 /** The events in a payload, in order. There are none where it is none of our business. */

@@ -32,6 +32,10 @@ export interface Site extends Materials {
 export interface Setup {
   /** Files that are ours alone. One that starts with `#!` is made executable. */
   readonly files: Readonly<Record<string, string>>;
+  /** What a hook of ours may have put in one of those instead. It is as good. */
+  readonly standIns?: Readonly<Record<string, string>>;
+  /** Empty folders that the host makes for this install and never removes, by their full paths. */
+  readonly hostFolders?: readonly string[];
   /** Our entries in JSON and TOML files that the user has a say in too. */
   readonly entries: Readonly<Record<string, readonly Entry[]>>;
   /** How `doctor` starts each installed entry. */
@@ -46,6 +50,8 @@ export interface PackagedPlugin {
   files(materials: Materials, manifest: object): Record<string, string>;
   /** The package's folder, if the host has installed it. */
   installedAt(machine: Machine, read: ReadConfig): string | undefined;
+  /** Whether the host has it at all, even disabled or for another project. */
+  isAnywhere(machine: Machine, read: ReadConfig): boolean;
   probes(root: string): Probe[];
   /** With both in place only one runs. Whether that is the plugin, and not what `install` wrote. */
   readonly comesFirst: boolean;
@@ -71,6 +77,8 @@ export interface Problem {
 /** Something about a host that stops our server, what `install` writes, or a marketplace's plugin as well. */
 export interface Obstacle extends Problem {
   readonly stops: "resident" | "install" | "all";
+  /** The installed hooks have met it, and deliver all the same. */
+  readonly isWorkedAround?: boolean;
 }
 
 /** A JSON or TOML file's content, empty if there is no such file. */
@@ -81,6 +89,13 @@ export interface Entry {
   readonly path: readonly (string | number)[];
   readonly value: unknown;
   readonly inList?: boolean;
+}
+
+/** A change to what a host has recorded in one of its configs. */
+export interface RecordEdit {
+  readonly file: string;
+  readonly remove: readonly Entry["path"][];
+  readonly add: readonly Entry[];
 }
 
 export const RESIDENT_TOOL = "hook";

@@ -24,12 +24,19 @@ export function changeTo(path: string, content: string | Buffer | undefined): Ch
 }
 
 export function applyChange({ action, path, content }: Change): void {
-  try {
-    if (!content) return void rmSync(path, { force: true });
+  changing(action, path, () => {
+    if (!content) return rmSync(path, { force: true });
     mkdirSync(dirname(path), { recursive: true });
     // This follows a symlink and keeps the mode, as people's dotfiles need.
     writeFileSync(path, content, { fsync: false });
     if (isScript(content)) chmodSync(path, 0o755);
+  });
+}
+
+/** Names the file and the cause if the change fails. */
+export function changing(action: Change["action"], path: string, change: () => unknown): void {
+  try {
+    change();
   } catch (cause) {
     const message = `Could not ${action} ${path}: ${errorMessage(cause)}`;
     throw new PlankeepError("not-written", message, "Mend that and run the command again.", { cause });

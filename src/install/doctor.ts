@@ -58,7 +58,8 @@ export async function examineHost(
   const version = versionOf(host, machine);
   const examine = async (install: Install): Promise<Problem[]> => {
     const site = installed.find(({ dir }) => dir === install.dir);
-    const obstacles = obstaclesIn(host, site ? machine : { ...machine, pluginDir: plugin }, project, version);
+    const found = obstaclesIn(host, site ? machine : { ...machine, pluginDir: plugin }, project, version);
+    const obstacles = found.filter(({ isWorkedAround }) => !isWorkedAround);
     return site
       ? examineSite(host, site, install, obstacles, dist)
       : examinePlugin(host, user, install, obstacles);

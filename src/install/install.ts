@@ -1,17 +1,20 @@
-import { existsSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Host } from "../hosts/host.ts";
-import type { EntryKind, Setup, Site } from "../hosts/setup.ts";
-import { copyDir, type Machine } from "../machine.ts";
+import { fields } from "../hosts/payload.ts";
+import type { EntryKind, RecordEdit, Setup, Site } from "../hosts/setup.ts";
 import { applyChange, type Change, changeTo, foldersNeeded } from "./change.ts";
-import { openConfig } from "./config-file.ts";
+import { type ConfigFile, openConfig, readConfigData } from "./config-file.ts";
 import { type Receipt, withEntries, withoutEntries } from "./entries.ts";
-import { allManifests, type Manifest, readManifest, removeManifest, writeManifest } from "./manifest.ts";
+import { type Path, valueAt } from "./format.ts";
+import { type Manifest, readManifest, removeManifest, writeManifest } from "./manifest.ts";
 
 /** What installing in or uninstalling from one host would change. Nothing has happened until `apply`. */
 export interface Job {
   readonly host: Host;
+  /** The host's folder. */
+  readonly dir: string;
   /** Every file that holds something of ours, whether or not it changes now. */
   readonly files: readonly string[];
   readonly changes: readonly Change[];
@@ -24,7 +27,12 @@ export function installJob(host: Host, site: Site, chosenEntry?: EntryKind): Job
   const setup = host.setup(site);
   const previous = readManifest(machine, dir);
   const changes = [
-    ...Object.entries(setup.files).flatMap(([name, text]) => changeTo(join(dir, name), text)),
+    ...Object.entries(setup.files).flatMap(([name, text]) => {
+      const standIn = setup.standIns?.[name];
+      return standIn && changeTo(join(dir, name), standIn).length === 0
+        ? []
+        : changeTo(join(dir, name), text);
+    }),
     ...(previous?.files ?? []).flatMap((name) =>
       name in setup.files ? [] : changeTo(join(dir, name), undefined),
     ),
@@ -48,6 +56,7 @@ export function installJob(host: Host, site: Site, chosenEntry?: EntryKind): Job
   };
   return {
     host,
+    dir,
     files: filesOf(host, site),
     changes,
     nextStep: setup.nextStep,
@@ -68,26 +77,39 @@ export function uninstallJob(host: Host, site: Site): Job {
   // With no sign of an install, a rule like one of ours is the user's own.
   const nothingAdded = isInstalled(host, site) ? undefined : { added: [], created: false };
   const files = new Set([...Object.keys(setup.files), ...(previous?.files ?? [])]);
+  const names = new Map(configNames(setup, previous).map((name) => [join(dir, name), name]));
+  const withoutOurs = (config: ConfigFile) => {
+    const name = names.get(config.path);
+    if (name === undefined) return config.text;
+    return withoutEntries(config, setup.entries[name] ?? [], previous?.receipts[name] ?? nothingAdded);
+  };
+  const records = host.mendRecords?.(site, readConfigData, (file) => {
+    const config = openConfig(file);
+    return fields(config.format.parse(withoutOurs(config) ?? ""));
+  });
   const changes = [
-    ...configNames(setup, previous).flatMap((name) => {
-      const config = openConfig(join(dir, name));
-      const text = withoutEntries(
-        config,
-        setup.entries[name] ?? [],
-        previous?.receipts[name] ?? nothingAdded,
-      );
-      return changeTo(config.path, text === undefined ? undefined : config.bom + text);
+    ...[...new Set([...names.keys(), ...(records?.remove.length ? [records.file] : [])])].flatMap((file) => {
+      const config = openConfig(file);
+      // The host's records go first, which may bring the text back to what we left.
+      const text = withoutOurs(file === records?.file ? withRecords(config, records) : config);
+      return changeTo(file, text === undefined ? undefined : config.bom + text);
     }),
     ...[...files].flatMap((name) => changeTo(join(dir, name), undefined)),
   ];
   return {
     host,
+    dir,
     files: [...files, ...configNames(setup, previous)].map((name) => join(dir, name)),
     changes,
     apply() {
       changes.forEach(applyChange);
       // A folder that holds something of the user's by now stays.
-      for (const folder of [...(previous?.createdFolders ?? [])].sort().reverse())
+      for (const folder of [
+        ...(previous?.createdFolders ?? []),
+        ...(previous ? (setup.hostFolders ?? []) : []),
+      ]
+        .sort()
+        .reverse())
         bestEffort(() => rmdirSync(folder));
       removeManifest(machine, dir);
     },
@@ -106,11 +128,15 @@ export function filesOf(host: Host, site: Site): string[] {
   return [...Object.keys(files), ...Object.keys(entries)].map((name) => join(site.dir, name));
 }
 
-/** Private state stays: it has the labels that no file shows. */
-export function removeCopyIfUnused(machine: Machine): boolean {
-  if (allManifests(machine).length > 0 || !existsSync(copyDir(machine))) return false;
-  rmSync(copyDir(machine), { recursive: true, force: true });
-  return true;
+function withRecords(config: ConfigFile, { remove, add }: RecordEdit): ConfigFile {
+  const { format } = config;
+  // A record that was left at a position which is now taken has to make way.
+  const isThere = (text: string, path: Path) => valueAt(format.parse(text), path) !== undefined;
+  const cleared = [...remove, ...add.map(({ path }) => path)].reduce(
+    (text, path) => (isThere(text, path) ? format.remove(text, path) : text),
+    config.text,
+  );
+  return { ...config, text: add.reduce((text, entry) => format.add(text, entry), cleared) };
 }
 
 function configNames(setup: Setup, previous: Manifest | undefined): string[] {

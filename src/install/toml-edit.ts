@@ -17,19 +17,19 @@ export const tomlFormat: ConfigFormat = {
 
   /** The library would take the comments after a table along with it, so it is only the second choice. */
   remove(text, path) {
-    const cut = withoutTable(text, path.join("."));
+    const cut = withoutTable(text, path);
     const isGone = bestEffort(() => valueAt(tomlFormat.parse(cut), path) === undefined);
     return isGone ? cut : patched(text, path, undefined);
   },
 };
 
 /** Drops a table and those below it. Its comments stay, since they may be about what follows. */
-function withoutTable(text: string, name: string): string {
+function withoutTable(text: string, path: Path): string {
   let isInside = false;
   const kept: string[] = [];
   for (const line of text.split(/(?<=\n)/)) {
-    const header = /^\s*\[+\s*(.+?)\s*\]+\s*(#.*)?\s*$/.exec(line)?.[1];
-    if (header !== undefined) isInside = `${header}.`.startsWith(`${name}.`);
+    const header = /^\s*\[/.test(line) ? bestEffort(() => parse(line)) : undefined;
+    if (header !== undefined) isInside = valueAt(header, path) !== undefined;
     if (!isInside || /^\s*(#|$)/.test(line)) kept.push(line);
     else if (header !== undefined && kept.at(-1)?.trim() === "") kept.pop();
   }

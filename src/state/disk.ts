@@ -4,7 +4,6 @@ import {
   constants,
   existsSync,
   ftruncateSync,
-  mkdirSync,
   openSync,
   readFileSync,
   renameSync,
@@ -15,6 +14,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { bestEffort, errorCode, ifPresent } from "../error.ts";
+import { makePrivateFolder } from "./lodging.ts";
 
 const mode = 0o600;
 
@@ -110,7 +110,7 @@ function inFolder<T>(file: string, create: () => T): T {
     return create();
   } catch (error) {
     if (errorCode(error) !== "ENOENT") throw error;
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    makePrivateFolder(dirname(file));
     return create();
   }
 }

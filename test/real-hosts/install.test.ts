@@ -1,30 +1,10 @@
-import { chmodSync, copyFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { call, installed, world } from "../rig/index.mjs";
-import { CHECKOUT } from "../rig/install.mjs";
-import { startRegistry } from "../rig/registry.mjs";
-import { GOAL, MARKER, PLAN } from "../sample.ts";
+import { describe, expect, test } from "vitest";
+import { call, installed, timesAdded } from "../rig/index.mjs";
+import { GOAL } from "../sample.ts";
 import { calls } from "./installed.ts";
-
-const OWN = "A hook of the user's own ran.";
-const ownHooks = { SessionStart: [{ hooks: [{ type: "command", command: `echo "${OWN}"` }] }] };
-const HOSTS = ["claude-code", "codex"];
-
-/** A user who has a hook of their own in each host. */
-function user({ settings = {}, older = false } = {}) {
-  const place = world({
-    files: { "task_plan.md": PLAN },
-    homeFiles: {
-      ".claude/settings.json": JSON.stringify({ hooks: ownHooks, ...settings }),
-      ".codex/hooks.json": JSON.stringify({ hooks: ownHooks }),
-    },
-  });
-  onTestFinished(place.close);
-  if (older)
-    place.env.PATH = join(process.env.RIG_OLDER_HOSTS, "node_modules/.bin") + delimiter + place.env.PATH;
-  return place;
-}
+import { addPlugin, count, expectWorking, HOSTS, OWN, user } from "./user.ts";
 
 /** Opens a conversation. `output` is all that the host printed, which has what its start hooks told the user. */
 async function open(place, driver, options) {
@@ -36,63 +16,15 @@ async function open(place, driver, options) {
   };
   const chat = await place.open(driver, options);
   place.start = start;
-  return Object.assign(chat, { output: () => children[0].stdout });
-}
-
-const count = (text, part) => text.split(part).length - 1;
-
-/** The plan is heard once, again mid-turn, and without what was added after a web search. */
-async function expectWorking(place, driver, options) {
-  const chat = await place.open(driver, options);
-  const { web, edit, read } = chat.tools;
-  const { main, shown } = await chat.prompt("Carry on.", [
-    read("task_plan.md"),
-    web(),
-    edit("task_plan.md", "- [ ] Handle dates", `- [ ] Handle dates\n- [ ] ${MARKER}`),
-    calls(chat, 11),
-  ]);
-  await chat.close();
-  expect(count(main[0].text, GOAL)).toBe(1);
-  expect(main[0].text).toContain(OWN);
-  const digests = main.slice(4).flatMap(({ latest }) => latest.match(/Plan on file[\s\S]*?Held: .*/g) ?? []);
-  expect(digests.at(-1)).toContain(GOAL);
-  expect(digests.join()).not.toContain(MARKER);
-  expect(place.read("task_plan.md")).toContain(MARKER);
-  expect(shown).not.toMatch(/error/i);
+  return Object.assign(chat, { output: () => children[0].stdout, kill: () => children[0].kill() });
 }
 
 describe.each(HOSTS)("from the marketplace, %s", (host) => {
-  const [program, add, remove] =
-    host === "codex" ? ["codex", "add", "remove"] : ["claude", "install", "uninstall"];
-  async function plugin(place, ...args) {
-    const child = place.start(program, ["plugin", ...args]);
-    child.endInput();
-    expect(await child.finished(), child.stderr).toBe(0);
-  }
   async function withPlugin() {
     const place = user();
-    await startRegistry(place);
-    await plugin(place, "marketplace", "add", CHECKOUT);
-    await plugin(place, add, "plankeep@plankeep");
+    await addPlugin(place, host);
     return place;
   }
-
-  test("recites and seals, and is gone once removed", async () => {
-    const place = await withPlugin();
-    await expectWorking(place, host);
-    expect(place.plankeep(["doctor", host]).stdout).toMatch(/: working\n.*from a marketplace/);
-
-    await plugin(place, remove, "plankeep@plankeep");
-    await plugin(place, "marketplace", "remove", "plankeep");
-    const { main } = await (await place.open(host)).prompt("Carry on.");
-    expect(main[0].text).not.toMatch(/plankeep:|Plan on file/);
-    // Only the seal's labels stay, which the plan still needs.
-    const ours = readdirSync(join(place.home, ".local"), { recursive: true }).filter((name) =>
-      /plankeep$/.test(name),
-    );
-    expect(ours).toEqual(["state/plankeep"]);
-    expect(place.read(join(place.home, ".claude/settings.json"))).not.toContain("plankeep");
-  });
 
   test("names a command that runs as bookkeeping, and leaves its hooks running", async () => {
     const place = await withPlugin();
@@ -141,18 +73,68 @@ describe("with MCP servers restricted, Claude Code", () => {
     expect(place.plankeep(["doctor", "claude-code"]).stdout).toMatch(/: working[\s\S]*resident/);
   });
 
+  const STRICT = { args: ["--strict-mcp-config"] };
+  const ways = {
+    install: (place) => place.plankeep(["install", "claude-code"]),
+    "the marketplace": (place) => addPlugin(place, "claude-code"),
+  };
+
   test.each([
-    ["a flag", {}, ["--strict-mcp-config"]],
-    ["a project's list", { ".claude/settings.json": '{"allowedMcpServers": []}' }, []],
-  ])("says why %s that came after the install stops it", async (_, files, args) => {
+    ["install", "a flag", {}, STRICT],
+    ["install", "a project's list", { ".claude/settings.json": '{"allowedMcpServers": []}' }, {}],
+    ["the marketplace", "a flag", {}, STRICT],
+  ])(
+    "after %s, meets %s with one notice, leaks nothing, and works from then on",
+    async (way, _, files, options) => {
+      const place = user();
+      await ways[way](place);
+      place.write(files);
+      const chat = await open(place, "claude-code", options);
+      const { main } = await chat.prompt("Carry on.", [
+        chat.tools.web(),
+        chat.tools.shell(`sed -i 's/Handle quotes/UNJUDGED/' task_plan.md`),
+      ]);
+      expect(count(main[0].text, GOAL)).toBe(1);
+      expect(main[0].text).toContain(OWN);
+      expect(
+        chat
+          .output()
+          .split("\n")
+          .filter((line) => line.includes("switched to hooks")),
+      ).toHaveLength(1);
+      await chat.kill();
+
+      const next = await expectWorking(place, "claude-code", options);
+      expect(next[0].text).not.toContain("UNJUDGED");
+      expect(place.plankeep(["doctor", "claude-code"]).stdout).toContain(": working");
+    },
+  );
+
+  test("switches in the first conversation, with /reload-plugins", async () => {
     const place = user();
-    place.plankeep(["install", "claude-code"]);
-    place.write(files);
-    const chat = await open(place, "claude-code", { args });
-    const { main } = await chat.prompt("Carry on.", calls(chat, 1));
-    expect(main[0].text).toContain(GOAL);
-    expect(main[0].text).toContain(OWN);
-    expect(chat.output()).toMatch(/MCP servers are restricted.*--entry command/);
+    ways.install(place);
+    const chat = await place.open("claude-code-terminal", STRICT);
+    expect((await chat.prompt("/reload-plugins")).shown).toContain("switched to hooks");
+    const { main, shown } = await chat.prompt("Carry on.", calls(chat, 11));
+    expect(timesAdded(GOAL, main)).toBe(2);
+    expect(shown).not.toMatch(/hook (failed|error)/);
+  });
+
+  test("learns of a bar that it cannot see, and goes back to its server days after the last", async () => {
+    const place = user();
+    ways.install(place);
+    const hooks = join(place.home, ".claude/skills/plankeep/hooks/hooks.json");
+    const talk = async (options) => {
+      const chat = await place.open("claude-code", options);
+      await chat.prompt("Carry on.", calls(chat, 1));
+      await chat.close();
+      return place.read(hooks).includes("mcp_tool") ? "resident" : "command";
+    };
+    expect(await talk()).toBe("resident");
+    expect(await talk({ args: ["--settings", '{"allowedMcpServers": []}'] })).toBe("command");
+    expect(await talk()).toBe("command");
+    utimesSync(hooks, 1, 1);
+    expect(await talk()).toBe("resident");
   });
 });
 

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import type { Protocol } from "../../hosts/protocol.ts";
 import { protocolOf } from "../../hosts/protocols.ts";
 import type { Machine } from "../../machine.ts";
-import { joined } from "../../trust/door.ts";
+import { settleState } from "../../state/lodging.ts";
 
 export interface Invocation {
   readonly machine: Machine;
@@ -11,14 +11,14 @@ export interface Invocation {
   readonly event?: string;
 }
 
-/** Reads what a host's config passes to an entry: `<host> [event] [--plugin] [--check-server]`. */
+/** Reads what a host's config passes to an entry: `<host> [event] [--plugin] [--check-server[=unused]]`. */
 export async function invocation(surroundings: Machine, args: readonly string[]): Promise<Invocation> {
   const [host, event] = args.filter((arg) => !arg.startsWith("--"));
   const pluginDir = args.includes("--plugin") ? dirname(dirname(resolve(process.argv[1] ?? ""))) : undefined;
   const machine = { ...surroundings, pluginDir };
   const protocol = await protocolOf(host);
-  const warning = args.includes("--check-server") ? await protocol.checkServer?.(machine) : undefined;
-  const encode: Protocol["encode"] = (reply, ...rest) =>
-    protocol.encode({ ...reply, notice: joined([warning, reply.notice]) }, ...rest);
-  return { machine, event, protocol: warning ? { ...protocol, encode } : protocol };
+  if (pluginDir) settleState(machine, protocol.pluginData && machine.env[protocol.pluginData]);
+  const check = args.find((arg) => arg.startsWith("--check-server"));
+  const checking = check && (await protocol.checkingServer?.(machine, check !== "--check-server=unused"));
+  return { machine, event, protocol: checking || protocol };
 }

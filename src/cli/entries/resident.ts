@@ -19,6 +19,7 @@ const NEWLINE = 10;
 
 export async function serve(args: readonly string[], outer: Machine): Promise<void> {
   const { protocol, machine: surroundings } = await invocation(outer, args);
+  await protocol.onServing?.(surroundings);
   // Left alone, V8 lets a small heap grow past 100 MB, and interprets code that runs only now and then.
   for (const flag of ["--optimize-for-size", "--always-sparkplug"]) setFlagsFromString(flag);
   const chores: (() => unknown)[] = [];

@@ -5,11 +5,12 @@ import type { EntryKind } from "../../hosts/setup.ts";
 import { applyChange, type Change } from "../../install/change.ts";
 import { copyChanges } from "../../install/copy.ts";
 import { isPresent } from "../../install/discover.ts";
-import { removeCopyIfUnused } from "../../install/install.ts";
+import { copySweep, hostsWithPlugin, isCopyInUse, NOTHING, stateSweep } from "../../install/leftovers.ts";
 import { installWork, uninstallWork, type Work } from "../../install/request.ts";
 import { chooseRuntimes, recordRuntimes } from "../../install/runtimes.ts";
 import { copyDir, type Machine } from "../../machine.ts";
 import { findProject } from "../../plan/files/project.ts";
+import { settleState } from "../../state/lodging.ts";
 import { DIST } from "../dist.ts";
 import { output, printJson, printPainted } from "../output.ts";
 import { HOST_IDS, hostById } from "./choose.ts";
@@ -20,6 +21,14 @@ export interface InstallOptions {
   readonly json?: boolean;
   readonly runtime?: "node" | "bun";
   readonly entry?: EntryKind;
+  readonly keepState?: boolean;
+}
+
+/** What changes that belongs to no one host. */
+interface Shared {
+  readonly copy: readonly Change[];
+  readonly state?: readonly Change[];
+  readonly note?: string;
 }
 
 /** A host that cannot take plankeep is left alone, and does not hold up the others. */
@@ -39,10 +48,11 @@ export function install(machine: Machine, ids: readonly string[], options: Insta
   if (!options.dryRun) {
     copy.forEach(applyChange);
     if (copy.length > 0) recordRuntimes(machine, runtimes);
+    if (work.jobs.length > 0) settleState(machine);
     apply(work);
   }
   const copied: Change[] = copy[0] ? [{ action: copy[0].action, path: copyDir(machine) + sep }] : [];
-  report(machine, work, copied, options, "Already installed.");
+  report(machine, work, { copy: copied }, options, "Already installed.");
   if (work.refusals.length > 0) process.exitCode = 1;
 }
 
@@ -50,10 +60,26 @@ export function uninstall(machine: Machine, ids: readonly string[], options: Ins
   const hosts = ids.length > 0 ? [...new Set(ids)].map(hostById) : HOSTS;
   const work = uninstallWork(hosts, machine, projectOf(machine, options));
   if (!options.dryRun) apply(work);
-  const removed = !options.dryRun && removeCopyIfUnused(machine);
-  const copy: Change[] = removed ? [{ action: "remove", path: copyDir(machine) + sep }] : [];
+  const leaving = work.jobs.map(({ dir }) => dir);
+  const isLast = !isCopyInUse(machine, leaving);
   const jobs = ids.length > 0 ? work.jobs : work.jobs.filter(({ changes }) => changes.length > 0);
-  report(machine, { ...work, jobs }, copy, options, "Not installed.");
+  // Naming a host that has no install is no request to erase what the library or the commands alone have stored.
+  const isMeant = (ids.length === 0 && !options.project) || jobs.some(({ changes }) => changes.length > 0);
+  const erases = isLast && isMeant && !options.keepState;
+  const plugins = erases ? hostsWithPlugin(machine) : [];
+  const copy = isLast ? copySweep(machine) : NOTHING;
+  const state = erases && plugins.length === 0 ? stateSweep(machine) : NOTHING;
+  if (!options.dryRun) for (const sweep of [copy, state]) sweep.apply();
+  const note =
+    plugins[0] &&
+    `Private state stays while ${plugins[0]} has the marketplace's plugin. Remove that, and run this again.`;
+  report(
+    machine,
+    { ...work, jobs },
+    { copy: copy.changes, state: state.changes, note },
+    options,
+    "Not installed.",
+  );
 }
 
 function projectOf(machine: Machine, { project }: InstallOptions): string | undefined {
@@ -68,7 +94,7 @@ function apply({ jobs, exclusions }: Work): void {
 function report(
   { home, env }: Machine,
   { jobs, refusals, exclusions }: Work,
-  copy: readonly Change[],
+  { copy, state = [], note }: Shared,
   { json, dryRun = false }: InstallOptions,
   whenIdle: string,
 ): void {
@@ -85,6 +111,8 @@ function report(
       refused: refusals.map(({ host, cause, fix }) => ({ id: host.id, cause, fix })),
       copy: brief(copy),
       git: brief(exclusions),
+      state: brief(state),
+      note,
     });
     return;
   }
@@ -102,6 +130,7 @@ function report(
     ]),
     ...section("The copy of plankeep that hooks run", copy),
     ...section("The list that keeps a project install out of git", exclusions),
+    ...section("Private state, and what plankeep kept in projects", state),
     ...refusals.flatMap(({ host, cause, fix }) => [
       paint("bold", host.name),
       paint("red", `  Left as it was: ${cause}`),
@@ -109,6 +138,7 @@ function report(
     ]),
   ];
   if (lines.length === 0) lines.push(whenIdle);
+  if (note) lines.push(paint(undefined, note));
   if (dryRun) lines.push("", "That was a dry run, and nothing was changed.");
   printPainted(lines);
 }

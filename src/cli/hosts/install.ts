@@ -26,10 +26,10 @@ export const installCommands: Register = (program, machine) => {
       install(machine, ids, options);
     });
 
-  declare("uninstall", "Take plankeep out of your agent hosts, leaving plans alone", "all").action(
-    async (ids: string[], options: InstallOptions) => {
+  declare("uninstall", "Take plankeep out of your agent hosts, leaving plans alone", "all")
+    .option("--keep-state", "keep labels, your prompts and undo history, even with the last host")
+    .action(async (ids: string[], options: InstallOptions) => {
       const { uninstall } = await import("./install-run.ts");
       uninstall(machine, ids, options);
-    },
-  );
+    });
 };

@@ -72,7 +72,10 @@ export const protocol: Protocol = {
   },
   encode,
   sample,
-  checkServer: async (machine) => (await import("./server-check.ts")).checkServer(machine),
+  checkingServer: async (machine, needsIt) =>
+    (await import("./server-check.ts")).checkingServer(protocol, machine, needsIt),
+  onServing: async (machine) => (await import("./switch.ts")).switchBackIfDue(machine),
+  pluginData: "CLAUDE_PLUGIN_DATA",
 };
 
 /** The model can submit prompts, but only a typed command with `disable-model-invocation` is expanded (2.1.358). */

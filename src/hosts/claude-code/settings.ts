@@ -1,6 +1,6 @@
 /** What in Claude Code's settings decides whether our plugin loads, and whether its server may start. */
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { bestEffort } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
@@ -8,9 +8,11 @@ import { packagedServer, residentServer } from "../launch.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import { hooksSwitchedOff, type Settings, settingsFiles } from "../settings.ts";
 import type { Obstacle, Problem, ReadConfig, Site } from "../setup.ts";
+import { hasSwitched, PACKAGED_PARTS } from "./switch.ts";
 
 export const ID = "claude-code";
 export const SERVER = "plugin:plankeep:hooks";
+export const INSTALLED_PLUGIN = "skills/plankeep/";
 
 const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
@@ -34,6 +36,7 @@ export function obstacles(machine: Machine, project: string | undefined, read: R
     stops: "resident",
     cause: `${file} limits which MCP servers may run.`,
     fix: "Use `--entry command`, which needs no server.",
+    isWorkedAround: doesWithoutServer(machine, project, read),
   });
   return [
     ...hooksSwitchedOff(layers),
@@ -42,7 +45,7 @@ export function obstacles(machine: Machine, project: string | undefined, read: R
   ];
 }
 
-export function diagnose({ machine, dir, scope }: Site, read: ReadConfig): Problem[] {
+export function diagnose({ machine, dir, scope, entry }: Site, read: ReadConfig): Problem[] {
   const id = fromMarketplace(machine, read)?.id ?? "plankeep@skills-dir";
   const files = settingsFiles(userDir(machine), dir, join(machine.cwd, ".claude"));
   const enabled: Payload = Object.assign({}, ...files.map((file) => read(file).enabledPlugins));
@@ -59,27 +62,45 @@ export function diagnose({ machine, dir, scope }: Site, read: ReadConfig): Probl
         fix: "Start it here, trust the folder, and restart it.",
       },
     ];
-  if (here.some(({ disabledMcpServers }) => items(disabledMcpServers).includes(SERVER)))
+  const isDisabled = here.some(({ disabledMcpServers }) => items(disabledMcpServers).includes(SERVER));
+  if (isDisabled && entry === "resident" && !doesWithoutServer(machine, dirname(dir), read))
     return [
       { cause: "The plugin's server is disabled in this project.", fix: `Enable ${SERVER} under /mcp.` },
     ];
   return [];
 }
 
+interface MarketplaceInstall {
+  readonly id: string;
+  readonly dir?: string;
+  /** Absent where it is the user's own. */
+  readonly project?: string;
+}
+
 /** Even while it is disabled, it keeps the one in the skills folder from loading (2.1.358). */
-export function fromMarketplace(
-  machine: Machine,
-  read: ReadConfig,
-): { id: string; dir?: string } | undefined {
+export function fromMarketplace(machine: Machine, read: ReadConfig): MarketplaceInstall | undefined {
+  return marketplaceInstalls(machine, read).find(({ project }) => !project || isAround(project, machine));
+}
+
+export function marketplaceInstalls(machine: Machine, read: ReadConfig): MarketplaceInstall[] {
   const { plugins } = read(join(userDir(machine), "plugins", "installed_plugins.json"));
   return Object.entries(fields(plugins))
     .filter(([id]) => id.startsWith("plankeep@"))
     .flatMap(([id, installs]) =>
       items(installs)
         .map(fields)
-        .filter(({ projectPath }) => !projectPath || isAround(String(projectPath), machine))
-        .map(({ installPath }) => ({ id, dir: text(installPath) })),
-    )[0];
+        .map(({ installPath, projectPath }) => ({ id, dir: text(installPath), project: text(projectPath) })),
+    );
+}
+
+/** Whether the plugin that runs here has switched to command hooks by itself. */
+function doesWithoutServer(machine: Machine, project: string | undefined, read: ReadConfig): boolean {
+  const packaged = fromMarketplace(machine, read)?.dir;
+  const hostDirs = [userDir(machine), ...(project ? [join(project, ".claude")] : [])];
+  const plugins = packaged
+    ? [join(packaged, PACKAGED_PARTS)]
+    : hostDirs.map((dir) => join(dir, INSTALLED_PLUGIN));
+  return plugins.some(hasSwitched);
 }
 
 function isAround(folder: string, { cwd }: Machine): boolean {

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { hookGroup, residentInput } from "../claude-style.ts";
 import { hookProgram, type Launch, packagedHook, packagedServer, residentServer } from "../launch.ts";
 import {
   bookkeepingRules,
+  type EntryKind,
   HOOK_TIMEOUT_SECONDS,
   json,
   listItem,
@@ -14,7 +16,8 @@ import {
   under,
 } from "../setup.ts";
 import { protocol } from "./protocol.ts";
-import { fromMarketplace, ID, SERVER } from "./settings.ts";
+import { fromMarketplace, ID, INSTALLED_PLUGIN, marketplaceInstalls, SERVER, userDir } from "./settings.ts";
+import { formFile, HOOKS_FILE, PACKAGED_PARTS } from "./switch.ts";
 
 /** A plugin in the skills folder loads with no further step, and its `bin` is on the agent's PATH (2.1.358). */
 export function setup(site: Site): Setup {
@@ -32,7 +35,9 @@ export function setup(site: Site): Setup {
     ),
   ];
   return {
-    files: under("skills/plankeep/", plugin),
+    files: under(INSTALLED_PLUGIN, plugin),
+    standIns: server && under(INSTALLED_PLUGIN, { [HOOKS_FILE]: hooksFile(hook, "command", true) }),
+    hostFolders: [join(userDir(site.machine), "plugins", "data", "plankeep-skills-dir")],
     entries: { [site.scope === "user" ? "settings.json" : "settings.local.json"]: rules },
     nextStep:
       site.scope === "project"
@@ -45,7 +50,7 @@ export function setup(site: Site): Setup {
 /** The parts lie under `dist`, since a `.mcp.json` at the root would also count for anyone who opens a checkout. */
 export const packaged: PackagedPlugin = {
   files(materials, manifest) {
-    const [root, folder] = [`\${CLAUDE_PLUGIN_ROOT}`, `./dist/${ID}`];
+    const [root, folder] = [`\${CLAUDE_PLUGIN_ROOT}`, `./${PACKAGED_PARTS}`];
     const { "SKILL.md": skill = "", ...parts } = pluginParts(
       materials,
       packagedHook(root, ID),
@@ -56,35 +61,45 @@ export const packaged: PackagedPlugin = {
         ...manifest,
         skills: `${folder}/skills`,
         commands: `${folder}/commands`,
-        hooks: `${folder}/hooks/hooks.json`,
+        hooks: `${folder}/${HOOKS_FILE}`,
         mcpServers: `${folder}/.mcp.json`,
       }),
       ...under(`${folder}/`, { ...parts, "skills/plankeep/SKILL.md": skill }),
     };
   },
   installedAt: (machine, read) => fromMarketplace(machine, read)?.dir,
+  isAnywhere: (machine, read) => marketplaceInstalls(machine, read).length > 0,
   // The host skips a plugin in the skills folder whose name is taken (2.1.358).
   comesFirst: true,
   probes: (root) => probes(packagedHook(root, ID), packagedServer(root, ID)),
 };
 
 function pluginParts({ skill, commands }: Materials, hook: Launch, server?: Launch): Record<string, string> {
-  const hooks = protocol.events.map((event) => {
-    // The one command that runs before the first call also makes sure that the server is allowed to.
-    const check = server && event.heardBy?.includes("model") ? ["--check-server"] : [];
-    const handler =
-      server && !event.needsCommand
-        ? { type: "mcp_tool", server: SERVER, tool: RESIDENT_TOOL, input: residentInput(protocol, event) }
-        : { type: "command", ...hook, args: [...hook.args, ...check] };
-    return [event.name, [hookGroup({ ...handler, timeout: HOOK_TIMEOUT_SECONDS }, event.matcher)]];
-  });
   const typed = Object.entries(commands).map(([name, text]) => [`commands/${name}.md`, typedOnly(text)]);
   return {
     "SKILL.md": skill,
-    "hooks/hooks.json": json({ hooks: Object.fromEntries(hooks) }),
-    ...(server && { ".mcp.json": json({ mcpServers: { hooks: server } }) }),
+    [HOOKS_FILE]: hooksFile(hook, server ? "resident" : "command", server !== undefined),
+    ...(server && {
+      [formFile("resident")]: hooksFile(hook, "resident", true),
+      [formFile("command")]: hooksFile(hook, "command", true),
+      ".mcp.json": json({ mcpServers: { hooks: server } }),
+    }),
     ...Object.fromEntries(typed),
   };
+}
+
+function hooksFile(hook: Launch, entry: EntryKind, hasServer: boolean): string {
+  const check = entry === "resident" ? "--check-server" : "--check-server=unused";
+  const hooks = protocol.events.map((event) => {
+    // The commands that need no server also find out whether it may run.
+    const flags = hasServer && event.needsCommand ? [check] : [];
+    const handler =
+      entry === "resident" && !event.needsCommand
+        ? { type: "mcp_tool", server: SERVER, tool: RESIDENT_TOOL, input: residentInput(protocol, event) }
+        : { type: "command", ...hook, args: [...hook.args, ...flags] };
+    return [event.name, [hookGroup({ ...handler, timeout: HOOK_TIMEOUT_SECONDS }, event.matcher)]];
+  });
+  return json({ hooks: Object.fromEntries(hooks) });
 }
 
 function probes(hook: Launch, server?: Launch): Probe[] {

@@ -5,7 +5,7 @@ import { protocol } from "./protocol.ts";
 import { obstacles, userDir } from "./settings.ts";
 import { packaged, setup } from "./setup.ts";
 import { shell } from "./shell.ts";
-import { diagnose } from "./trust.ts";
+import { diagnose, mendRecords } from "./trust.ts";
 
 export const codex: Host = {
   id: "codex",
@@ -22,5 +22,6 @@ export const codex: Host = {
   versions: { oldest: "0.146.0", resident: "0.153.0" },
   obstacles,
   diagnose,
+  mendRecords,
   packaged,
 };

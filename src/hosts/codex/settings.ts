@@ -45,10 +45,14 @@ export function hasInstalledHooks(machine: Machine, cwd: string): boolean {
   return installedIn.get(cwd) === true;
 }
 
+export function pluginsOf(machine: Machine, read: ReadConfig): [id: string, settings: unknown][] {
+  return Object.entries(fields(read(userConfig(machine)).plugins)).filter(([id]) =>
+    id.startsWith("plankeep@"),
+  );
+}
+
 export function marketplacePlugin(machine: Machine, read: ReadConfig): string | undefined {
-  const plugins = Object.entries(fields(read(userConfig(machine)).plugins));
-  const [id] =
-    plugins.find(([id, plugin]) => id.startsWith("plankeep@") && fields(plugin).enabled !== false) ?? [];
+  const [id] = pluginsOf(machine, read).find(([, settings]) => fields(settings).enabled !== false) ?? [];
   if (!id) return undefined;
   const versions = join(userDir(machine), "plugins", "cache", id.slice("plankeep@".length), "plankeep");
   const newest = bestEffort(() => readdirSync(versions))

@@ -11,7 +11,7 @@ import {
   under,
 } from "../setup.ts";
 import { protocol } from "./protocol.ts";
-import { marketplacePlugin } from "./settings.ts";
+import { marketplacePlugin, pluginsOf } from "./settings.ts";
 import { TRUST_STEP } from "./trust.ts";
 
 const ID = "codex";
@@ -66,6 +66,7 @@ export const packaged: PackagedPlugin = {
     };
   },
   installedAt: marketplacePlugin,
+  isAnywhere: (machine, read) => pluginsOf(machine, read).length > 0,
   comesFirst: false,
   probes: (root) => [{ kind: "resident", ...packagedServer(root, ID) }],
 };

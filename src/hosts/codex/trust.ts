@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { fields, type Payload, text } from "../payload.ts";
-import type { Problem, ReadConfig, Site } from "../setup.ts";
+import type { Entry, Problem, ReadConfig, RecordEdit, Site } from "../setup.ts";
 import { userConfig } from "./settings.ts";
 
 export const TRUST_STEP =
@@ -39,17 +40,65 @@ export async function diagnose(site: Site, read: ReadConfig): Promise<Problem[]>
   return asProblems(skipped.map(({ eventName }) => String(eventName)));
 }
 
-/** With no `codex` on PATH, as under its desktop app. It keeps trust by file, event and position (0.177.4). */
+/** With no `codex` on PATH, as under its desktop app. */
 function neverTrusted(file: string, declared: Payload, state: Payload): string[] {
-  return Object.entries(declared).flatMap(([event, groups]) => {
-    const group = Object.values(fields(groups)).findIndex(mentionsUs);
-    const snakeCase = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
-    const isTrusted = [file, join(realpathSync(dirname(file)), "hooks.json")].some((path) => {
-      const { trusted_hash, enabled } = fields(state[`${path}:${snakeCase}:${group}:0`]);
+  const isTrusted = ({ position }: Placed) =>
+    namesOf(file).some((name) => {
+      const { trusted_hash, enabled } = fields(state[`${name}:${position}`]);
       return trusted_hash && enabled !== false;
     });
-    return group < 0 || isTrusted ? [] : event;
+  return placed(declared)
+    .filter((each) => mentionsUs(each.hook) && !isTrusted(each))
+    .map(({ event }) => event);
+}
+
+/** Its trust in our hooks goes. That in the user's later hooks moves up with them, or they would stop in silence. */
+export function mendRecords(
+  { machine, dir }: Site,
+  before: ReadConfig,
+  after: ReadConfig,
+): RecordEdit | undefined {
+  const file = join(dir, "hooks.json");
+  const [was, kept] = [placed(fields(before(file).hooks)), placed(fields(after(file).hooks))];
+  if (was.length === kept.length) return undefined;
+  const state = fields(fields(before(userConfig(machine)).hooks).state);
+  const pathOf = (key: string) => ["hooks", "state", key];
+  const [remove, add]: [Entry["path"][], Entry[]] = [[], []];
+  for (const { event, hook, position } of was) {
+    const index = kept.findIndex((each) => each.event === event && isDeepStrictEqual(each.hook, hook));
+    const now = index < 0 ? undefined : kept.splice(index, 1)[0]?.position;
+    for (const name of now === position ? [] : namesOf(file)) {
+      const value = state[`${name}:${position}`];
+      if (value) remove.push(pathOf(`${name}:${position}`));
+      if (value && now) add.push({ path: pathOf(`${name}:${now}`), value });
+    }
+  }
+  const isEmptied = remove.length > 0 && remove.length === Object.keys(state).length;
+  return { file: userConfig(machine), remove: isEmptied ? [["hooks", "state"]] : remove, add };
+}
+
+interface Placed {
+  readonly event: string;
+  readonly hook: unknown;
+  /** Codex keeps trust by file, and by this (0.177.4). */
+  readonly position: string;
+}
+
+function placed(declared: Payload): Placed[] {
+  return Object.entries(declared).flatMap(([event, groups]) => {
+    const snakeCase = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
+    return Object.entries(fields(groups)).flatMap(([group, each]) =>
+      Object.entries(fields(fields(each).hooks)).map(([index, hook]) => ({
+        event,
+        hook,
+        position: `${snakeCase}:${group}:${index}`,
+      })),
+    );
   });
+}
+
+function namesOf(file: string): string[] {
+  return [...new Set([file, join(realpathSync(dirname(file)), "hooks.json")])];
 }
 
 function asProblems(events: readonly string[]): Problem[] {
