@@ -1,6 +1,5 @@
 import type { Command } from "./command.ts";
 import { changedBy, copiedBy, listedBy, patchedBy, shownBy } from "./files.ts";
-import { onlyLooks } from "./programs.ts";
 import { isUnknown, type Scope } from "./scope.ts";
 import { isFolder } from "./search-paths.ts";
 import { searchedBy } from "./searches.ts";
@@ -28,7 +27,6 @@ export class Effects {
   selectsPlan = false;
   background = false;
   commits = false;
-  onlyLooks = true;
   /** What each file holds that the command has written so far. */
   readonly written = new Map<string, Content>();
   /** Names that have been printed, any of which a word whose value is not known may stand for. */
@@ -51,7 +49,6 @@ export class Effects {
 
   /** A file gets new content. */
   fills(word: string, scope: Scope, content: Content): void {
-    this.onlyLooks &&= word === "/dev/null";
     addAll(this.writes, this.#pathsOf(word, scope));
     const path = scope.locate(word).at(-1);
     if (path === undefined) return;
@@ -71,7 +68,6 @@ export class Effects {
   /** Notes what a command does besides reading and writing files. */
   acts(command: Command, scope: Scope): void {
     const { program, args, operands } = command;
-    this.onlyLooks &&= onlyLooks(command);
     if (DETACHING.has(program)) this.background = true;
     if (command.isIn(COMMITTING)) this.commits = true;
     if (program === "git" && operands[0] === "worktree" && /^(add|move)$/.test(operands[1] ?? ""))

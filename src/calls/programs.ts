@@ -4,7 +4,6 @@ import {
   BLIND,
   DATABASE_CLIENTS,
   GUARDS,
-  LOOKING,
   NETWORK,
   SUBCOMMANDS,
   TOOLS,
@@ -31,11 +30,6 @@ export function isLocal(command: Command): boolean {
   }
   if (program === "git") return fetchesOwnBranches(command);
   return program === "gh" && operands[0] === "api" && onlyWrites(command);
-}
-
-export function onlyLooks(command: Command): boolean {
-  if (command.program === "sed") return /^-n [\d,$]+p( [^ -]\S*)*$/.test(command.args.join(" "));
-  return command.isIn(LOOKING) && !command.args.some((arg) => /^--(out|pre|ext|open)|^-O/.test(arg));
 }
 
 /** Any installed program may be asked about itself, unless the words could be for another machine. */

@@ -40,8 +40,6 @@ export interface Reading {
   readonly selectsPlan: boolean;
   readonly background: boolean;
   readonly commits: boolean;
-  /** It is local, and can change no file. */
-  readonly onlyLooks: boolean;
 }
 
 /** A call of which nothing more is known. */
@@ -57,7 +55,6 @@ export function plainReading(call: ToolCall): Reading {
     selectsPlan: false,
     background: false,
     commits: false,
-    onlyLooks: false,
   };
 }
 
@@ -70,9 +67,9 @@ export async function readCall(call: ToolCall, cwd: string, allowances: Allowanc
     case "schedule":
       return plain;
     case "read":
-      return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)), onlyLooks: true };
+      return { ...plain, reads: call.paths.map((path) => resolve(cwd, path)) };
     case "search":
-      return { ...plain, ...readSearch(call.paths, cwd), onlyLooks: true };
+      return { ...plain, ...readSearch(call.paths, cwd) };
     case "write": {
       // Editing tools echo the lines around a change.
       const paths = call.paths.map((path) => resolve(cwd, path));

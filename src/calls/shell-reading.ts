@@ -34,6 +34,5 @@ export async function readShell(
     selectsPlan: effects.selectsPlan || /\b(PLAN_ID|PWF_PLAN_ROOT)\b/.test(call.command),
     background: effects.background || call.background === true,
     commits: effects.commits,
-    onlyLooks: effects.onlyLooks && !exposure && !call.powershell,
   };
 }

@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import { type Switch, switchIn } from "../actions/binding.ts";
 import type { Choice } from "../actions/choose.ts";
-import type { Reading } from "../calls/reading.ts";
+import { type Reading, readCall } from "../calls/reading.ts";
 import type { Machine } from "../machine.ts";
 import { hasPlan, isArchived, type Place, placeOfFile } from "../plan/files/project.ts";
 import type { Failure } from "../recite/recollection.ts";
+import { readConfig } from "../state/config.ts";
 import type { Config } from "../state/settings.ts";
 import { dropCarried, workOf } from "../trust/at-work.ts";
 import { acceptedPlanWord, launcherCommand, say, type Vouched } from "../trust/door.ts";
@@ -64,12 +65,14 @@ const HANDOVER_MS = 30_000;
 export async function gatherFacts(
   machine: Machine,
   event: HookEvent,
+  root: string,
   state: State,
-  { root, config, reading }: { root: string; config: Config; reading?: Reading },
 ): Promise<Facts> {
   const now = machine.now();
+  const config = await readConfig(machine);
   const elder = elderOf(machine, event, root, state);
   const gap = gapBefore(event, state, event.agent ? elder?.context.trace : undefined, now);
+  const reading = event.kind === "before-tool" ? await readCall(event.call, event.cwd, config) : undefined;
   const unwatched = unwatchedExposure(machine, event, root, state, gap);
   // What it wrote while we took it for clean was not written clean.
   if (gap.exposure && !state.history.exposure) dropCarried(machine, event.conversation, root);

@@ -1,14 +1,12 @@
 /** The shell around the step: it loads, asks for the decision, saves, and words the reply. */
 import { existsSync } from "node:fs";
 import { projectFor } from "../actions/binding.ts";
-import { type Reading, readCall } from "../calls/reading.ts";
+import { bestEffort } from "../error.ts";
 import type { Machine } from "../machine.ts";
 import { placeOfFile } from "../plan/files/project.ts";
 import { withoutSecrets } from "../secrets.ts";
-import { readConfig } from "../state/config.ts";
 import { DAY, HOUR, pruneDaily } from "../state/prune.ts";
 import { removeRecord } from "../state/records.ts";
-import type { Config } from "../state/settings.ts";
 import { carry, dropCarried, endWork, recordWork, workIn, workOf } from "../trust/at-work.ts";
 import { joined } from "../trust/door.ts";
 import { lookAtAll } from "../trust/look.ts";
@@ -17,7 +15,7 @@ import { addWords, readWords } from "../trust/words.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import { type Call, type Facts, gatherFacts } from "./facts.ts";
 import { lastDigest } from "./last-digest.ts";
-import { isInLull, type Lull, lullAfter } from "./lull.ts";
+import type { Lull } from "./lull.ts";
 import { recover } from "./recover.ts";
 import { loadState, type State, saveState } from "./state.ts";
 import { type Decision, step } from "./step.ts";
@@ -26,42 +24,27 @@ import { type Decision, step } from "./step.ts";
 const SPARE_MS = 60_000;
 const MOST_CARRIED = 256 * 1024;
 
-const NOBODY = { model: false, user: false };
-
 /** It lasts from one event of a resident process to the next. */
 let lull: Lull | undefined;
 
 /** One event in, one reply out. Every entry calls this. It never throws, and never blocks a tool call. */
 export async function handleEvent(machine: Machine, event: HookEvent): Promise<HookReply> {
-  const lullBefore = lull;
+  const handle = (event: HookEvent) =>
+    respond(machine, event).catch((error) => recover(machine, event, error));
+  const canWait = bestEffort(() => lull?.(event));
   lull = undefined;
-  try {
-    const config = await readConfig(machine);
-    const reading = event.kind === "before-tool" ? await readCall(event.call, event.cwd, config) : undefined;
-    if (!machine.later || !reading?.onlyLooks || !isInLull(event, lullBefore))
-      return await respond(machine, event, config, reading);
-    const unheard = { ...event, reaches: NOBODY };
-    machine.later(() =>
-      respond(machine, unheard, config, reading).catch((error) => recover(machine, unheard, error)),
-    );
-    return {};
-  } catch (error) {
-    return recover(machine, event, error);
-  }
+  if (!canWait || !machine.later) return handle(event);
+  machine.later(() => handle({ ...event, reaches: { model: false, user: false } }));
+  return {};
 }
 
-async function respond(
-  machine: Machine,
-  event: HookEvent,
-  config: Config,
-  reading: Reading | undefined,
-): Promise<HookReply> {
+async function respond(machine: Machine, event: HookEvent): Promise<HookReply> {
   const root = projectFor(machine, event.cwd, event.conversation);
   if (event.kind === "start") pruneDaily(machine);
   if (event.kind === "start" || event.kind === "prompt") await retireExpiredWork(machine, root);
 
   const before = loadState(machine, event.conversation, event.agent, root);
-  const facts = await gatherFacts(machine, event, before, { root, config, reading });
+  const facts = await gatherFacts(machine, event, root, before);
   const decision = step(before, event, facts);
 
   if (event.kind === "prompt" && event.awaitsVerdict && !event.isNested)
@@ -76,8 +59,8 @@ async function respond(
   if (event.hasAnonymousShell) await saveClaims(machine, event, facts);
 
   const reply = await replyTo(machine, event, facts, decision);
-  machine.later?.(() => {
-    lull = lullAfter(decision.state, event, facts);
+  machine.later?.(async () => {
+    lull = (await import("./lull.ts")).lullAfter(decision.state, event, facts);
   });
   return reply;
 }

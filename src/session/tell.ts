@@ -99,7 +99,7 @@ export function tellUser(
       owes.add("check-changed");
     turn.checks = { file: plan.place.file, keys: plan.checks };
   }
-  turn.owes = event.reaches.user ? undefined : [...owes];
+  turn.owes = event.reaches.user || owes.size === 0 ? undefined : [...owes];
   if (!event.reaches.user) return {};
 
   const notices = [...owes].map((owed) =>

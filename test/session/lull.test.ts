@@ -1,16 +1,12 @@
-import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { readCall } from "../../src/calls/reading.ts";
-import { DEFAULT_CONFIG } from "../../src/state/settings.ts";
+import { onlyLooks } from "../../src/calls/looking.ts";
 import { readHistory } from "../../src/trust/exposure.ts";
 import { GOAL, PLAN } from "../sample.ts";
 import { scratch, writeFiles } from "../scratch.ts";
 import { conversationIn, heardOver } from "./conversation.ts";
 
-/** A plan that was saved within the clock's last tick may change unseen, and allows no lull. */
 async function inLull(files = {}) {
   const project = scratch({ "task_plan.md": PLAN, ...files });
-  await setTimeout(20);
   const agent = await conversationIn(project, { isResident: true, listeningSince: 0 }).begin();
   await agent.shell();
   const isExposed = () => readHistory(project.machine, agent.id).exposure !== undefined;
@@ -67,18 +63,18 @@ test("news that turns up after the reply is told at the next call", async () => 
 test.each([
   [true, "git diff --stat 2>/dev/null | head -n 5"],
   [true, "sed -n '1,80p' src/a.ts"],
-  [true, `cd src && grep -rn "$(basename "$PWD")" . 2>/dev/null`],
+  [true, `cd src && grep -rn "a > b" . 2>/dev/null`],
   [false, "sed -n '1,80p' -i src/a.ts"],
   [false, "sed -n 'w task_plan.md' page.txt"],
   [false, "git diff --output=task_plan.md"],
   [false, "git checkout ."],
+  [false, "git -c core.pager=./save log"],
   [false, "rg --pre ./convert x"],
   [false, 'cat page.txt > "$OUT"'],
   [false, "echo $(touch a)"],
   [false, "ls | xargs rm"],
   [false, "cat < /dev/tcp/localhost/80"],
   [false, "plankeep status"],
-])("only looks: %s, for %s", async (expected, command) => {
-  const call = { tool: "Bash", kind: "shell", command };
-  expect((await readCall(call, scratch({}).root, DEFAULT_CONFIG)).onlyLooks).toBe(expected);
+])("only looks: %s, for %s", (expected, command) => {
+  expect(onlyLooks({ tool: "Bash", kind: "shell", command })).toBe(expected);
 });

@@ -22,13 +22,6 @@ export const UTILITIES = words(`
   pdftotext plutil read readarray readelf rename rev rg rsync scc sd sed shuf size sort split sponge strings
   strip tac tail tar tee tokei tr unexpand uniq unix2dos unxz unzip xattr xxd xz yq zcat zgrep zip zipinfo zstd`);
 
-/** These write no file and start no program, unless an option names one. */
-export const LOOKING = table({
-  "basename, cat, cmp, cut, diff, dirname, du, echo, grep, head, jq, ls, nl, pwd, rg, stat, tail, tr, wc, which":
-    "*",
-  git: "blame diff grep log ls-files rev-parse show status",
-});
-
 /** Compilers, checkers, test runners and development servers. They are local unless given an address. */
 export const TOOLS = words(`
   api-extractor astro attw ava babel biome changeset commitlint cspell cucumber-js cypress depcheck depcruise

@@ -13,6 +13,10 @@ export class BoundedMessage {
   #size = 0;
   #head?: Buffer;
 
+  get isEmpty(): boolean {
+    return this.#size === 0;
+  }
+
   /** The chunk is copied, so the caller can read into it again. */
   add(chunk: Buffer): void {
     this.#size += chunk.length;

@@ -23,7 +23,12 @@ export async function serve(args: readonly string[], outer: Machine): Promise<vo
   // Left alone, V8 lets a small heap grow past 100 MB, and interprets code that runs only now and then.
   for (const flag of ["--optimize-for-size", "--always-sparkplug"]) setFlagsFromString(flag);
   const chores: (() => unknown)[] = [];
-  const machine: Machine = { ...surroundings, later: (chore) => chores.push(chore) };
+  // A copy of the environment is quicker to read than the real one.
+  const machine: Machine = {
+    ...surroundings,
+    env: { ...surroundings.env },
+    later: (chore) => chores.push(chore),
+  };
   const listeningSince = machine.now();
 
   async function callTool({ id, params }: JSONRPCRequest): Promise<void> {
@@ -69,8 +74,13 @@ function onMessages(receive: (message: JSONRPCMessage) => void): void {
   process.stdin.on("data", (chunk: Buffer) => {
     for (let start = 0, end = 0; start < chunk.length; start = end) {
       end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+      const isLineEnd = chunk[end - 1] === NEWLINE;
+      if (isLineEnd && line.isEmpty) {
+        receive(fields(chunk.toString("utf8", start, end)) as JSONRPCMessage);
+        continue;
+      }
       line.add(chunk.subarray(start, end));
-      if (chunk[end - 1] !== NEWLINE) break;
+      if (!isLineEnd) break;
       const whole = line.read();
       line = new BoundedMessage();
       receive((Buffer.isBuffer(whole) ? fields(String(whole)) : salvaged(whole)) as JSONRPCMessage);
