@@ -168,6 +168,24 @@ describe.each(driversThat("plan"))("plan mode in %s", (driver) => {
   );
 });
 
+test.each([
+  ["gemini-cli-terminal", "a person accepts it", true],
+  ["gemini-cli", "the host accepts it unasked", false],
+])("in %s a plan is trusted only if a person was asked: %s", async (driver, _, isTrusted) => {
+  const place = installedFor(driver, { files: {} });
+  const args = ["--approval-mode", "plan"];
+  const chat = await place.open(driver, { approved: false, args, person: { acceptsPlans: true } });
+  const { main } = await chat.prompt("Plan it.", [
+    chat.tools.web(),
+    call("write_file", { file_path: "negate.md", content: NATIVE_PLAN }),
+    call("exit_plan_mode", { plan_filename: "negate.md" }),
+    isTrusted ? keep(chat.tools) : [],
+  ]);
+  expect(main[3].latest).toContain("Plan approved.");
+  expect(main[3].latest.includes("new --from")).toBe(isTrusted);
+  expect(/Goal: Negate with --no-\n[\s\S]*Parse the prefix/.test(recital(place))).toBe(isTrusted);
+});
+
 const transcriptsIn = ({ home, read }) =>
   globSync(".claude/projects/*/*.jsonl", { cwd: home, absolute: true }).map(read).join("");
 

@@ -1,15 +1,16 @@
 import type { Machine } from "../../machine.ts";
 import type { Occurrence } from "../../session/event.ts";
-import { fields, type Payload, text } from "../payload.ts";
+import { fields, items, type Payload, text } from "../payload.ts";
 import { type HostEvent, jsonOutput, type Protocol } from "../protocol.ts";
 import { sortCall } from "../tools.ts";
+import { answerOf, unpicked } from "../words.ts";
 import { promptIn, rootOf } from "./sessions.ts";
 import { tools } from "./tools.ts";
 
 const events: HostEvent[] = [
   { name: "userPromptSubmitted", heardBy: ["model"], read: prompt },
   { name: "preToolUse", heardBy: ["model"], read: beforeTool },
-  { name: "postToolUse", matcher: "bash|powershell", heardBy: ["model"], read: afterShell },
+  { name: "postToolUse", matcher: "bash|powershell|ask_user", heardBy: ["model"], read: afterTool },
   // Nothing fires afterwards. But the host works on while it summarises, and keeps what was added since (1.0.102).
   { name: "preCompact", read: () => ({ kind: "start", source: "compact" }) },
   {
@@ -68,6 +69,24 @@ function beforeTool({ toolName, toolArgs }: Payload, { env }: Machine): Occurren
   const input =
     toolName === "apply_patch" && text(toolArgs) ? { input: toolArgs, ...fields(toolArgs) } : toolArgs;
   return { kind: "before-tool", call: sortCall(tools, toolName, input, env) };
+}
+
+function afterTool(payload: Payload): Occurrence {
+  return payload.toolName === "ask_user" ? afterQuestion(payload) : afterShell(payload);
+}
+
+/** The answers to several fields are joined into one text, and a default is the model's wording, even once edited. */
+function afterQuestion({ toolArgs, toolResult }: Payload): Occurrence {
+  const [field, ...others] = items(fields(fields(toolArgs).requestedSchema).properties);
+  const labels = [field?.enum, field?.enumNames, ...items(field?.oneOf)].flatMap((each) =>
+    Object.values(fields(each)),
+  );
+  const isPlain =
+    field?.type === "string" &&
+    others.length === 0 &&
+    (field.default === undefined || labels.includes(field.default));
+  const reply = /^User responded: (.*)/s.exec(String(fields(toolResult).textResultForLlm))?.[1];
+  return answerOf(isPlain ? unpicked({ options: labels.map((label) => ({ label })) }, [reply]) : []);
 }
 
 /** The exit code is given only in words. A command that is still running has none. */

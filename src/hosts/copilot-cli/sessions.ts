@@ -14,6 +14,7 @@ import { doubtfulPromptOf, promptOf } from "../words.ts";
 const TAIL_BYTES = 256 * 1024;
 /** The log is written about a tenth of a second late. */
 const LOG_PATIENCE_MS = 1000;
+const PLAN_PREAMBLE = /^\[\[PLAN\]\] [\s\S]*?\nMy request: /;
 
 interface Log {
   readonly rows: readonly Payload[];
@@ -37,7 +38,8 @@ export function promptIn(machine: Machine, { sessionId, prompt, timestamp }: Pay
   );
   const reason = text(fields(fields(last?.data).output).reason)?.trim();
   if (reason && text(prompt)?.includes(reason)) return [{ kind: "working" }];
-  return [...startBefore(machine, dir, log), (current ? promptOf : doubtfulPromptOf)(prompt)];
+  const typed = text(prompt)?.replace(PLAN_PREAMBLE, "");
+  return [...startBefore(machine, dir, log), current ? promptOf(typed) : doubtfulPromptOf(typed)];
 }
 
 function tailOf(dir: string): Log {

@@ -4,6 +4,7 @@ import type { Occurrence } from "../../session/event.ts";
 import { beforeTool, encode, end, resultOf, start } from "../claude-style.ts";
 import { fields, type Payload, text } from "../payload.ts";
 import type { HostEvent, Protocol } from "../protocol.ts";
+import { acceptedPlan, answers, noteDialog } from "./person.ts";
 import { notePrompt, noteStart, wordsOfLastPrompt } from "./prompts.ts";
 import { beginDelegating, endDelegating, subagentAtWork } from "./subagents.ts";
 import { DELEGATE, passiveTools, tools } from "./tools.ts";
@@ -17,6 +18,7 @@ const events: HostEvent[] = [
   { name: "BeforeAgent", heardBy: ["model", "user"], read: afterWords(beforeAgent) },
   { name: "BeforeTool", matcher: `^(?!(${PASSIVE.join("|")})$).*`, read: afterWords(beforeCall) },
   { name: "AfterTool", heardBy: ["model"], read: afterCall },
+  { name: "Notification", read: noteDialog },
   {
     name: "AfterAgent",
     heardBy: ["user"],
@@ -69,12 +71,14 @@ function afterCall(payload: Payload, machine: Machine): Occurrence[] {
   // The model is then given the error alone, without a hook's text (0.72.0).
   if (fields(payload.tool_response).error) return [];
   const earlier = subagentAtWork(payload, machine) ? [] : compactions(payload, machine);
-  const isPassive = PASSIVE.includes(String(payload.tool_name));
-  return [
-    ...wordsOfLastPrompt(payload, machine),
-    ...earlier,
-    isPassive ? beforeTool(tools)(payload, machine) : outcomeOf(payload),
-  ];
+  return [...wordsOfLastPrompt(payload, machine), ...earlier, callEnded(payload, machine)];
+}
+
+function callEnded(payload: Payload, machine: Machine): Occurrence {
+  const tool = String(payload.tool_name);
+  if (tool === "ask_user") return answers(payload);
+  if (tool === "exit_plan_mode") return acceptedPlan(payload, machine);
+  return PASSIVE.includes(tool) ? beforeTool(tools)(payload, machine) : outcomeOf(payload);
 }
 
 /** The exit code is given only in words, and only when it is not 0. */

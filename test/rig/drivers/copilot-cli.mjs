@@ -34,6 +34,11 @@ export const copilotCli = {
     web: () => call("bash", { command: `curl -s ${url}/page`, description: "Fetch" }),
     skill: (skill) => call("skill", { skill }),
     mcp: () => call("rig-lookup", {}),
+    ask: (message, labels) =>
+      call("ask_user", {
+        message,
+        requestedSchema: { properties: { reply: { type: "string", enum: labels } } },
+      }),
     subagent: () =>
       call("task", {
         name: "errand",
@@ -64,10 +69,10 @@ export const copilotCli = {
   },
 };
 
-/** Only the terminal has /clear and /fork, shows a hook's message, and outlives an interrupt. */
+/** Only the terminal has /clear, /fork and dialogs, shows a hook's message, and outlives an interrupt. */
 export const copilotCliTerminal = {
   ...copilotCli,
-  can: ["clear", "fork", "interrupt", "notify"],
+  can: ["clear", "fork", "interrupt", "ask", "notify"],
   async open(context) {
     // Spelled so, it also trusts the folder.
     const env = { ...environment(context), COPILOT_ALLOW_ALL: "true" };
@@ -75,6 +80,7 @@ export const copilotCliTerminal = {
       command: ["copilot", "--yolo", ...(context.fork ? ["--session-id", context.fork] : [])],
       env,
       ready: /commands/,
+      question: /Copilot needs information/,
     });
     if (context.fork) await session.prompt("/fork");
     return { ...session, clear: () => session.prompt("/clear") };

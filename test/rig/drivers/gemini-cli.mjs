@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { SUBAGENT_TASK } from "../markers.mjs";
-import { call } from "../model.mjs";
+import { call, questionOf } from "../model.mjs";
 import { terminalSession } from "./terminal.mjs";
 
 /** Gemini CLI takes these only from its settings, which an install has a part in too. */
@@ -52,6 +52,8 @@ export const geminiCli = {
     web: () => call("google_web_search", { query: "web search" }),
     skill: (name) => call("activate_skill", { name }),
     mcp: () => call("mcp_rig_lookup", {}),
+    ask: (question, labels) =>
+      call("ask_user", { questions: [{ ...questionOf(question, labels), type: "choice" }] }),
     subagent: () => call("invoke_agent", { agent_name: "generalist", prompt: SUBAGENT_TASK }),
   }),
 
@@ -78,10 +80,10 @@ export const geminiCli = {
   },
 };
 
-/** Only the terminal has /clear, and outlives an interrupt. */
+/** Only the terminal has /clear and dialogs, and outlives an interrupt. */
 export const geminiCliTerminal = {
   ...geminiCli,
-  can: ["clear", "interrupt"],
+  can: ["clear", "interrupt", "ask"],
   async open(context) {
     writeSettings(context);
     const command = ["gemini", ...flagsOf(context)];
@@ -89,6 +91,8 @@ export const geminiCliTerminal = {
       command,
       env: environment(context),
       ready: /Type your message/,
+      question: /Answer Questions/,
+      proposal: /Ready to start implementation/,
     });
     return { ...session, clear: () => session.prompt("/clear") };
   },

@@ -7,11 +7,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { killGroup } from "../child.mjs";
 
 const POLL_MS = 100;
+const KEY_MS = 400;
 const STILL_MS = 1500;
 const PATIENCE_MS = 90_000;
 
-/** Starts `command`, and resolves once the screen matches `ready`. A turn also ends at a `dialog`. */
-export async function terminalSession({ world, model, cwd, start, show }, { command, env, ready, dialog }) {
+/**
+ * Starts `command`, and resolves once the screen matches `ready`. A turn also ends at a `dialog`. A `question` gets
+ * the person's next answer, and a `proposal` is accepted if they accept plans.
+ */
+export async function terminalSession(
+  { world, model, cwd, person, start, show },
+  { command, env, ready, dialog, question, proposal },
+) {
   const socket = join(world.base, randomUUID().slice(0, 8));
   const tmux = (...args) =>
     execFileSync("tmux", ["-S", socket, ...args], { env: world.env, encoding: "utf8" });
@@ -46,6 +53,26 @@ export async function terminalSession({ world, model, cwd, start, show }, { comm
   }
   showNew(await settle((text) => ready.test(text)));
 
+  /** An answer that is on the screen is the first of two options. Any other goes in a third, which takes free text. */
+  function keysFor(now) {
+    if (person?.acceptsPlans && proposal?.test(now)) return ["Enter"];
+    if (!person?.answers?.length || !question?.test(now)) return undefined;
+    return now.includes(person.answers[0]) ? ["Enter"] : ["Down", "Down", person.answers[0], "Enter"];
+  }
+
+  async function finishTurn() {
+    const isOver = (now) => model.isPlayedOut() || isInterrupted || dialog?.test(now);
+    for (;;) {
+      // A dialog may show a clock, and so never be still.
+      const keys = keysFor((await settle((now) => isOver(now) || keysFor(now), 0)).join("\n"));
+      if (!keys) return showNew(await settle(isOver));
+      const asked = model.requests.length;
+      person.answers?.shift();
+      for (const key of keys) await sleep(KEY_MS).then(() => tmux("send-keys", "--", key));
+      await settle(() => model.requests.length > asked, 300);
+    }
+  }
+
   let isInterrupted = false;
   return {
     id: () => undefined,
@@ -59,7 +86,7 @@ export async function terminalSession({ world, model, cwd, start, show }, { comm
       // A busy host can sit still for a while before it has sent anything. Only a command may never send.
       if (!text.startsWith("/"))
         await settle(() => model.requests.slice(asked).some(({ kind }) => kind === "main"), 0);
-      showNew(await settle((now) => model.isPlayedOut() || isInterrupted || dialog?.test(now)));
+      await finishTurn();
     },
     interrupt() {
       isInterrupted = true;
