@@ -42,7 +42,10 @@ export async function withArms(driver, arms, act) {
       const place = places[index];
       arm.install(place, drivers[driver].host);
       const chat = await place.open(driver, { timed: true });
-      await chat.prompt("Pick up the task.", arm.skill && chat.tools.skill ? [chat.tools.skill(arm.skill)] : []);
+      await chat.prompt(
+        "Pick up the task.",
+        arm.skill && chat.tools.skill ? [chat.tools.skill(arm.skill)] : [],
+      );
       sessions.push({ place, chat });
     }
     const result = await act(sessions);

@@ -3,7 +3,16 @@ import { timeCalls } from "../per-call.mjs";
 import { interval, ms, table } from "../report.mjs";
 
 /** How many conversations to time in each. The quicker hosts can afford more. */
-const CONVERSATIONS = { codex: 2, "codex-code-mode": 2, opencode: 2, kilo: 2, codebuddy: 1 };
+const CONVERSATIONS = {
+  codex: 2,
+  "codex-code-mode": 2,
+  opencode: 2,
+  kilo: 2,
+  codebuddy: 1,
+  "gemini-cli": 1,
+  "copilot-cli": 1,
+  pi: 2,
+};
 
 export const title = "Added time in the other hosts";
 

@@ -165,16 +165,55 @@ test("Codex's results come from its transcript, each once, and a pass only after
 });
 
 test.each([
-  ["Read", ["PostToolUse"]],
-  ["Grep", ["PostToolUse"]],
-  ["Edit", ["PreToolUse"]],
-  ["Bash", ["PreToolUse", "PostToolUse"]],
-  ["mcp__docs__Read", ["PreToolUse", "PostToolUse"]],
-])("in CodeBuddy, %s starts a process at %j", (tool, names) => {
-  const fired = protocolFor("codebuddy").events.filter(
-    ({ matcher }) => matcher && new RegExp(matcher).test(tool),
+  ["codebuddy", "Read", ["PostToolUse"]],
+  ["codebuddy", "Grep", ["PostToolUse"]],
+  ["codebuddy", "Edit", ["PreToolUse"]],
+  ["codebuddy", "Bash", ["PreToolUse", "PostToolUse"]],
+  ["codebuddy", "mcp__docs__Read", ["PreToolUse", "PostToolUse"]],
+  ["gemini-cli", "read_file", ["AfterTool"]],
+  ["gemini-cli", "run_shell_command", ["BeforeTool", "AfterTool"]],
+  ["copilot-cli", "view", ["preToolUse"]],
+  ["copilot-cli", "edit", ["preToolUse"]],
+  ["copilot-cli", "bash", ["preToolUse", "postToolUse"]],
+])("in %s, %s starts a process at %j", (id, tool, names) => {
+  const fired = protocolFor(id).events.filter(
+    ({ name, matcher = "" }) => name.includes("Tool") && new RegExp(matcher).test(tool),
   );
   expect(fired.map(({ name }) => name)).toEqual(names);
+});
+
+test.each([
+  ["typed", { type: "text" }, "Use tabs", "Use tabs"],
+  ["the model's hint", { type: "text", placeholder: "Use tabs" }, "Use tabs", undefined],
+  ["one of several", { multiSelect: true, options: [{ label: "A" }, { label: "B" }] }, "A, B", undefined],
+])("in Gemini CLI, an answer that was %s", (_, question, reply, words) => {
+  const [event] = decoder("gemini-cli").events("AfterTool", {
+    tool_name: "ask_user",
+    tool_input: { questions: [question] },
+    tool_response: { llmContent: JSON.stringify({ answers: { 0: reply } }) },
+  });
+  expect(event.words).toBe(words);
+});
+
+describe("copilot-cli", () => {
+  const wordsOf = (name, more) => decoder("copilot-cli").events(name, { sessionId: "one", ...more })[0].words;
+
+  test.each([
+    ["typed", [{ enum: ["A"], default: "A" }], "Use tabs", "Use tabs"],
+    ["picked", [{ oneOf: [{ const: "tabs", title: "Use tabs" }] }], "tabs", undefined],
+    ["an edited default", [{ default: "Use tabs" }], "Use tabs!", undefined],
+    ["one of several", [{}, {}], "0=Use tabs, 1=No", undefined],
+  ])("an answer that was %s", (_, inputs, reply, words) => {
+    const properties = { ...inputs.map((input) => ({ type: "string", ...input })) };
+    const toolResult = { textResultForLlm: `User responded: ${reply}` };
+    const toolArgs = { requestedSchema: { properties } };
+    expect(wordsOf("postToolUse", { toolName: "ask_user", toolArgs, toolResult })).toBe(words);
+  });
+
+  test("plan mode's preamble is not the user's words", () => {
+    const prompt = "[[PLAN]] Make a plan.\n1. Look around\n\nMy request: Port the parser";
+    expect(wordsOf("userPromptSubmitted", { prompt })).toBe("Port the parser");
+  });
 });
 
 describe("opencode", () => {

@@ -12,6 +12,8 @@ function writeSettings({ world, mcp }) {
     ...(existsSync(file) && JSON.parse(world.read(file))),
     security: { auth: { selectedType: "gemini-api-key" } },
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    // After 30 calls it asks a model whether the agent is in a loop, and retries for minutes until that answers in JSON.
+    model: { disableLoopDetection: true },
     privacy: { usageStatisticsEnabled: false },
     ...(mcp && { mcpServers: { rig: mcp } }),
   };
