@@ -40,7 +40,10 @@ export async function add(machine: Machine, { to, tasks = [], note, ...options }
 
 const wording: Wording = ({ before, after, now }) => {
   const checksOf = ({ phases }: Plan) => phases.flatMap(({ checks }) => checks);
-  const [items] = unmatched(itemsOf(after), itemsOf(before), ({ id }) => id);
+  const kept = new Set(before.phases.filter((phase, index) => phase === after.phases[index]));
+  const changed = (plan: Plan) =>
+    itemsOf({ ...plan, phases: plan.phases.filter((phase) => !kept.has(phase)) });
+  const [items] = unmatched(changed(after), changed(before), ({ id }) => id);
   const [checks] = unmatched(checksOf(after), checksOf(before), ({ command }) => command);
   return [items.length + checks.length > 0 ? `Added ${now([...items, ...checks])}.` : "Nothing was added."];
 };

@@ -29,12 +29,10 @@ export interface Change {
   readonly verdictOf?: VerdictOf;
 }
 
-type Rewritten = Pick<Edited, "bytes" | "before" | "after">;
-
-export type Changed<T extends Rewritten = Edited> = T & {
+export interface Changed extends Edited {
   /** What a command returns. */
   update(): Update;
-};
+}
 
 const SIDE_FILE_HEAD = Buffer.from("# Notes\n");
 
@@ -53,13 +51,13 @@ export function changePlan(
 }
 
 /** For a change that is not made of editors. `saved` is told of the file's bytes before and after. */
-export function rewritePlan<T extends Rewritten>(
+export function rewritePlan(
   machine: Machine,
   place: Place,
-  edit: (bytes: Buffer) => T,
+  edit: (bytes: Buffer) => Edited,
   change: Change,
   saved: (old: Buffer, bytes: Buffer) => void,
-): Changed<T> {
+): Changed {
   const { file = place.file, verdictOf = verdictsIn(place, machine.env) } = change;
   const wording: Wording = (told) => [...change.wording(told), ...droppedWording(told)];
   // A log that cannot be written stops the whole change.

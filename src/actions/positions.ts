@@ -15,7 +15,13 @@ type Item = Phase | Task;
 /** Ids, and in step with them the checksums of the texts that they named. */
 interface Positions {
   readonly ids: readonly string[];
-  readonly texts: readonly number[];
+  readonly texts: Uint32Array;
+}
+
+/** As two strings, which in a large plan are read far sooner than the two lists that 0.2.0 first kept. */
+interface Stored {
+  readonly ids: string | readonly string[];
+  readonly texts: string | readonly number[];
 }
 
 /**
@@ -30,13 +36,14 @@ export function notePositions(
   mayWriteInProject = false,
 ): boolean {
   const items = itemsOf(plan);
-  const [ids, texts] = [items.map(numberOf), items.map(textKey)];
+  const [ids, texts] = [items.map(numberOf), new Uint32Array(items.map(textKey))];
   const known = lastSeen(machine, place);
-  const isSame = (id: string, at: number) => id === known?.ids[at] && texts[at] === known.texts[at];
-  if (known && ids.every(isSame)) return true;
-  const meant = new Map(known?.ids.map((id, at) => [id, known.texts[at]]));
+  if (known && ids.every((id, at) => id === known.ids[at] && texts[at] === known.texts[at])) return true;
+  const meant = new Map<string, number | undefined>();
+  known?.ids.forEach((id, at) => void meant.set(id, known.texts[at]));
   for (const item of shown) meant.delete(numberOf(item));
-  const positions = known ? { ids, texts: ids.map((id, at) => meant.get(id) ?? texts[at]) } : { ids, texts };
+  const kept = known ? texts.map((text, at) => meant.get(ids[at] as string) ?? text) : texts;
+  const positions: Stored = { ids: ids.join(" "), texts: Buffer.from(kept.buffer).toString("base64") };
 
   const { inState, localName } = filesOf(machine, place);
   const isSavedIn = (file: () => string) => bestEffort(() => writeRecord(file(), positions) ?? true) ?? false;
@@ -51,9 +58,9 @@ export function shiftedItems(machine: Machine, place: Place, plan: Plan, names: 
   const known = names.length > 0 ? lastSeen(machine, place) : undefined;
   if (!known) return [];
   const items = itemsOf(plan);
-  const named = new Set(names.map((name) => name.replace(/^(?:phase|task|step) ?/i, "")));
+  const named = names.map((name) => name.replace(/^(?:phase|task|step) ?/i, ""));
   return items.filter((item) => {
-    const was = named.has(numberOf(item)) ? known.texts[known.ids.indexOf(numberOf(item))] : undefined;
+    const was = named.includes(numberOf(item)) ? known.texts[known.ids.indexOf(numberOf(item))] : undefined;
     if (was === undefined || was === textKey(item)) return false;
     // Otherwise it was only reworded.
     return known.texts.includes(textKey(item)) || items.some((other) => textKey(other) === was);
@@ -70,8 +77,11 @@ function lastSeen(machine: Machine, place: Place): Positions | undefined {
   const { inState, localName } = filesOf(machine, place);
   const local = localFile(place.root, localName);
   const writtenAt = (file: string) => statsOf(file)?.mtimeMs ?? 0;
-  const known = readRecord<Positions>(writtenAt(local) > writtenAt(inState) ? local : inState);
-  return Array.isArray(known?.ids) && Array.isArray(known.texts) ? known : undefined;
+  const { ids, texts } = readRecord<Stored>(writtenAt(local) > writtenAt(inState) ? local : inState) ?? {};
+  if (Array.isArray(ids) && Array.isArray(texts)) return { ids, texts: new Uint32Array(texts) };
+  if (typeof ids !== "string" || typeof texts !== "string") return undefined;
+  const bytes = new Uint8Array(Buffer.from(texts, "base64"));
+  return { ids: ids.split(" "), texts: new Uint32Array(bytes.buffer, 0, bytes.length >> 2) };
 }
 
 /** Hooks write private state. A command in a sandbox can write only in the project. */

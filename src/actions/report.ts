@@ -63,8 +63,12 @@ export function reportOf(machine: Machine, place: Place, plan: Plan): PlanReport
 
 /** Skipped work is closed, but it is not done. */
 export function tally(items: readonly { readonly status: Status }[]) {
-  const count = (status: Status) => items.filter((item) => item.status === status).length;
-  return { done: count("complete"), skipped: count("skipped"), total: items.length };
+  const counts = { done: 0, skipped: 0, total: items.length };
+  for (const { status } of items) {
+    if (status === "complete") counts.done++;
+    if (status === "skipped") counts.skipped++;
+  }
+  return counts;
 }
 
 export function updateOf(

@@ -33,7 +33,7 @@ function undoRewrite(machine: Machine, place: Place, step: Rewrite, drop: () => 
     parsePlan(decodeText(bytes), file === place.file ? readOptionsOf(place) : {});
   const edit = (found: Buffer) => {
     const bytes = revert(found, step) ?? refuse("The plan");
-    return { bytes, before: read(found), after: read(bytes), added: [], removed: [] };
+    return { bytes, before: read(found), after: read(bytes) };
   };
   const wording: Wording = (told) => ["Undid the last change.", ...differences(told)];
   return rewritePlan(machine, place, edit, { wording, file }, drop).update();

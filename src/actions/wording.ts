@@ -29,7 +29,7 @@ export const wholeNames: Namer = (parts) => parts.map((part) => nameOf(part, tex
 /** `shown` is `plan` in the same shape, less what the caller may not see. */
 export function shownNames(plan: Plan, shown: Plan): Namer {
   return (parts) => {
-    const [all, visible] = [partsOf(plan), partsOf(shown)];
+    const [all, visible] = plan === shown ? [parts, parts] : [partsOf(plan), partsOf(shown)];
     const names = parts.slice(0, ECHOED.parts).map((part) => {
       const twin = visible[all.indexOf(part)];
       const text = twin ? textOfPart(twin) : HELD;

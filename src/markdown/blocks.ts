@@ -15,7 +15,7 @@ export interface Block extends Span {
   /** The list item that holds this block. */
   readonly parent?: Block;
   children: readonly Block[];
-  /** Blocks of one list, table or paragraph share this number. */
+  /** Blocks of one list, table or paragraph share this number: the offset at which it starts. */
   readonly group: number;
   /** Where the block ends, along with everything nested in it. */
   end: number;
@@ -53,16 +53,18 @@ export function readBlocks(text: string): Block[] {
   return readDocument(text).blocks;
 }
 
-export function readDocument(original: string): Document {
+/** `offset` is where the text stands in a longer one. */
+export function readDocument(original: string, offset = 0): Document {
   // One character for one, so that offsets still hold.
   const source = original.replaceAll("\u00a0", " ").replaceAll("\u3000", " ").replaceAll("\ufeff", " ");
-  const { lines, starts } = linesOf(source);
+  const { lines, starts } = linesOf(source, offset);
   const textOf = (line: number) => lines[line] as string;
   const blocks: Block[] = [];
   const hidden: Hidden[] = [];
   const items: Block[] = [];
 
-  function add(line: number, kind: Block["kind"], group: number, parent?: Block, level = 0): Block {
+  /** `first` is the first line of its group. */
+  function add(line: number, kind: Block["kind"], first: number, parent?: Block, level = 0): Block {
     const at = starts[line] as number;
     const text = textOf(line);
     const opening = OPENING.exec(text)?.[0] ?? "";
@@ -75,7 +77,7 @@ export function readDocument(original: string): Document {
       opening,
       parent,
       children: CHILDLESS,
-      group,
+      group: starts[first] as number,
       end,
       level,
       tail: undefined,

@@ -1,13 +1,14 @@
 /** Finding one's way about a text by offsets. */
 
 /** Each line without its line break, and the offset at which it starts. */
-export function linesOf(source: string): { lines: string[]; starts: number[] } {
-  const lines = source.split(source.includes("\r") ? /\r\n?|\n/ : "\n");
+export function linesOf(source: string, offset = 0): { lines: string[]; starts: number[] } {
+  const hasReturns = source.includes("\r");
+  const lines = source.split(hasReturns ? /\r\n?|\n/ : "\n");
   let next = 0;
   const starts = lines.map(({ length }) => {
     const start = next;
-    next += length + (source[next + length] === "\r" && source[next + length + 1] === "\n" ? 2 : 1);
-    return start;
+    next += length + (hasReturns && source.startsWith("\r\n", next + length) ? 2 : 1);
+    return offset + start;
   });
   return { lines, starts };
 }
@@ -27,7 +28,8 @@ export function lineEnd(source: string, at: number): number {
 
 /** In a list that is in order, the index of the first thing that is far enough on, or else the list's length. */
 export function firstIndex<T>(things: readonly T[], isReached: (thing: T) => boolean): number {
-  let [low, high] = [0, things.length];
+  let low = 0;
+  let high = things.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (isReached(things[middle] as T)) high = middle;

@@ -36,6 +36,14 @@ export function cutLines(source: string, at: number, end: number): Splice {
   return { at: from, length: to - from, text: "", takesLines: true };
 }
 
+/** The stretch of a text outside which these splices change nothing. */
+export function extentOf(splices: readonly Splice[]): { at: number; end: number } {
+  return {
+    at: splices.reduce((least, { at }) => Math.min(least, at), Number.POSITIVE_INFINITY),
+    end: splices.reduce((most, { at, length }) => Math.max(most, at + length), 0),
+  };
+}
+
 export function encodingOf(bytes: Uint8Array): Encoding {
   return (getBOMEncoding(bytes) as Encoding | null) ?? "utf-8";
 }
@@ -55,13 +63,9 @@ export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-function isValidText(bytes: Uint8Array): boolean {
-  return isFaithful(bytes, decodeText(bytes));
-}
-
 /** Writing into bytes that are not valid text would leave the file in two encodings. */
-export function refuseInvalidText(bytes: Uint8Array): void {
-  if (isValidText(bytes)) return;
+export function refuseInvalidText(bytes: Uint8Array, text = decodeText(bytes)): void {
+  if (isFaithful(bytes, text)) return;
   throw new PlankeepError(
     "invalid-text",
     `The file is not valid ${encodingOf(bytes).toUpperCase()} text, so nothing was written.`,
@@ -71,7 +75,7 @@ export function refuseInvalidText(bytes: Uint8Array): void {
 
 /** Changes no other byte. */
 export function spliceBytes(bytes: Uint8Array, source: string, splices: readonly Splice[]): Buffer {
-  if (!isFaithful(bytes, source)) refuseInvalidText(bytes);
+  refuseInvalidText(bytes, source);
   return encodeLike(bytes, spliceText(source, splices));
 }
 

@@ -93,6 +93,8 @@ export interface Plan {
   readonly doubts: readonly Doubt[];
 }
 
+export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
+
 export const EMPTY_PLAN: Plan = { goal: "", phases: [], rules: [], decisions: [], errors: [], doubts: [] };
 
 export function isOpen({ status }: { readonly status: Status }): boolean {
@@ -121,13 +123,19 @@ export function isUnverified({ status, checks }: Phase): boolean {
   return status === "complete" && checks.some(({ result }) => !result?.passed);
 }
 
-/** Every phase, each followed by its tasks. */
-export function itemsOf({ phases }: Plan): (Phase | Task)[] {
+const itemLists = new WeakMap<readonly Phase[], (Phase | Task)[]>();
+
+/** Every phase, each followed by its tasks. One command asks for them many times. */
+export function itemsOf({ phases }: Plan): readonly (Phase | Task)[] {
+  const known = itemLists.get(phases);
+  if (known) return known;
   const items: (Phase | Task)[] = [];
-  for (const phase of phases) {
-    items.push(phase);
-    for (const task of phase.tasks) items.push(task);
-  }
+  const add = (item: Phase | Task) => items.push(item);
+  phases.forEach((phase) => {
+    add(phase);
+    phase.tasks.forEach(add);
+  });
+  itemLists.set(phases, items);
   return items;
 }
 

@@ -21,10 +21,11 @@ export function entryAt(plan: Plan, name: string): Named {
 
 function find(plan: Plan, name: string, notes: readonly Note[]): Named {
   const items = itemsOf(plan);
-  const all = [...items, ...notes];
-  const exact = all.find(({ id }) => id === name);
+  const hasId = ({ id }: Named) => id === name;
+  const exact = items.find(hasId) ?? notes.find(hasId);
   if (exact) return exact;
 
+  const all = [...items, ...notes];
   const wanted = oneLine(name).toLowerCase();
   const [, word, number] = /^(phase|task|step)[ -]?(\d[\d.]*[a-z]?|(?<= )[a-z])$/.exec(wanted) ?? [];
   const withId = (id: string, among: readonly Named[] = all) =>

@@ -132,16 +132,15 @@ export function itemText(selection: Selection, item: Phase | Task): Vouched | un
   );
 }
 
-export function counts({ plan: { phases } }: Selection, unloggedEdits = 0): Vouched | undefined {
-  const tasks = phases.flatMap((phase) => phase.tasks);
+export function counts({ plan }: Selection, unloggedEdits = 0): Vouched | undefined {
+  const { phases } = plan;
+  const tasks = itemsOf(plan).filter((item) => !("tasks" in item));
   const count = (items: readonly (Phase | Task)[], status: string) =>
     items.filter((item) => item.status === status).length;
-  const skipped =
-    count(phases, "skipped") +
-    count(
-      phases.flatMap((phase) => (phase.status === "skipped" ? [] : phase.tasks)),
-      "skipped",
-    );
+  const skipped = phases.reduce(
+    (sum, phase) => sum + (phase.status === "skipped" ? 1 : count(phase.tasks, "skipped")),
+    0,
+  );
   return joined(
     [
       phases.length > 0 && say`Done: ${count(phases, "complete")}/${phases.length} phases`,

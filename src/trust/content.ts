@@ -1,8 +1,19 @@
 /** When two pieces of text count as the same. */
+import { createHash } from "node:crypto";
 import { sha256 } from "@noble/hashes/sha2.js";
 
+/** Node's own hash is many times quicker, but takes as long to load as this much text takes without it. */
+const WORTH_LOADING = 16_384;
+
+let hashed = 0;
+
 export function hashOf(text: string): string {
-  return Buffer.from(sha256(Buffer.from(text))).toString("base64url", 0, 12);
+  hashed += text.length;
+  const hash =
+    hashed > WORTH_LOADING
+      ? createHash("sha256").update(text).digest("base64url")
+      : Buffer.from(sha256(Buffer.from(text))).toString("base64url");
+  return hash.slice(0, 16);
 }
 
 /** What an entry's label is kept under. A formatter changes emphasis, escapes and spacing, but nothing in a command. */

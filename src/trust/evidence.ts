@@ -65,9 +65,10 @@ export function labelEntries(
     hasArrived: ({ key }) => !isUnsaved && arrived().has(key),
     suspicion: () => suspicion,
   };
-  const labelled = (entry: Entry): Labelled => {
-    const keyed = { ...entry, key: contentKey(entry) };
-    return Object.assign(keyed, { label: labelOf(keyed, evidence), stored: labels.get(keyed.key) });
+  const labelled = ({ role, id, text, marked, markable }: Entry): Labelled => {
+    const key = contentKey({ role, text });
+    const label = labelOf({ role, id, text, marked, markable, key }, evidence);
+    return { role, id, text, marked, markable, key, label, stored: labels.get(key) };
   };
   /** A folder that we named says no more than the goal that it was named after. */
   function isNamedAfterTrustedGoal(name: string): boolean {

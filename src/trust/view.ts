@@ -6,6 +6,7 @@ import { type Document, documentsOf, MARKS } from "./documents.ts";
 import { labelEntries } from "./evidence.ts";
 import type { Cause } from "./exposure.ts";
 import { readLabels } from "./labels.ts";
+import type { Label } from "./rules.ts";
 import { glanceAt, isCurrent, lastSeen } from "./seen.ts";
 import { inheritance, suspicionOf } from "./suspicion.ts";
 
@@ -27,7 +28,8 @@ export function viewSeal(machine: Machine, place: Place, documents?: readonly Do
   if (!mayHold(machine, place, texts)) return NOTHING_HELD;
   const entries = texts.flatMap((document) => labelEntries(machine, place, document));
   const held = entries.filter(({ label }) => label !== "trusted");
-  const labels = new Map([...entries, ...held].map(({ text, label }) => [text, label]));
+  const labels = new Map<string, Label>();
+  for (const { text, label } of entries.concat(held)) labels.set(text, label);
   const first = held[0]?.label;
   return {
     held,

@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
 import { AGENT, project, TWO_PHASES } from "./project.ts";
 
@@ -185,6 +186,16 @@ describe("in a file with only positions", () => {
     );
     expect(read("task_plan.md")).not.toContain("[x]");
     expect(ok(["done", "2.3"], as("one"))).toContain('Completed 2.3 "c"');
+  });
+
+  test("what was seen still counts where it was kept as two lists", () => {
+    const { ok, refused, write, home } = project({ "task_plan.md": PLAN });
+    ok(["status"], as("one"));
+    const [record] = globSync("**/positions-*", { cwd: home, dot: true, absolute: true });
+    const texts = [3289118412, 3826002220, 3339451269, 3876335077, 3859557458];
+    writeFileSync(record, JSON.stringify({ ids: ["1", "1.1", "2", "2.1", "2.2"], texts, format: 2 }));
+    write({ "task_plan.md": SHIFTED });
+    expect(refused(["done", "2.2"], as("one"))).toContain("2.2 now means other work");
   });
 
   test("what a hook recited counts as seen, and neither a rewording nor a piece of text is refused", () => {

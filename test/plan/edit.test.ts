@@ -126,11 +126,11 @@ test("ticking a task leaves its words alone", () => {
 });
 
 test("a word that looks like a tag is written as code, where grep finds it", () => {
-  const { bytes, added } = applyEdits(Buffer.from(DIALECTS.template), [
+  const { bytes, after } = applyEdits(Buffer.from(DIALECTS.template), [
     extendPhase("3", ["Return Promise<User> now"]),
   ]);
   expect(bytes.toString()).toContain("- [ ] Return `Promise<User>` now\n");
-  expect(added).toMatchObject([{ text: "Return Promise<User> now" }]);
+  expect(after.phases[2].tasks.at(-1).text).toBe("Return Promise<User> now");
 });
 
 test("a new task does not become a part of the last one", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applyEdits } from "../../src/plan/editing/edit.ts";
+import { applyEdits, namedIn } from "../../src/plan/editing/edit.ts";
 import { addPhase, extendPhase } from "../../src/plan/editing/extend.ts";
 import { addNote } from "../../src/plan/editing/notes.ts";
 import { itemsOf } from "../../src/plan/model.ts";
@@ -71,6 +71,7 @@ test("an id that was once used is not given out again", () => {
     addPhase({ title: "B", tasks: [{ text: "b" }] }),
     addNote("rules", "c"),
   ];
-  const { added } = applyEdits(Buffer.from(PLAN), editors, { usedIds: () => ["1.3", "3", "R5"] });
-  expect(added.map(({ id }) => id)).toEqual(["1.4", "4", "4.1", "R6"]);
+  const { before, after } = applyEdits(Buffer.from(PLAN), editors, { usedIds: () => ["1.3", "3", "R5"] });
+  const [old, present] = [before, after].map((plan) => namedIn(plan).map(({ id }) => id));
+  expect(present.filter((id) => !old.includes(id))).toEqual(["1.4", "4", "4.1", "R6"]);
 });

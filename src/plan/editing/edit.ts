@@ -1,6 +1,6 @@
 /** An edit is a list of splices, and a test that the result reads as it was meant. */
 import { PlankeepError } from "../../error.ts";
-import { decodeText, refuseInvalidText, type Splice, spliceBytes } from "../../markdown/splice.ts";
+import { decodeText, extentOf, refuseInvalidText, type Splice, spliceBytes } from "../../markdown/splice.ts";
 import {
   describeDoubt,
   itemsOf,
@@ -37,17 +37,16 @@ export interface Edited {
   readonly bytes: Buffer;
   readonly before: Plan;
   readonly after: Plan;
-  readonly added: readonly Named[];
-  readonly removed: readonly Named[];
 }
 
 type Named = Phase | Task | Note;
 
 /** Applies edits in turn to a file's bytes. All are refused unless each result reads back as it was meant. */
 export function applyEdits(original: Buffer, editors: readonly Editor[], options: EditOptions = {}): Edited {
-  refuseInvalidText(original);
+  const source = decodeText(original);
+  refuseInvalidText(original, source);
   let bytes = original;
-  let outline = readOutline(decodeText(bytes), options);
+  let outline = readOutline(source, options);
   const before = planOf(outline);
   refuseConflict(before);
   let after = before;
@@ -63,20 +62,15 @@ export function applyEdits(original: Buffer, editors: readonly Editor[], options
   for (const editor of [...editors, keepSummary]) {
     const { splices, took } = editor(after, { ...outline, takenIds });
     if (splices.length > 0) {
-      bytes = spliceBytes(bytes, outline.source, keepingMarks(outline, splices));
-      outline = readOutline(decodeText(bytes), options);
-      after = planOf(outline);
+      const made = keepingMarks(outline, splices);
+      bytes = spliceBytes(bytes, outline.source, made);
+      const earlier = outline;
+      outline = readOutline(decodeText(bytes), options, { earlier, ...extentOf(made) });
+      after = planOf(outline, earlier);
     }
     if (!took(after)) throw wouldNotReadBack(before);
   }
-  const isSameSize = namedIn(before).length === namedIn(after).length;
-  return {
-    bytes,
-    before,
-    after,
-    added: isSameSize ? [] : onlyIn(after, before),
-    removed: isSameSize ? [] : onlyIn(before, after),
-  };
+  return { bytes, before, after };
 }
 
 /** Whether two plans have the same goal, phases and tasks, whatever their statuses. */
@@ -84,9 +78,10 @@ export function sameText(a: Plan, b: Plan): boolean {
   const isSame = (item: Phase | Task, other?: Phase | Task) =>
     item.id === other?.id && textOf(item) === textOf(other);
   const isSamePhase = (phase: Phase, other?: Phase) =>
-    isSame(phase, other) &&
-    phase.tasks.length === other?.tasks.length &&
-    phase.tasks.every((task, at) => isSame(task, other.tasks[at]));
+    phase === other ||
+    (isSame(phase, other) &&
+      phase.tasks.length === other?.tasks.length &&
+      phase.tasks.every((task, at) => isSame(task, other.tasks[at])));
   return (
     a.goal === b.goal &&
     a.phases.length === b.phases.length &&
@@ -95,24 +90,11 @@ export function sameText(a: Plan, b: Plan): boolean {
 }
 
 export function namedIn(plan: Plan): Named[] {
-  return [...itemsOf(plan), ...notesOf(plan)];
+  return (itemsOf(plan) as Named[]).concat(notesOf(plan));
 }
 
 export function cannotEdit(message: string, fix = "Edit the plan file directly."): PlankeepError {
   return new PlankeepError("cannot-edit", message, fix);
-}
-
-/** Goes by text, since positions shift. Of several with one text, those whose id is gone come first. */
-function onlyIn(plan: Plan, other: Plan): Named[] {
-  const keyOf = (each: Named) => `${"tasks" in each} ${"status" in each} ${textOf(each)}`;
-  const spare = new Map<string, number>();
-  for (const each of namedIn(plan)) spare.set(keyOf(each), (spare.get(keyOf(each)) ?? 0) + 1);
-  for (const each of namedIn(other)) spare.set(keyOf(each), (spare.get(keyOf(each)) ?? 0) - 1);
-  const kept = new Set(namedIn(other).map((each) => `${each.id} ${keyOf(each)}`));
-  return namedIn(plan).filter((each) => {
-    const count = spare.get(keyOf(each)) ?? 0;
-    return count > 0 && !kept.has(`${each.id} ${keyOf(each)}`) && spare.set(keyOf(each), count - 1);
-  });
 }
 
 export function refuseConflict({ doubts }: Plan): void {

@@ -1,6 +1,6 @@
 /** Changes of status. */
 import { replace, type Splice } from "../../markdown/splice.ts";
-import { isOpen, itemsOf, type Phase, type Plan, type Status, type Task } from "../model.ts";
+import { isOpen, type Phase, type Plan, type Status, type Task } from "../model.ts";
 import { itemAt } from "../naming.ts";
 import { type Item, statesNothing } from "../reading/item.ts";
 import { isYaml, type Outline } from "../reading/outline.ts";
@@ -42,12 +42,13 @@ export function changeStatus(change: StatusChange): Editor {
       return needsNoSign ? taskSplices : [...taskSplices, ...restate(item, next, outline.phases)];
     });
     const took = (after: Plan) => {
-      const expected = itemsOf(plan);
-      const isAsMeant = (item: Phase | Task, at: number) => {
-        const was = expected[at] as Phase | Task;
-        return isAs(item, wanted.get(was) ?? was);
+      const isAsMeant = (item: Phase | Task, was?: Phase | Task) => was && isAs(item, wanted.get(was) ?? was);
+      const isPhaseAsMeant = (phase: Phase, index: number) => {
+        const was = plan.phases[index] as Phase;
+        if (phase === was && !wanted.has(was)) return true;
+        return isAsMeant(phase, was) && phase.tasks.every((task, at) => isAsMeant(task, was.tasks[at]));
       };
-      return sameText(plan, after) && itemsOf(after).every(isAsMeant);
+      return sameText(plan, after) && after.phases.every(isPhaseAsMeant);
     };
     return { splices, took };
   };

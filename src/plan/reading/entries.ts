@@ -3,7 +3,7 @@ import { type Span, spanEnd } from "../../markdown/blocks.ts";
 import { firstIndex, lineEnd, lineStart } from "../../markdown/lines.ts";
 import type { Phase, Plan, Task } from "../model.ts";
 import { unwrapped } from "./fields.ts";
-import type { Item } from "./item.ts";
+import { type Item, NONE } from "./item.ts";
 import type { Mark, Scope } from "./marks.ts";
 import { isWritable, isYaml, type Outline, type ReadOptions, readOutline } from "./outline.ts";
 import { planOf } from "./parse.ts";
@@ -39,10 +39,22 @@ const NOTE_ROLES = [
   ["errors", "error"],
 ] as const;
 
-export function readPlan(text: string, options: ReadOptions = {}): { plan: Plan; entries: readonly Entry[] } {
-  const outline = readOutline(text, options);
+/** The entries are found only when they are asked for. */
+export function readPlan(
+  text: string,
+  options: ReadOptions = {},
+): { plan: Plan; readonly entries: readonly Entry[] } {
+  let outline: Outline | undefined = readOutline(text, options);
   const plan = planOf(outline);
-  return { plan, entries: placeEntries(outline, plan, options.name).map(({ entry }) => entry) };
+  let entries: readonly Entry[] = [];
+  return {
+    plan,
+    get entries() {
+      if (outline) entries = placeEntries(outline, plan, options.name).map(({ entry }) => entry);
+      outline = undefined;
+      return entries;
+    },
+  };
 }
 
 export function placeEntries(outline: Outline, plan: Plan, name?: string): PlacedEntry[] {
@@ -58,10 +70,9 @@ export function placeEntries(outline: Outline, plan: Plan, name?: string): Place
     scope: Scope = "line",
   ): void {
     if (!text) return;
-    const marks =
-      scope === "name"
-        ? outline.marks.filter((mark) => mark.scope === "name")
-        : marksOver(outline, span).filter((mark) => mark.scope === "line" || mark.scope === scope);
+    const near = scope === "name" ? outline.marks : marksOver(outline, span);
+    const covers = (mark: Mark) => mark.scope === scope || (mark.scope === "line" && scope !== "name");
+    const marks = near.every(covers) ? near : near.filter(covers);
     const end = span && takesMarks && !isYaml(outline, span) ? spanEnd(span) : undefined;
     placed.push({
       entry: { role, id, text, marked: marks.length > 0, markable: end !== undefined },
@@ -75,7 +86,8 @@ export function placeEntries(outline: Outline, plan: Plan, name?: string): Place
     const line = item.block.kind === "row" ? item.block : item.line;
     if (position) add("id", id, id, line);
     add(role, id, text, line);
-    const why = reason ? [...item.signs, ...item.echoes].find((sign) => sign.reason)?.reason : undefined;
+    if (!reason) return;
+    const why = [...item.signs, ...item.echoes].find((sign) => sign.reason)?.reason;
     const isOnLine = why && why.at >= line.at && why.at < spanEnd(line);
     add("reason", id, reason, isOnLine ? line : why, "reason");
   }
@@ -88,7 +100,7 @@ export function placeEntries(outline: Outline, plan: Plan, name?: string): Place
     const item = outline.phases[index] as Item;
     addItem("title", phase.title, phase, item);
     for (const { command, line } of item.checks) add("check", phase.id, command, line);
-    for (const [at, task] of phase.tasks.entries()) addItem("task", task.text, task, item.tasks[at] as Item);
+    phase.tasks.forEach((task, at) => void addItem("task", task.text, task, item.tasks[at] as Item));
   });
   for (const [kind, role] of NOTE_ROLES) {
     for (const { id, text, block } of outline.notes[kind].items) add(role, id, text, unwrapped(block));
@@ -97,8 +109,8 @@ export function placeEntries(outline: Outline, plan: Plan, name?: string): Place
 }
 
 /** The marks on a span's lines, and those that rewrapping has pushed onto the next line by themselves. */
-export function marksOver({ source, marks }: Outline, span: Span | undefined): Mark[] {
-  if (!span || marks.length === 0) return [];
+export function marksOver({ source, marks }: Outline, span: Span | undefined): readonly Mark[] {
+  if (!span || marks.length === 0) return NONE;
   const start = lineStart(source, span.at);
   const lastEnd = lineEnd(source, spanEnd(span));
   const next = source.slice(lastEnd, lineEnd(source, Math.min(lastEnd + 2, source.length)));

@@ -31,27 +31,26 @@ const TAGS = /^(?:\[(?:P|US[\d,/ US-]+)\] *)+/;
 
 export function identify(phases: readonly Item[]): void {
   identifyPhases(phases);
-  const labels = new Map<Item, Label>();
-  let taskCount = 0;
-  const numbered = phases.filter(({ tasks }) => {
-    const known = labels.size;
-    taskCount += tasks.length;
-    for (const task of tasks) {
-      const label = task.label ?? taskLabel(task);
-      if (label) labels.set(task, label);
-    }
-    return labels.size > known || tasks.some((task) => task.hasOwnId || listNumber(task));
-  });
-  const styles = stylesInUse(numbered, labels, taskCount);
-  for (const phase of numbered) takeOwnIds(phase, labels, styles);
+  const numbered = phases.filter(({ tasks }) => tasks.some(mayHaveId));
+  const tasks = numbered.flatMap((phase) => phase.tasks);
+  const taskCount = phases.reduce((count, phase) => count + phase.tasks.length, 0);
+  const styles = stylesInUse(numbered, tasks, taskCount);
+  for (const phase of numbered) takeOwnIds(phase, styles);
 
-  const tasks = numbered.flatMap((phase) => phase.tasks.filter(({ hasOwnId }) => hasOwnId));
   // Only an id with a dot can be that of a task as well.
-  const own = [...phases.filter(({ id }) => id.includes(".")), ...tasks];
+  const own = phases.filter(({ id }) => id.includes(".")).concat(tasks.filter(({ hasOwnId }) => hasOwnId));
   const taken = new Set(own.map(({ id }) => id));
   if (taken.size < own.length) tellApart(own);
   const hasIds = tasks.some(hasWholeId);
-  for (const phase of phases) identifyRest(phase, taken, hasIds);
+  phases.forEach((phase) => void identifyRest(phase, taken, hasIds));
+}
+
+/** Makes a phase's tasks as they were before `identify`, since what counts as an id depends on the whole file. */
+export function forgetIds({ tasks }: Item): void {
+  tasks.forEach((task) => {
+    task.hasOwnId = false;
+    if (task.numbering) reword(task, task.numbering.whole, undefined);
+  });
 }
 
 /** Such an id goes wherever its task goes, unlike a count within a phase. */
@@ -60,12 +59,26 @@ export function hasWholeId({ hasOwnId, label }: Item): boolean {
 }
 
 function identifyRest({ id, tasks }: Item, taken: Set<string>, hasIds: boolean): void {
-  const isFree = ({ hasOwnId }: Item, index: number) => !hasOwnId && !taken.has(`${id}.${index + 1}`);
+  const prefix = `${id}.`;
+  const isFree = ({ hasOwnId }: Item, index: number) => !hasOwnId && !taken.has(prefix + (index + 1));
   const hasPositions = taken.size === 0 || (!hasIds && tasks.every(isFree));
   tasks.forEach((task, index) => {
-    if (!task.hasOwnId)
-      task.id = hasPositions ? `${id}.${index + 1}` : idFromText(`${id}.`, task.text, taken);
+    if (!task.hasOwnId) task.id = hasPositions ? prefix + (index + 1) : idFromText(prefix, task.text, taken);
   });
+}
+
+function mayHaveId(task: Item): boolean {
+  return task.hasOwnId || labelOf(task) !== undefined || listNumber(task) !== undefined;
+}
+
+function labelOf(task: Item): Label | undefined {
+  if (task.label) return task.label;
+  if (task.numbering === undefined) {
+    const { line, text, words } = task;
+    const label = taskLabel(task);
+    task.numbering = label ? { label, whole: { text, words }, rest: afterLabel(line, words, label) } : null;
+  }
+  return task.numbering?.label;
 }
 
 /** The label that a task's text opens with. Whether it is an id depends on the rest of the file. */
@@ -74,7 +87,7 @@ export function taskLabel({ words }: Worded): Label | undefined {
   if (!found || found[0].length === words.text.length) return undefined;
   const { 0: whole, 1: lead = "", 2: number = "", 3: separator, 4: dash } = found;
   const series = lead.trim();
-  const isCode = /^[A-Z]{1,5}-?$/.test(lead);
+  const isCode = lead !== "" && /^[A-Z]{1,5}-?$/.test(lead);
   const isSetOff = separator !== undefined || dash !== undefined || number.includes(".");
   if (!isCode && !(isSetOff && (series === "" || isName(series, "step")))) return undefined;
   const numberAt = whole.indexOf(number, whole.indexOf(lead) + lead.length);
@@ -86,7 +99,7 @@ export function taskLabel({ words }: Worded): Label | undefined {
 }
 
 export function styleOf({ series, number }: Label): IdStyle {
-  return /^[A-Z]/.test(series) ? "coded" : number.text.includes(".") ? "dotted" : "counted";
+  return series !== "" && /^[A-Z]/.test(series) ? "coded" : number.text.includes(".") ? "dotted" : "counted";
 }
 
 /** A task's words without their label. */
@@ -119,38 +132,42 @@ export function tellApart(things: readonly { id: string }[]): void {
 }
 
 function identifyPhases(phases: readonly Item[]): void {
-  const hasLetters = phases.some(({ label }) => /^[A-H]$/.test(label?.number.text ?? ""));
-  const isOneSeries =
-    phases.length > 1 && phases.every(({ label }) => label?.series === phases[0]?.label?.series);
+  const hasLetters = phases.some(
+    ({ label }) => label?.number.text.length === 1 && /[A-H]/.test(label.number.text),
+  );
+  const series = phases[0]?.label?.series;
+  const isOneSeries = phases.length > 1 && phases.every(({ label }) => label?.series === series);
   const labelled = phases.map(({ label }) =>
     label && (isOneSeries || isKnown(label)) ? asDigits(label.number.text, hasLetters) : undefined,
   );
-  const listed = phases.map(listNumber);
-  const numbers =
-    labelled.filter(Boolean).length * 2 >= phases.length ? labelled : areDistinct(listed) ? listed : [];
+  const numbers = labelled.filter(Boolean).length * 2 >= phases.length ? labelled : listNumbers(phases);
   const taken = new Set(numbers.filter((number) => number !== undefined));
-  for (const [index, phase] of phases.entries()) {
+  phases.forEach((phase, index) => {
     phase.hasOwnId = numbers[index] !== undefined;
     phase.id =
       numbers[index] ?? (taken.has(`${index + 1}`) ? idFromText("p", phase.text, taken) : `${index + 1}`);
-  }
+  });
   if (taken.size < phases.length) tellApart(phases);
 }
 
 /** `1.5 GB` and `S3 bucket` open like ids, so a style counts only where the file bears it out. */
-function stylesInUse(phases: readonly Item[], labels: ReadonlyMap<Item, Label>, taskCount: number): Styles {
-  const inStyle = (style: IdStyle) => [...labels.values()].filter((label) => styleOf(label) === style);
+function stylesInUse(phases: readonly Item[], tasks: readonly Item[], taskCount: number): Styles {
+  const labels: Record<IdStyle, Label[]> = { dotted: [], coded: [], counted: [] };
+  tasks.forEach((task) => {
+    const label = labelOf(task);
+    if (label) labels[styleOf(label)].push(label);
+  });
   const distinct = (found: readonly Label[]) =>
     new Set(found.map(({ series, number }) => series + number.text)).size;
   const countsItsTasks = ({ id, tasks }: Item) =>
     tasks.some((task) => {
-      const number = labels.get(task)?.number.text;
+      const number = labelOf(task)?.number.text;
       return (
         number?.startsWith(`${id}.`) && Number.parseInt(number.slice(id.length + 1), 10) <= tasks.length + 1
       );
     });
-  const [codes, counts] = [inStyle("coded"), inStyle("counted").filter(({ series }) => series === "task")];
-  const dotted = inStyle("dotted").length;
+  const [codes, counts] = [labels.coded, labels.counted.filter(({ series }) => series === "task")];
+  const dotted = labels.dotted.length;
   const isSpecKit = codes.some(({ series, number }) => series === "T" && number.text.length > 2);
   return {
     dotted: dotted > 1 || (dotted === 1 && (taskCount <= 2 || phases.some(countsItsTasks))),
@@ -159,31 +176,32 @@ function stylesInUse(phases: readonly Item[], labels: ReadonlyMap<Item, Label>, 
   };
 }
 
-function takeOwnIds(phase: Item, labels: ReadonlyMap<Item, Label>, styles: Styles): void {
-  const countOf = (task: Item) => {
-    const label = labels.get(task);
-    return label && styleOf(label) === "counted" && isKnown(label) ? label.number.text : listNumber(task);
-  };
-  const counts = phase.tasks.map(countOf).filter(Boolean);
-  const isCounted = counts.length > 0 && areDistinct(counts);
-  for (const task of phase.tasks) {
-    const [label, count] = [labels.get(task), isCounted && countOf(task)];
+function takeOwnIds(phase: Item, styles: Styles): void {
+  const counts = phase.tasks.map(countOf);
+  const isCounted = counts.some(Boolean) && areDistinct(counts.filter(Boolean));
+  phase.tasks.forEach((task, index) => {
+    const label = labelOf(task);
+    const count = isCounted && counts[index];
     const style = label && styleOf(label);
     const isWhole = label && style && style !== "counted" && styles[style];
-    if (task.hasOwnId || !(isWhole || count)) continue;
+    if (task.hasOwnId || !(isWhole || count)) return;
     task.hasOwnId = true;
     if (isWhole) task.id = (style === "coded" ? label.series : "") + label.number.text;
     else task.id = label?.series === "task" && styles.runningTasks ? `T${count}` : `${phase.id}.${count}`;
-    if (label && !task.label && task.block.kind !== "row" && (isWhole || style === "counted"))
-      takeLabel(task, label);
-  }
+    if (task.numbering && task.block.kind !== "row" && (isWhole || style === "counted"))
+      reword(task, task.numbering.rest, label);
+  });
 }
 
-function takeLabel(task: Item, label: Label): void {
-  const { text, words } = afterLabel(task.line, task.words, label);
-  task.label = label;
+function countOf(task: Item): string | undefined {
+  const label = labelOf(task);
+  return label && styleOf(label) === "counted" && isKnown(label) ? label.number.text : listNumber(task);
+}
+
+function reword(task: Item, { text, words }: Worded, label: Label | undefined): void {
   task.text = text;
   task.words = words;
+  task.label = label;
 }
 
 function asDigits(number: string, hasLetters: boolean): string {
@@ -192,6 +210,11 @@ function asDigits(number: string, hasLetters: boolean): string {
   const [, tens, units] = /^(.?)十(.?)$/.exec(number) ?? [];
   if (tens === undefined || value > 0) return value > 0 ? `${value}` : number.replace("零", "0");
   return asDigits(tens || "1", false) + asDigits(units || "0", false);
+}
+
+function listNumbers(phases: readonly Item[]): (string | undefined)[] {
+  const numbers = phases.map(listNumber);
+  return areDistinct(numbers) ? numbers : [];
 }
 
 function listNumber({ block }: Item): string | undefined {

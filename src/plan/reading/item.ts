@@ -3,6 +3,7 @@ import type { CheckLine } from "./check-line.ts";
 import type { Field } from "./fields.ts";
 import { type Sign, statusOf } from "./sign.ts";
 import type { Label, Title } from "./title.ts";
+import type { Worded } from "./worded.ts";
 
 /** A phase or a task as its file lays it out. `ids.ts` fills in the id, and takes it off the text. */
 export interface Item {
@@ -11,6 +12,8 @@ export interface Item {
   /** Where the text stands, without label and signs. */
   words: Span;
   label?: Label;
+  /** What `ids.ts` has found at the start of a task's words, once it has looked. */
+  numbering?: Numbering | null;
   /** The id is written in the file. */
   hasOwnId: boolean;
   /** The heading, list item or table row. */
@@ -31,6 +34,13 @@ export interface Item {
   readonly end: number;
 }
 
+/** A label that may be an id, and a task's words with and without it. */
+export interface Numbering {
+  readonly label: Label;
+  readonly whole: Worded;
+  readonly rest: Worded;
+}
+
 export const NONE: readonly never[] = [];
 
 /** Every item has every key, in one order, which keeps a large plan quick to read. */
@@ -40,6 +50,7 @@ export function itemOf(block: Block, line: Span, title: Title, parts?: Partial<I
     text: title.text,
     words: title.words,
     label: title.label,
+    numbering: undefined,
     hasOwnId: false,
     block,
     line,

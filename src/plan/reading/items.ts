@@ -11,6 +11,12 @@ import { readTitle, withoutClosingHashes } from "./title.ts";
 import { isName } from "./words.ts";
 
 export function sectionItem(section: Section): Item {
+  if (section.children.length > 0) return readSection(section);
+  section.item ??= readSection(section);
+  return section.item;
+}
+
+function readSection(section: Section): Item {
   const content = contentOf(section);
   const listed = listedTasks(content);
   if (section.children.length === 0 && listed.length > 0)
@@ -128,6 +134,6 @@ function withoutSigns(block: Block): string {
   return readStatusValue(block).reduce((text, sign) => text.replace(sign.text, ""), block.text);
 }
 
-function checksIn(blocks: readonly Block[]): CheckLine[] {
-  return blocks.map(checkOf).filter((check) => check !== undefined);
+function checksIn(blocks: readonly Block[]): readonly CheckLine[] {
+  return blocks.some(checkOf) ? blocks.map(checkOf).filter((check) => check !== undefined) : NONE;
 }

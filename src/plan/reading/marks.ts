@@ -19,9 +19,10 @@ export function markFor(scope: Scope): string {
 
 export function findMarks(source: string): Mark[] {
   if (!/<!--\s*held/.test(source)) return [];
-  return [...source.matchAll(CODE_OR_MARK)].flatMap(({ 0: text, 1: code, 2: scope = "line", index }) =>
-    code ? [] : { at: index, text, scope: scope as Scope },
-  );
+  const marks: Mark[] = [];
+  for (const { 0: text, 1: code, 2: scope = "line", index } of source.matchAll(CODE_OR_MARK))
+    if (!code) marks.push({ at: index, text, scope: scope as Scope });
+  return marks;
 }
 
 /** Puts spaces where the marks were, so that offsets still hold. */
@@ -30,7 +31,7 @@ export function withoutMarks(source: string, marks: readonly Mark[]): string {
   const parts = marks.map((mark) => {
     const before = source.slice(copied, mark.at);
     copied = spanEnd(mark);
-    return before + mark.text.replace(/./g, " ");
+    return before + (/[\r\n]/.test(mark.text) ? mark.text.replace(/./g, " ") : " ".repeat(mark.text.length));
   });
   return parts.join("") + source.slice(copied);
 }

@@ -1,6 +1,7 @@
-import { type Block, type Hidden, readDocument, spanEnd } from "../../markdown/blocks.ts";
+import type { Block } from "../../markdown/blocks.ts";
 import { firstIndex } from "../../markdown/lines.ts";
 import type { Format, NoteKind } from "../model.ts";
+import { type Body, type Revision, readBody, reviseBody } from "./body.ts";
 import { type Finding, textDoubts } from "./doubts.ts";
 import { cursor } from "./formats/cursor.ts";
 import { execPlan } from "./formats/execplan.ts";
@@ -11,10 +12,9 @@ import { superpowers } from "./formats/superpowers.ts";
 import { type Goal, statedGoal, titleOf } from "./goal.ts";
 import { identify } from "./ids.ts";
 import type { Item } from "./item.ts";
-import { findMarks, type Mark, withoutMarks } from "./marks.ts";
 import { type NoteList, readNotes } from "./notes.ts";
 import { findPhases } from "./phases.ts";
-import { readSections, type Section } from "./sections.ts";
+import type { Section } from "./sections.ts";
 import { type Claim, claimIn, type Overall, overallStatus, pointerIn } from "./summary.ts";
 import { isKnown, type Title } from "./title.ts";
 
@@ -26,14 +26,7 @@ export interface ReadOptions {
 }
 
 /** A plan as its file lays it out. */
-export interface Outline {
-  readonly source: string;
-  /** Where YAML front matter ends, or else 0. */
-  readonly bodyAt: number;
-  readonly sections: readonly Section[];
-  readonly hidden: readonly Hidden[];
-  /** The held marks in the source. Everything else is read as if they were not there. */
-  readonly marks: readonly Mark[];
+export interface Outline extends Body {
   readonly goal?: Goal;
   readonly overall?: Overall;
   readonly pointer?: Title;
@@ -44,7 +37,14 @@ export interface Outline {
 }
 
 /** Each gives the phases of a file in its own tool's layout, and none for any other file. */
-const READERS = [specKit, execPlan, superpowers, kiro, openSpec, findPhases];
+const READERS: ((sections: readonly Section[], source: string) => Item[])[] = [
+  specKit,
+  execPlan,
+  superpowers,
+  kiro,
+  openSpec,
+  findPhases,
+];
 const NO_TITLE = /^(?:implementation )?(?:tasks|plan)$/i;
 const WORTH_KEEPING = 16_384;
 const FRONT_MATTER = /^---[ \t]*[\r\n]+[\w-]+:.*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
@@ -52,29 +52,33 @@ const FRONT_MATTER = /^---[ \t]*[\r\n]+[\w-]+:.*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
 /** One command reads the same text several times: to choose the plan, to edit it, and to label it. */
 let recent: { readonly title?: string; readonly outline: WeakRef<Outline> }[] = [];
 
-export function readOutline(source: string, { format, name }: ReadOptions = {}): Outline {
+/** A `revision` makes it quicker, and uses up the earlier reading. */
+export function readOutline(
+  source: string,
+  { format, name }: ReadOptions = {},
+  revision?: Revision,
+): Outline {
   const title = format === "openspec" || format === "kiro" ? name : undefined;
   const known = recent.find((each) => each.title === title && each.outline.deref()?.source === source);
-  const outline = known?.outline.deref() ?? outlineOf(source, title);
+  if (known) return known.outline.deref() as Outline;
+  if (revision) recent = recent.filter((each) => each.outline.deref() !== revision.earlier);
+  const outline = outlineOf(source, title, revision);
   // A weak reference holds on until the event loop turns, so many small plans in a row would pile up.
-  if (!known && source.length > WORTH_KEEPING)
+  if (source.length > WORTH_KEEPING)
     recent = [{ title, outline: new WeakRef(outline) }, ...recent.slice(0, 1)];
   return outline;
 }
 
 /** `folderTitle` is the goal of a file that has no title. */
-function outlineOf(source: string, folderTitle: string | undefined): Outline {
+function outlineOf(source: string, folderTitle: string | undefined, revision?: Revision): Outline {
   const frontMatter = FRONT_MATTER.exec(source)?.[0] ?? "";
   const todos = cursor(frontMatter);
-  const marks = findMarks(source).filter(({ at }) => at >= frontMatter.length);
-  const body = withoutMarks(source, marks);
-  const { blocks, hidden } = readDocument(
-    todos ? body.replace(frontMatter, frontMatter.replace(/./g, " ")) : body,
-  );
-  keepWithTheirLines(marks, blocks, source);
-  const sections = readSections(blocks);
+  const revised = revision?.earlier.bodyAt === frontMatter.length ? reviseBody(source, revision) : undefined;
+  const body = revised ?? readBody(source, frontMatter, todos !== undefined);
+  const { sections } = body;
   const phases =
-    todos?.phases ?? READERS.reduce<Item[]>((found, read) => (found.length > 0 ? found : read(sections)), []);
+    todos?.phases ??
+    READERS.reduce<Item[]>((found, read) => (found.length > 0 ? found : read(sections, source)), []);
   identify(phases);
 
   const isOutside = outsideOf(phases);
@@ -94,11 +98,7 @@ function outlineOf(source: string, folderTitle: string | undefined): Outline {
     top && (outside.includes(top) || (top.level === 1 && !top.title.label && phases.length === 1));
   const title = titleOf(file, isTitle ? top : undefined, frontMatter.length);
   return {
-    source,
-    bodyAt: frontMatter.length,
-    sections,
-    hidden,
-    marks,
+    ...body,
     goal:
       stated ??
       (folderTitle && (first?.level !== 1 || NO_TITLE.test(first.title.text))
@@ -109,7 +109,7 @@ function outlineOf(source: string, folderTitle: string | undefined): Outline {
     claim: claimIn(front),
     phases,
     notes,
-    findings: textDoubts(source, hidden),
+    findings: textDoubts(source, body.hidden),
   };
 }
 
@@ -126,14 +126,4 @@ export function isYaml({ bodyAt }: Outline, { at }: { readonly at: number }): bo
 export function outsideOf(phases: readonly Item[]): (block: Block) => boolean {
   return ({ at }) =>
     at < (phases[firstIndex(phases, ({ end }) => end >= at)]?.block.at ?? Number.POSITIVE_INFINITY);
-}
-
-/** Rewrapping can leave a mark alone on the next line. It still ends the block above, so nothing comes between them. */
-function keepWithTheirLines(marks: readonly Mark[], blocks: readonly Block[], source: string): void {
-  for (const mark of marks) {
-    let block = blocks[firstIndex(blocks, ({ at }) => at > mark.at) - 1];
-    if (!block) continue;
-    if (!/^[ \t]*(?:\r\n?|\n)?[ \t]*$/.test(source.slice(block.end, Math.max(block.end, mark.at)))) continue;
-    for (; block; block = block.parent) block.end = Math.max(block.end, spanEnd(mark));
-  }
 }

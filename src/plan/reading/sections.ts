@@ -1,4 +1,5 @@
 import type { Block } from "../../markdown/blocks.ts";
+import type { Item } from "./item.ts";
 import { readTitle, type Title } from "./title.ts";
 import { hasName, mentions, type Name } from "./words.ts";
 
@@ -7,10 +8,12 @@ export interface Section {
   readonly heading?: Block;
   readonly title: Title;
   readonly level: number;
-  readonly parent?: Section;
+  parent?: Section;
   /** What comes before the first subsection. */
-  readonly blocks: Block[];
-  readonly children: Section[];
+  readonly blocks: readonly Block[];
+  children: Section[];
+  /** Its reading as a phase, which is kept unless it has subsections. */
+  item?: Item;
 }
 
 /** The level of a paragraph line that serves as a heading, such as `**Phase 2: Build**`. */
@@ -18,26 +21,37 @@ export const LINE_LEVEL = 7;
 
 /** Every section in order, the file itself first. */
 export function readSections(blocks: readonly Block[]): Section[] {
-  let open: Section = {
-    title: { text: "", words: { at: 0, text: "" }, signs: [] },
-    level: 0,
-    blocks: [],
-    children: [],
+  const sections: Section[] = [];
+  let heading: Block | undefined;
+  let title: Title = { text: "", words: { at: 0, text: "" }, signs: [] };
+  let start = 0;
+  const close = (stop: number) => {
+    const level = heading ? heading.level || LINE_LEVEL : 0;
+    const own = blocks.slice(start, stop);
+    sections.push({ heading, title, level, parent: undefined, blocks: own, children: [], item: undefined });
   };
-  const sections = [open];
-  for (const block of blocks) {
-    const title = headingTitle(block);
-    if (!title) {
-      open.blocks.push(block);
-      continue;
-    }
-    const level = block.level || LINE_LEVEL;
-    let parent = open;
-    while (parent.parent && parent.level >= level) parent = parent.parent;
-    open = { heading: block, title, level, parent, blocks: [], children: [] };
-    parent.children.push(open);
-    sections.push(open);
-  }
+  blocks.forEach((block, index) => {
+    const next = headingTitle(block);
+    if (!next) return;
+    close(index);
+    heading = block;
+    title = next;
+    start = index + 1;
+  });
+  close(blocks.length);
+  return nest(sections);
+}
+
+/** Puts each section under the nearest one above it that has a lower level. */
+export function nest(sections: Section[]): Section[] {
+  let open: Section | undefined;
+  sections.forEach((section) => {
+    while (open && open.level >= section.level) open = open.parent;
+    if (section.children.length > 0) section.children = [];
+    section.parent = open;
+    open?.children.push(section);
+    open = section;
+  });
   return sections;
 }
 

@@ -71,7 +71,7 @@ export function readLeadingSigns(span: Span, from: number, signs: Sign[], readWo
     start = at === 0 && isOptional(span) ? span.text.indexOf("*", end) + 1 : end;
   }
   if (start > from) return after(STAMP, span.text, start);
-  if (from > 0 || !UNKNOWN_BOX.test(span.text)) return start;
+  if (from > 0 || span.text[0] !== "[" || !UNKNOWN_BOX.test(span.text)) return start;
   signs.push({ kind: "box", status: "pending", ...sliceSpan(span, 1, 2) });
   return 3;
 }
@@ -124,7 +124,11 @@ export function isOptional({ text }: Span): boolean {
 }
 
 export function isUnknownBox({ kind, text }: Sign): boolean {
-  return kind === "box" && text !== " " && text !== "x" && UNKNOWN_BOX.test(`[${text}] `);
+  return kind === "box" && text !== " " && UNKNOWN_BOX.test(`[${text}] `);
+}
+
+export function mayHaveUnknownBox(text: string): boolean {
+  return /\[[^ xX]\]/.test(text);
 }
 
 /** Whether a title is no more than a status, as in `Done` or `All items complete.` */
@@ -313,7 +317,7 @@ function closerOf(text: string, at: number): number | undefined {
 }
 
 /** The position after a sticky pattern's match, or the same position when it does not match. */
-function after(pattern: RegExp, text: string, position: number): number {
+export function after(pattern: RegExp, text: string, position: number): number {
   pattern.lastIndex = position;
   return pattern.test(text) ? pattern.lastIndex : position;
 }

@@ -2,6 +2,7 @@ import type { Span } from "../../markdown/blocks.ts";
 import { blankComments, plainText } from "../../markdown/inline.ts";
 import type { Sign } from "./sign.ts";
 import {
+  after,
   isStatusAlone,
   readLeadingSigns,
   readPhaseTag,
@@ -31,8 +32,8 @@ const WORD = "[^\\s\\d!-/:-@[-`{-~（：、一二三四五六七八九十]";
 const NUMBER_FIRST = new RegExp(`^([第제]? ?)(${NUMBER}) ?(阶段|階段|段階|フェーズ|步|단계)`);
 const WORD_FIRST = new RegExp(`^((${WORD}{1,16}(?: đoạn)?)[ \u00a0#_-]{0,2})(${NUMBER}|${SPELLED})`);
 const NUMBER_ALONE = /^(\d{1,3}(?:\.\d{1,3})*|[一二三四五六七八九十]{1,3})(?:[.)] |[、．）]|(?<=\.\d+) )/;
-const BEFORE_LABEL = /^[\s*_~]*(?:\d{4}-\d\d-\d\d )?/;
-const SEPARATOR = /^(?:\s*(?:[:：|｜—–·、.)]|--?(?= )))?\s*/;
+const BEFORE_LABEL = /[\s*_~]*(?:\d{4}-\d\d-\d\d )?/y;
+const SEPARATOR = /(?:\s*(?:[:：|｜—–·、.)]|--?(?= )))?\s*/y;
 
 /** Reads a line that may name a phase. A label in words that we know is left out of the title. */
 export function readTitle(line: Span): Title {
@@ -40,7 +41,7 @@ export function readTitle(line: Span): Title {
   const span = { at: line.at, text: withoutClosingHashes(blankComments(line.text)) };
   const start = readLeadingSigns(span, 0, signs, readPhaseTag);
   const isBoxed = signs[0]?.kind === "box";
-  const label = readLabel(span, start + (BEFORE_LABEL.exec(span.text.slice(start))?.[0].length ?? 0));
+  const label = readLabel(span, after(BEFORE_LABEL, span.text, start));
   if (!label || !isKnown(label)) {
     // A box with no label is a task in all but name, and its text may well speak of statuses.
     const { text, words } = readRest(span, start, isBoxed ? "task" : "phase", signs);
@@ -93,5 +94,5 @@ function readLabel({ at, text }: Span, start: number): Label | undefined {
 }
 
 function separatorLength(text: string): number {
-  return SEPARATOR.exec(text.slice(0, 12))?.[0].length ?? 0;
+  return after(SEPARATOR, text.slice(0, 12), 0);
 }

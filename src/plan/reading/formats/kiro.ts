@@ -6,7 +6,8 @@ import type { Section } from "../sections.ts";
 
 const NUMBERED = /^\[.?\]\\?\*? \**(\d+)\.(\d)?/;
 
-export function kiro(sections: readonly Section[]): Item[] {
+export function kiro(sections: readonly Section[], source: string): Item[] {
+  if (!/\]\\?\*?\s\**\d/.test(source)) return [];
   const isNumbered = ({ text }: Block) => NUMBERED.test(text);
   const first = sections.find(({ blocks }) => blocks.some(isNumbered))?.blocks.find(isNumbered);
   if (!first || NUMBERED.exec(first.text)?.[2]) return [];

@@ -6,9 +6,9 @@ import { holders, type Section } from "../sections.ts";
 
 const TASK = /^\[.?\] \**T\d{3}/;
 
-export function specKit(sections: readonly Section[]): Item[] {
+export function specKit(sections: readonly Section[], source: string): Item[] {
   const isTask = ({ text }: Block) => TASK.test(text);
-  if (!sections.some(({ blocks }) => blocks.some(isTask))) return [];
+  if (!/T\d{3}/.test(source) || !sections.some(({ blocks }) => blocks.some(isTask))) return [];
   const phases = holders(sections, isTask);
   const { parent, level } = phases[0] ?? {};
   const numbers = new Set(phases.map(({ title }) => title.label?.number.text));
