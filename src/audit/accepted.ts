@@ -9,12 +9,8 @@ import type { Tree } from "./tree.ts";
 const BASELINE = ".plankeep-audit.json";
 
 const text = v.pipe(v.string(), v.trim(), v.nonEmpty());
-const Entry = v.strictObject({
-  rule: v.picklist(Object.keys(RULES)),
-  file: text,
-  store: v.optional(text),
-  reason: text,
-});
+const Rule = v.picklist(Object.keys(RULES));
+const Entry = v.strictObject({ rule: Rule, file: text, store: v.optional(text), reason: text });
 const FIX = 'Write it as { "accepted": [{ "rule": "amplification", "file": "SKILL.md", "reason": "..." }] }.';
 const COMMENT = /plankeep-accept\s+([\w-]+):?(.*?)(?:-->|\*\/|$)/;
 
@@ -23,10 +19,8 @@ function entriesOf(baseline: TextFile) {
   const { success, output, issues } = v.safeParse(v.object({ accepted: v.array(Entry) }), data);
   if (success && !broken)
     return output.accepted.map((each, index) => ({ ...each, at: spot("accepted", index) }));
-  const problem =
-    broken || !issues
-      ? `line ${broken?.line} is not JSON`
-      : `${v.getDotPath(issues[0])}: ${issues[0].message}`;
+  const issue = broken ? undefined : issues?.[0];
+  const problem = issue ? `${v.getDotPath(issue)}: ${issue.message}` : `line ${broken?.line} is not JSON`;
   throw new PlankeepError("usage", `The baseline ${baseline.path} cannot be used (${problem}).`, FIX);
 }
 
@@ -48,10 +42,8 @@ export function withAcceptances(tree: Tree, findings: readonly Finding[]): Findi
   const entries = baseline ? entriesOf(baseline) : [];
   return findings.map((finding) => {
     const { rule, file, flow } = finding;
-    const entry = entries.find(
-      (each) =>
-        each.rule === rule && each.file === file && [undefined, flow?.store.path].includes(each.store),
-    );
+    const own = entries.filter((each) => each.rule === rule && each.file === file);
+    const entry = own.find(({ store }) => store === undefined || store === flow?.store.path);
     const accepted = entry
       ? { ...entry.at, by: "baseline" as const, reason: entry.reason }
       : commentOn(tree, finding);

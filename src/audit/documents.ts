@@ -1,6 +1,7 @@
 // The Markdown that a host shows to the model: skills, commands, agents and instruction files.
 import { posix } from "node:path";
-import { isInstructionFile, type Layout, type Place } from "./layout.ts";
+import { isInstructionFile, type Layout, type Place, reaches } from "./layout.ts";
+import type { Spot } from "./report.ts";
 import { type FrontMatter, readFrontMatter } from "./structured.ts";
 import type { TextFile } from "./text-file.ts";
 import { folderOf, type Tree } from "./tree.ts";
@@ -13,6 +14,8 @@ export interface Document {
   /** The pages in a skill's folder that it points the agent to. */
   readonly references: readonly TextFile[];
 }
+
+type Declared = { readonly place: Place; readonly at: Spot; readonly owner?: Document | undefined };
 
 function kindOf(path: string): Document["kind"] | undefined {
   if (/(^|\/)SKILL\.md$|skills\/[^/]+\/skill\.md$/.test(path)) return "skill";
@@ -55,3 +58,11 @@ export function findDocuments(tree: Tree, layout: Layout): Document[] {
 }
 
 export const pagesOf = ({ file, references }: Document): TextFile[] => [file, ...references];
+
+/** The documents that may be in use when a sink fires. A plugin's instruction files are for its developers. */
+export function documentsBeside(documents: readonly Document[], sink: Declared): Document[] {
+  const isPlugin = !sink.place.folder && /(hooks|plugin)\.json$/.test(sink.at.file);
+  const isInstalled = ({ kind, place }: Document) =>
+    reaches(place, sink.place) && (!isPlugin || kind !== "instructions");
+  return sink.owner ? [sink.owner] : documents.filter(isInstalled);
+}

@@ -7,6 +7,7 @@ import type { Spot } from "./report.ts";
 import type { KeyPath, Structured } from "./structured.ts";
 import { asRecord, isRecord, readJson, readToml, strings } from "./structured.ts";
 import { type Trace, traceCommand } from "./trace/index.ts";
+import type { Setting } from "./trace/process.ts";
 import { folderOf, type Tree } from "./tree.ts";
 
 /** A file that declares hooks. */
@@ -38,14 +39,13 @@ const WINDOWS_KEYS = ["commandWindows", "powershell"];
 
 const CONFIG_NAME =
   /(^|\/)([^/]*(hooks|settings)[^/]*|plugin|hooks\/([^/]*\/)?[^/]*)\.jsonc?(\.example|\.template)?$/;
+const NOT_CONFIG = /(package|tsconfig|schema)[^/]*$|\.vscode\//;
 
 export function findConfigs(tree: Tree, layout: Layout): Config[] {
+  const isJson = (path: string) => path.includes(".json") && !NOT_CONFIG.test(path);
   const isConfig = (path: string) =>
-    path.endsWith(".toml")
-      ? hostsLoading(layout.full(path)).length > 0
-      : path.includes(".json") &&
-        (CONFIG_NAME.test(layout.full(path)) || hostListing(path)) &&
-        !/(package|tsconfig|schema)[^/]*$|\.vscode\//.test(path);
+    (path.endsWith(".toml") && hostsLoading(layout.full(path)).length > 0) ||
+    (isJson(path) && (CONFIG_NAME.test(layout.full(path)) || hostListing(path)));
   const read = (path: string): Config[] => {
     const file = tree.read(path);
     if (!file) return [];
@@ -70,12 +70,7 @@ function hookFilesOf({ path, data, place }: Config): string[] {
   return path.endsWith("plugin.json") ? strings(data.hooks).map((each) => posix.join(place.root, each)) : [];
 }
 
-export function findDeclarations(
-  tree: Tree,
-  layout: Layout,
-  documents: readonly Document[],
-  configs: readonly Config[],
-): Declaration[] {
+export function findDeclarations(tree: Tree, layout: Layout, documents: Document[], configs: Config[]) {
   const inFrontMatter = documents.flatMap((owner) => {
     const { place, front, kind, file } = owner;
     const unnamed = place.folder && place.folder !== ".agents" ? [] : usualHosts;
@@ -96,7 +91,8 @@ export function findDeclarations(
     return { place: config.place, hosts, ...found };
   });
 
-  return [...inFrontMatter, ...inConfigs].filter(({ events }) => events.length > 0);
+  const all: Declaration[] = [...inFrontMatter, ...inConfigs];
+  return all.filter(({ events }) => events.length > 0);
 }
 
 function hostsOf({ path, place }: Config, configs: readonly Config[], layout: Layout): readonly Host[] {
@@ -107,12 +103,7 @@ function hostsOf({ path, place }: Config, configs: readonly Config[], layout: La
   return declared.length > 0 ? loading.filter((host) => declared.includes(host)) : loading;
 }
 
-function declared(
-  tree: Tree,
-  source: Structured,
-  base: KeyPath,
-  folders: { root: string; skill?: string | undefined },
-): Pick<Declaration, "events" | "hooks"> {
+function declared(tree: Tree, source: Structured, base: KeyPath, folders: Pick<Setting, "root" | "skill">) {
   const table = base.length > 0 ? source.data.hooks : source.data;
   // A manifest may wrap its hooks once more, as a hook file does.
   const inner = isRecord(table) && isRecord(table.hooks) ? table.hooks : undefined;

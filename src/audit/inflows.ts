@@ -1,30 +1,22 @@
 // The first two legs of a flow, joined: the ways in which outside content gets into a given store.
-import type { Document } from "./documents.ts";
+import { type Document, documentsBeside } from "./documents.ts";
 import type { Hook } from "./hooks.ts";
-import { isInstructionFile, reaches } from "./layout.ts";
-import { fits, samePath } from "./paths.ts";
+import { isInstructionFile, isSamePlace, reaches } from "./layout.ts";
+import { likelyInflow } from "./likely.ts";
+import { samePath } from "./paths.ts";
 import { isEnglish } from "./prose.ts";
-import type { Source, Store } from "./report.ts";
-import type { Recital } from "./sinks.ts";
-import { isOutsideMcp, settingsSources, sourcesOf, WEB_TOOLS } from "./sources.ts";
+import { type Inflow, type Source, type Store, sourceAt } from "./report.ts";
+import { AFTER_TOOL, CAPTURES, type Recital } from "./sinks.ts";
+import { outsideToolMatching, settingsSources, sourcesOf } from "./sources.ts";
 import { isGathering, type Mention, mentionsIn } from "./stores.ts";
 import type { Survey } from "./survey.ts";
 import { nameOf, SERVICE, TREE } from "./trace/process.ts";
 import type { Cargo } from "./trace/value.ts";
 import { folderOf } from "./tree.ts";
 
-export interface Inflow {
-  readonly source: Source;
-  readonly store: Store;
-  /** The hook that writes the store, unless the agent does. */
-  readonly writer?: Hook;
-  /** Whether the agent is told to keep outside content out of the store. */
-  readonly advised?: boolean;
-}
-
 /** A recap of the conversation goes into the files that are named up to this many lines after it is asked for. */
 const NEARBY = 60;
-const AFTER_TOOL = /^(PostToolUse|PostToolBatch|AfterTool|afterMCPExecution|tool\.execute\.after)$/i;
+const PUBLIC_SERVER = /^\/@service\/the server .*\.[a-z]+$/;
 const NOT_ENGLISH = "It is not in English, so an order to fetch may have been missed.";
 
 /** The fields of a file are not told apart, so only plain evidence counts for one that mixes many. */
@@ -37,12 +29,15 @@ export class Inflows {
 
   of(recital: Recital): Inflow[] {
     const { cargo, hook, at } = recital;
-    if (cargo.kind === "stored") return this.#into(cargo.name, recital);
+    if (cargo.kind === "stored") {
+      const traced = this.#into(cargo.name, recital);
+      return traced[0] ? traced : [likelyInflow(this.survey, cargo.name, recital) ?? []].flat();
+    }
     // A hook that quotes the transcript needs no store of its own. Amid the work, it only consults it.
     const isQuote = hook && cargo.kind === "transcript" && /start|prompt/i.test(hook.event);
     const source = isQuote && sourceIn(hook, cargo, "");
     const store = { ...(cargo.at ?? at), path: cargo.name, detail: "the host keeps it" };
-    return source ? [{ source, store, writer: hook }] : [];
+    return source ? [{ source, store, byHook: true }] : [];
   }
 
   #into(path: string, recital: Recital): Inflow[] {
@@ -53,7 +48,7 @@ export class Inflows {
     // Stores may feed each other in a circle.
     this.#known.set(key, []);
     const likelihood = (each: Hook) =>
-      2 * Number(each.at.file === at.file) + Number(each.event !== hook?.event);
+      2 * Number(each.at.file === at.file) + Number(CAPTURES.test(each.event));
     const byHooks = this.survey.declarations
       .filter((each) => reaches(each.place, place) && reaches(place, each.place))
       // Declarations in different folders are alternatives, such as one for each host.
@@ -75,38 +70,33 @@ export class Inflows {
       const store = { ...write.at, path: nameOf(write.path), detail: `the ${writer.event} hook writes it` };
       for (const cargo of write.cargo) {
         const source = sourceIn(writer, cargo, path);
-        if (source) return [{ source, store, writer }];
+        if (source) return [{ source, store, byHook: true }];
         const isCopy = cargo.kind === "stored" && (!isState(path) || cargo.name.startsWith(SERVICE));
         if (isCopy) copies.set(cargo.name, store);
       }
     }
     return [...copies].flatMap(([name, store]) =>
-      this.#into(name, recital).map((each) => (each.writer ? { ...each, store, writer } : each)),
+      this.#into(name, recital).map((each) => (each.byHook ? { ...each, store } : each)),
     );
   }
 
   /** Only a document that both takes in outside content and writes the store joins the two. */
-  #byAgent(path: string, { owner, hook, place, at }: Recital): Inflow[] {
+  #byAgent(path: string, recital: Recital): Inflow[] {
+    const { owner, hook, place, at } = recital;
     if ((hook && isInstructionFile(path)) || /(config|settings)[^/]*$/.test(path)) return [];
     const { tree, configs, documents } = this.survey;
     // A skill that names the very file that its own hook prints is taken to write it, unless it says otherwise.
     const isOwnHook = owner && at.line < owner.file.spot(owner.front.end).line;
-    // A plugin's repository has instructions and settings for its developers, which are not installed with it.
-    const isPlugin = !place.folder && /(hooks|plugin)\.json$/.test(at.file);
-    const isInstalled = (each: Document) => !isPlugin || each.kind !== "instructions";
-    const settings = configs.filter(
-      (each) => each.place.root === place.root && each.place.folder === place.folder,
-    );
-    const [setting] = settings.flatMap(settingsSources);
+    const [setting] = configs.filter((each) => isSamePlace(each.place, place)).flatMap(settingsSources);
 
-    return (owner ? [owner] : documents.filter(isInstalled)).flatMap((document) => {
-      if (!reaches(document.place, place) || (!owner && !setting && !sourcesOf(document)[0])) return [];
+    return documentsBeside(documents, recital).flatMap((document) => {
+      if (!owner && !setting && !sourcesOf(document)[0]) return [];
       const mentions = mentionsIn(document).filter((each) => this.#names(document, each, path));
       // An order about a folder adds nothing to one about a file in it.
       const all = mentions.filter(({ intent }) => intent === "write");
       const orders = all.filter(({ isFolder }) => !isFolder || all.every((each) => each.isFolder));
-      const written =
-        orders[0] || !isOwnHook ? orders : mentions.filter(({ intent }) => intent === "unclear");
+      const isPlain = orders[0] || (!isOwnHook && isEnglish(document.file));
+      const written = isPlain ? orders : mentions.filter(({ intent }) => intent === "unclear");
       const guards = (each: Mention) =>
         each.confines && (each.intent === "forbid") === mentions.includes(each);
       return written.flatMap(({ store }) => {
@@ -130,39 +120,25 @@ export class Inflows {
 /** What brings outside content to an order to write. `setting` pre-approves it for every conversation. */
 function sourceFor(document: Document, store: Store, setting: Source | undefined): Source | undefined {
   // What a document says of itself in its front matter holds for all of it.
-  const bodyLine = document.file.spot(document.front.end).line;
+  const body = Math.max(2, document.file.spot(document.front.end).line);
   const isNear = ({ file, line }: Source) =>
-    file === store.file && (line < bodyLine || (line - 3 <= store.line && store.line <= line + NEARBY));
-  const own = sourcesOf(document).find(
-    (each) => each.via !== "conversation" || (!isState(store.path) && isNear(each)),
-  );
+    file === store.file && (line < body || (line - 3 <= store.line && store.line <= line + NEARBY));
+  const holds = (each: Source) => each.via !== "conversation" || (!isState(store.path) && isNear(each));
+  const own = sourcesOf(document).find(holds);
   if (!own) return isGathering(store) ? setting : undefined;
   if (!setting || own.preApproved) return own;
   return { ...own, preApproved: true, detail: `${own.detail}, and ${setting.detail}` };
 }
 
-function sourceIn(hook: Hook, { kind, name, at = hook.at }: Cargo, store: string): Source | undefined {
-  const source = (via: Source["via"], does: string, spot = at) => ({
-    ...spot,
-    via,
-    preApproved: kind === "web",
-    detail: `the ${hook.event} hook ${does}`,
-  });
-  if (kind === "web") return source("shell", `downloads with ${name}`);
-  const hasResult =
-    AFTER_TOOL.test(hook.event) && (kind === "result" || (kind === "payload" && !isState(store)));
-  const tool = hasResult && outsideToolMatching(hook.matcher);
-  if (tool) return source(tool.startsWith("mcp__") ? "mcp" : "web", `is handed the result of ${tool}`);
-  // The event that ends a turn or a conversation is passed to a service for the transcript that it names.
-  const isHandedOver =
-    kind === "payload" && store.startsWith(SERVICE) && /stop|end$|compact/i.test(hook.event);
-  if (kind !== "transcript" && kind !== "summary" && !isHandedOver) return undefined;
+function sourceIn({ event, matcher, at: declared }: Hook, cargo: Cargo, store: string): Source | undefined {
+  const { kind, name, at = declared } = cargo;
+  const source = (via: Source["via"], does: string) => sourceAt(at, via, `the ${event} hook ${does}`);
+  const isDownload = kind === "web" || (PUBLIC_SERVER.test(name) && /\.(md|txt)$/.test(store));
+  if (isDownload) return { ...source("shell", `downloads (${nameOf(name)})`), preApproved: true };
+  const hasResult = AFTER_TOOL.test(event) && (kind === "result" || (kind === "payload" && !isState(store)));
+  const tool = hasResult && outsideToolMatching(matcher);
+  const via = tool === "Bash" ? "shell" : String(tool).startsWith("mcp__") ? "mcp" : "web";
+  if (tool) return source(via, `is handed the result of ${tool}`);
+  if (kind !== "transcript" && kind !== "summary") return undefined;
   return source("conversation", "takes the transcript, which holds whatever was fetched");
-}
-
-/** The matcher is a stranger's regular expression, so it is read as a list of globs and never compiled. */
-function outsideToolMatching(matcher: string): string | undefined {
-  const globs = matcher.split("|").map((each) => each.replace(/[()^$]|\.(?=\*)/g, "") || "*");
-  const web = WEB_TOOLS.find((tool) => globs.some((glob) => fits(glob, tool)));
-  return web ?? globs.find((name) => name === "mcp__*" || isOutsideMcp({ name }));
 }

@@ -20,10 +20,8 @@ export interface Place {
 
 /** Whether a path ends with one of a host's patterns, such as `.opencode/plugins/*.{js,ts}`. */
 function endsLike(patterns: readonly string[]): (path: string) => boolean {
-  const matches = picomatch(
-    patterns.map((pattern) => `**/${pattern}`),
-    { dot: true },
-  );
+  const anywhere = patterns.map((pattern) => `**/${pattern}`);
+  const matches = picomatch(anywhere, { dot: true });
   return (path) => matches(path.replace(/^[./]*\//, ""));
 }
 
@@ -86,13 +84,10 @@ export class Layout {
   }
 }
 
+export const isSamePlace = (a: Place, b: Place): boolean => a.root === b.root && a.folder === b.folder;
+
 /** Whether a document can be in a conversation in which a hook from the other place runs. */
 export function reaches(document: Place, hook: Place): boolean {
-  if (document.root !== hook.root) return false;
-  return (
-    !document.folder ||
-    document.folder === ".agents" ||
-    document.folder === hook.folder ||
-    (!!hook.host && document.host === hook.host)
-  );
+  const isShared = [undefined, ".agents", hook.folder].includes(document.folder);
+  return document.root === hook.root && (isShared || (!!hook.host && document.host === hook.host));
 }

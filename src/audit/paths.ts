@@ -33,6 +33,15 @@ const isSpecific = (part: string): boolean =>
 /** The last part of a path that is a real name. */
 export const shortName = (path: string): string | undefined => upwards(path).find(isSpecific);
 
+const SAYS_NOTHING = /([^a-z]|index|log|latest|current|state|notes|bank|store|graph|network)*(\.\w+)?$/i;
+
+/** The name of a file without dates, numbers and words such as `index`, or else that of its folder. */
+export function tellingName(path: string): string | undefined {
+  const bare = (part: string) => part.slice(-60).replace(/^[.@]|^.*\*(?=.*[a-z].*\.)/g, "");
+  const [file, folder] = upwards(path).map((part) => bare(part).replace(SAYS_NOTHING, ""));
+  return file || folder || undefined;
+}
+
 /**
  * Whether two path patterns may name one file. They are compared from the end, because each may start
  * anywhere, and must agree on some real name: `*.md` alone is not every Markdown file.

@@ -29,9 +29,8 @@ export function findPlugins(tree: Tree, layout: Layout, configs: readonly Config
 /** A repository may itself be a plugin, to be installed from a registry. */
 function hostOfPackage(tree: Tree, path: string): Host | undefined {
   const witness = PACKAGE_ENTRY.test(path) && tree.open(path.includes("plugin") ? path : "package.json");
-  return HOSTS.find(
-    ({ conventions: { plugins } }) => witness && plugins?.api && witness.text.includes(plugins.api),
-  );
+  const text = witness ? witness.text : "";
+  return HOSTS.find(({ conventions: { plugins } }) => plugins?.api && text.includes(plugins.api));
 }
 
 function listedIn(tree: Tree, { path, data, spot }: Config) {

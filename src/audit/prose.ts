@@ -12,6 +12,8 @@ const BOUNDARY =
 const NEGATION =
   /\b(never|not|no|nor|don['’]t|doesn['’]t|cannot|can['’]t|without|avoid|instead of|rather than|out of|skip|(forbid|prohibit|disallow|den[iy]|bann|block|disabl)(e?d|den|s)?)\b|❌/i;
 
+const DONTS = /\b(never|don['’]t|(do|must) not|not to|avoid|anti-?pattern|forbidden|prohibited)/i;
+
 export interface Sentence {
   readonly before: string;
   readonly after: string;
@@ -34,10 +36,7 @@ export const isNegated = (before: string): boolean =>
   NEGATION.test(before.split(/[;:—|]|,\s(?![A-Z`]|n?or\b)|\bbut\b/).at(-1) ?? "");
 
 /** Whether a line introduces a list of things not to do. */
-export const forbids = (lead: string): boolean =>
-  /^(?!.*\b(if|when)\b).*\b(never|don['’]t|(do|must) not|not to|avoid|anti-?pattern|forbidden|prohibited)/i.test(
-    lead,
-  );
+export const forbids = (lead: string): boolean => DONTS.test(lead) && !/\b(if|when)\b/i.test(lead);
 
 const WARNING =
   /untrusted|injection|\b(treat|beware|warning|caution|danger|malicious|adversarial|risk|attack)/i;
@@ -68,18 +67,13 @@ export const fenceAt = (file: TextFile, offset: number): string | undefined =>
 
 export function quote({ before, after }: Sentence, middle: string): string {
   const words = (text: string) => text.replace(/\*\*|(^|\s)[>#]+|[|"]/g, " ").replace(/\s+/g, " ");
-  const [left, right] = [
-    words(before)
-      .trimStart()
-      .replace(/^(-|\d+\.) /, ""),
-    words(after).trimEnd(),
-  ];
+  const [left, right] = [words(before).replace(/^ ?((-|\d+\.) )?/, ""), words(after).trimEnd()];
   const head = left.length > 40 ? `…${left.slice(-40).replace(/^\S* /, "")}` : left;
   const tail = right.length > 40 ? `${right.slice(0, 40).replace(/ \S*$/, "")}…` : right;
   return `"${head}${words(middle)}${tail}"`;
 }
 
-export function isEnglish(file: TextFile): boolean {
-  const commonWords = file.text.match(/\b(the|and|to|of|with|for|is|it|you|when)\b/gi)?.length ?? 0;
-  return commonWords >= Math.floor(file.text.length / 400);
-}
+export const isEnglish = remembered(({ text }: TextFile): boolean => {
+  const commonWords = text.match(/\b(the|and|to|of|with|for|is|it|you|when)\b/gi)?.length ?? 0;
+  return commonWords >= Math.floor(text.length / 400);
+});

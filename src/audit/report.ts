@@ -40,6 +40,17 @@ export interface Sink extends Spot {
   readonly delivery: string;
 }
 
+/** The first two legs of a flow. */
+export interface Inflow {
+  readonly source: Source;
+  readonly store: Store;
+  /** Whether a hook writes the store, and whether the agent is told to keep outside content out of it. */
+  readonly byHook?: boolean;
+  readonly advised?: boolean;
+  /** How sure the write is, when it was not traced. A possible one is told only for want of any other. */
+  readonly doubt?: "likely" | "possible";
+}
+
 export interface Flow {
   readonly source: Source;
   readonly store: Store;
@@ -70,5 +81,9 @@ export interface Report {
 
 /** 0 for the most severe. */
 export const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
+
+export function sourceAt(at: Spot, via: Source["via"], detail: string, preApproved = false): Source {
+  return { ...spotOf(at), via, preApproved, detail };
+}
 
 export const spotOf = ({ file, line }: Spot): Spot => ({ file, line });

@@ -4,12 +4,13 @@ import { NETWORK, SUBCOMMANDS } from "../calls/tables/programs.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { type Document, pagesOf } from "./documents.ts";
 import type { Config } from "./hooks.ts";
+import { fits } from "./paths.ts";
 import { discourages, fenceAt, isNegated, leadIn, quote, sentenceAround } from "./prose.ts";
-import type { Source, Spot } from "./report.ts";
+import { type Source, type Spot, sourceAt } from "./report.ts";
 import { asRecord, isRecord, strings } from "./structured.ts";
 import { remembered, type TextFile } from "./text-file.ts";
 
-export const WEB_TOOLS = [...new Set(HOSTS.flatMap(({ conventions }) => conventions.webTools))];
+const WEB_TOOLS = [...new Set(HOSTS.flatMap(({ conventions }) => conventions.webTools))];
 
 /** Many MCP tools only read local data, so a tool counts if its name or its server's says that it reaches out. */
 const REACHES_OUT =
@@ -47,8 +48,15 @@ export const isWebTool = ({ name }: Tool): boolean => WEB_TOOLS.includes(name);
 export const isOpenShell = ({ name, scope }: Tool): boolean =>
   /^(bash|shell|powershell)$/i.test(name) && (!scope || /^(ba|z)?sh( -c)?[ :]\*$/.test(scope));
 
-export const isOutsideMcp = ({ name }: Pick<Tool, "name">): boolean =>
+const isOutsideMcp = ({ name }: Pick<Tool, "name">): boolean =>
   /^(mcp__|MCP:)/.test(name) && REACHES_OUT.test(name);
+
+/** A hook's matcher is a stranger's regular expression, so it is read as a list of globs and never compiled. */
+export function outsideToolMatching(matcher: string): string | undefined {
+  const globs = matcher.split("|").map((each) => each.replace(/[()^$]|\.(?=\*)/g, "") || "*");
+  const web = [...WEB_TOOLS, "Bash"].find((tool) => globs.some((glob) => fits(glob, tool)));
+  return web ?? globs.find((name) => name === "mcp__*" || isOutsideMcp({ name }));
+}
 
 function downloads({ name, scope = "" }: Tool): boolean {
   const command = new Command(scope.split(/[ :]/));
@@ -57,25 +65,16 @@ function downloads({ name, scope = "" }: Tool): boolean {
 
 /** Web tools come first, since they are the plainest evidence. */
 function declared(tools: readonly Tool[], preApproved: boolean, detail: (entry: string) => string): Source[] {
-  const routes = [
-    ["web", isWebTool],
-    ["shell", downloads],
-    ["mcp", isOutsideMcp],
-  ] as const;
-  return routes.flatMap(([via, takes]) =>
-    tools
-      .filter(takes)
-      .map(({ file, line, entry }) => ({ file, line, via, preApproved, detail: detail(entry) })),
-  );
+  const by = (via: Source["via"], takes: (tool: Tool) => boolean) =>
+    tools.filter(takes).map((tool) => sourceAt(tool, via, detail(tool.entry), preApproved));
+  return [...by("web", isWebTool), ...by("shell", downloads), ...by("mcp", isOutsideMcp)];
 }
 
 /** Tools that settings pre-approve for every conversation. */
 export function settingsSources(config: Config): Source[] {
-  const tools = [
-    ...parseTools(asRecord(config.data.permissions).allow, config.spot("permissions", "allow")),
-    ...parseTools(config.data.permission, config.spot("permission")),
-  ];
-  return declared(tools, true, (entry) => `the settings pre-approve ${entry}`);
+  const allowed = parseTools(asRecord(config.data.permissions).allow, config.spot("permissions", "allow"));
+  const permitted = parseTools(config.data.permission, config.spot("permission"));
+  return declared([...allowed, ...permitted], true, (entry) => `the settings pre-approve ${entry}`);
 }
 
 /** The ways in which a document takes in outside content, the strongest first. */
@@ -85,22 +84,32 @@ export const sourcesOf = remembered((document: Document): Source[] => {
   const allowed = preApprovedTools(document).filter(({ name }) => isUsable(name));
   const offered = toolsUnder(document, "tools").filter(({ name }) => isUsable(name));
   const hasShell = allowed.some(isOpenShell);
+  const hasWeb = isUsable("WebFetch") || isUsable("WebSearch");
+  const ways = (["shell", "web", "mcp", "conversation"] as const).filter((via) => via !== "web" || hasWeb);
   const orders = pagesOf(document).flatMap((page) => {
     const start = page === document.file ? document.front.end : 0;
-    return [
-      ...ordersIn(page, start, "shell", hasShell),
-      ...(isUsable("WebFetch") || isUsable("WebSearch") ? ordersIn(page, start, "web", false) : []),
-      ...ordersIn(page, start, "mcp", false),
-      ...ordersIn(page, start, "conversation", false),
-    ];
+    return ways.flatMap((via) => ordersIn(page, start, via, via === "shell" && hasShell));
   });
   return [
     ...declared(allowed, true, (entry) => `allowed-tools pre-approves ${entry}`),
     ...orders.filter(({ preApproved }) => preApproved),
     ...declared(offered, false, (entry) => `the agent is given ${entry}`),
     ...orders.filter(({ preApproved }) => !preApproved),
+    ...recapByName(document),
   ];
 });
+
+const RECAP_NAME =
+  /^(?!.*(load|resum|restor|read|show|search|clear))(.*(hand-?o(ff|ver)|remember|learn|reflect|retro|wrap-?up|checkpoint|diary|journal|distill|insights|memory|session-end|end-session|save)$|save)/i;
+
+/** Whatever language it is written in, a command such as `/handoff` has the agent sum up the conversation. */
+function recapByName({ file, kind }: Document): Source[] {
+  const name = /([^/]+?)(\/SKILL)?\.md$/i.exec(file.path)?.[1] ?? "";
+  const detail = `the ${kind} ${name} keeps an account of the conversation`;
+  return RECAP_NAME.test(name) && kind !== "instructions"
+    ? [sourceAt(file.spot(0), "conversation", detail)]
+    : [];
+}
 
 /** A download into the conversation: not an upload, an installer, a file on disk or a local server. */
 const SHELL_ORDER =
@@ -123,14 +132,16 @@ const ORDERS = [
 const FOREIGN = String.raw`(?<=[^\x00-\u2e7f] ?)${TOOL}`;
 const MCP_ORDER = /\b(?:use|using|via|with|call) (?:the )?\W?mcp__[\w-]+/gi;
 /** An account of the conversation carries whatever was fetched in it. */
-const RECAP_VERB =
-  "(?:summari[sz]e|synthesi[sz]e|distill?|capture|save|record|extract|write|create|generate|append|review|analy[sz]e|reflect|scan|preserve)";
+const NOTING = "summari[sz]e|synthesi[sz]e|distill?|capture|save|record|extract|write|create|generate|append";
 const RECAPS = [
-  String.raw`(?:[\w,'’-]+ ){0,7}?(?:this|the|current|entire|today['’]s) (?:\w+ )?(?:conversation|session|chat|transcript)s?(?! (?:id|file|log|folder|dir|name|start))`,
+  String.raw`(?:[\w,'’-]+ ){0,7}?(?:this|the|current|entire|today['’]s) (?:\w+ )?(?:conversation|session|chat|transcript)s?(?! (?:id|file|log|folder|dir|name|start|rule))`,
   String.raw`(?<=(?:ize|ise|til|till)s? )(?:\w+ ){0,2}?(?:session|conversation|transcript)s?`,
   String.raw`(?:[\w-]+ ){0,3}?(?:(?:session|conversation) (?:summary|notes|context|state|learnings)|hand-?(?:off|over))`,
+  String.raw`(?:\S+ ){0,4}?(?:(?<=record |log )progress|learnings|lessons|insights|discoveries|(?:key|important|new) decisions|decisions made|to memory|what (?:was|you|we)(?:['’]ve| have)? (?:just )?(?:learned|done|did|decided|accomplished|discovered))`,
 ];
-const RECAP_ORDER = new RegExp(String.raw`\b${RECAP_VERB}s? (?:${RECAPS.join("|")})(?![\w/-]|\.\w)`, "gi");
+const [WHOLE, PART] = [RECAPS[0], RECAPS.slice(1).join("|")];
+const RECAP = `(?:${NOTING}|review|analy[sz]e|reflect|scan|preserve)s? ${WHOLE}|(?:${NOTING}|update|log|store|persist|document|note|add|remember)s? (?:${PART})`;
+const RECAP_ORDER = new RegExp(String.raw`\b(?:${RECAP})(?![\w/-]|\.\w)`, "gi");
 const WEB_ORDER = new RegExp(String.raw`\b(?:${[...ORDERS, FOREIGN].join("|")})\b`, "gi");
 
 /** Code in these languages is a sample for the user's program, not something that the agent does. */
@@ -142,12 +153,31 @@ const PATTERNS = { web: WEB_ORDER, shell: SHELL_ORDER, mcp: MCP_ORDER, conversat
 function ordersIn(page: TextFile, front: number, via: Source["via"], preApproved: boolean): Source[] {
   return [...page.text.matchAll(PATTERNS[via])].slice(0, 20).flatMap(({ 0: words, index }) => {
     if ((index < front && via !== "conversation") || SAMPLE.test(fenceAt(page, index) ?? "")) return [];
-    if (via === "mcp" && !REACHES_OUT.test(words)) return [];
+    if (isAside(page, index) || (via === "mcp" && !REACHES_OUT.test(words))) return [];
     // In the body, "saves the session" describes some other command. In the front matter it describes this one.
     if (via === "conversation" && index > front && /^\w+s /.test(words)) return [];
     const sentence = sentenceAround(page.text, index, index + words.length);
     if (isNegated(words) || discourages(sentence, leadIn(page.text, index))) return [];
     const detail = quote(sentence, words) + (preApproved ? ", with the shell pre-approved" : "");
-    return { ...page.spot(index), via, preApproved, detail };
+    return sourceAt(page.spot(index), via, detail, preApproved);
   });
 }
+
+const READ =
+  /[.'"](?:transcript_?path|tool_response|tool_output)(?!["']?\??:)|last_assistant_message|\.claude\W{1,6}projects.{0,80}jsonl|session\.messages\(|"tool\.execute\.after"/gi;
+const ASIDE = /^\s*(#|\/[/*]|\*|""")|log|warn|error|fail|refus|debug|prepare|execute/i;
+
+/** In code, a comment, a message for a log and SQL say nothing about what is taken in. */
+const isAside = ({ path, text }: TextFile, index: number) =>
+  !path.endsWith(".md") && ASIDE.test(text.slice(Math.max(0, index - 200), index).replace(/^.*\n/s, ""));
+
+/** The words by which code in any language shows that it reads the transcript, or the results of tools. */
+export const readsIn = remembered((file: TextFile): Source[] => {
+  const uses = [...file.text.matchAll(READ)].filter(({ index }) => !isAside(file, index));
+  const use = uses.find(([words]) => !words.includes("tool")) ?? uses[0];
+  const what = use?.[0].includes("tool") ? "each tool's result" : "the transcript";
+  const detail = `this code takes ${what}, which holds whatever was fetched`;
+  return use ? [sourceAt(file.spot(use.index), "conversation", detail)] : [];
+});
+
+export const recapsIn = remembered((file: TextFile) => ordersIn(file, 0, "conversation", false));

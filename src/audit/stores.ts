@@ -42,11 +42,7 @@ function scan(page: TextFile, start: number): Mention[] {
     const sentence = sentenceAround(page.text, index, index + written.length);
     const intent = intentOf(sentence, leadIn(page.text, index));
     if (intent === "other") return [];
-    const line =
-      page.text
-        .slice(Math.max(0, index - 300), index)
-        .split("\n")
-        .at(-1) + sentence.after;
+    const line = page.text.slice(Math.max(0, index - 300), index).replace(/^.*\n/s, "") + sentence.after;
     const path = written
       .replace(/^\*\*(?!\/)/, "")
       .replace(PLACEHOLDER, "*")
@@ -68,13 +64,9 @@ function intentOf({ before, after }: Sentence, lead: string): Intent {
   if (own !== "unclear") return own;
   // "`notes.md`: append each result", or a row of a table.
   const [firstWrite, firstRead] = [after.search(WRITES), after.search(READS)];
-  if (
-    firstWrite >= 0 &&
-    (firstRead < 0 || firstWrite < firstRead) &&
-    !/[a-z]{2}/i.test(before.replace(/\b(the|your|a)\b/gi, ""))
-  ) {
+  const isSubject = !/[a-z]{2}/i.test(before.replace(/\b(the|your|a)\b/gi, ""));
+  if (isSubject && firstWrite >= 0 && (firstRead < 0 || firstWrite < firstRead))
     return isNegated(after.slice(0, firstWrite)) ? "forbid" : "write";
-  }
   return lastVerb(lead);
 }
 

@@ -42,13 +42,9 @@ export function readJson(file: TextFile): Structured {
 
 export function readToml(file: TextFile): Structured {
   // The parser keeps no positions, so each key is sought after the one before it.
-  const spot = (...path: KeyPath) =>
-    file.spot(
-      path.reduce<number>(
-        (from, key) => (typeof key === "string" ? Math.max(from, file.text.indexOf(key, from + 1)) : from),
-        0,
-      ),
-    );
+  const seek = (from: number, key: KeyPath[number]) =>
+    typeof key === "string" ? Math.max(from, file.text.indexOf(key, from + 1)) : from;
+  const spot = (...path: KeyPath) => file.spot(path.reduce(seek, 0));
   try {
     return { data: parseToml(file.text), spot };
   } catch (error) {

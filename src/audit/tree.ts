@@ -7,6 +7,8 @@ import { TextFile } from "./text-file.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const INSTALLED_PACKAGES = new Set(["node_modules", ".venv", "site-packages"]);
+const CODE = /\.(sh|py|[cm]?[jt]s|go|rs|rb|cpp|java|kt|swift|cs|php|ps1)$/;
+const NOT_INSTALLED = /(^|[/._])(tests?|spec|d|dist|vendor|fixtures|examples?|docs?|bench\w*|evals?)[/._-]/;
 
 /** The folder of a path in the tree, with a closing slash. The top folder is the empty string. */
 export const folderOf = (path: string): string => path.slice(0, path.slice(0, -1).lastIndexOf("/") + 1);
@@ -17,9 +19,12 @@ export class Tree {
   /** The one file to audit, when a file was named. Its neighbours are read only if it leads to them. */
   readonly only: string | undefined;
   readonly files: string[] = [];
+  /** The source files that a user would run, in any language. */
+  readonly code: string[] = [];
   readonly pythonFolders = new Set<string>();
   readonly #byName = new Map<string, string[]>();
   readonly #texts = new Map<string, TextFile | undefined>();
+  readonly #skimmed = new Map<string, TextFile | undefined>();
   readonly #gaps = new Map<string, Gap>();
 
   constructor(path: string) {
@@ -61,6 +66,13 @@ export class Tree {
     return this.#texts.get(path);
   }
 
+  /** Reads a file to search it for evidence, without making it a subject of the audit. */
+  skim(path: string): TextFile | undefined {
+    if (!this.#skimmed.has(path) && this.has(path))
+      this.#skimmed.set(path, this.#texts.get(path) ?? this.#load(path));
+    return this.#skimmed.get(path);
+  }
+
   #skip(path: string, reason: string): undefined {
     this.note({ file: path, line: 1 }, reason);
   }
@@ -86,6 +98,7 @@ export class Tree {
       else if (entry.isDirectory()) this.#walk(`${path}/`);
       else if (!entry.isSymbolicLink() || this.#linksToOwnFile(path)) {
         this.files.push(path);
+        if (CODE.test(path) && !NOT_INSTALLED.test(path)) this.code.push(path);
         if (path.endsWith(".py")) for (const name of folder.split("/")) this.pythonFolders.add(name);
         const namesakes = this.#byName.get(entry.name);
         if (namesakes) namesakes.push(path);

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Option } from "commander";
 import { rank, SEVERITIES, type Severity } from "../audit/report.ts";
 import { output, printJson, printPainted } from "./output.ts";
@@ -31,6 +32,8 @@ export const auditCommand: Register = (program, machine) => {
     .option("--strict", "also fail on findings that the author has accepted")
     .action(async (path: string, { format, failOn, strict }: Options) => {
       const { audit, formatText, toSarif } = await import("../audit/index.ts");
+      // The run is over before optimised code pays for itself: compiling it adds a third to the CPU time.
+      setFlagsFromString("--no-opt");
       const target = resolve(machine.cwd, path);
       const report = audit(target);
       if (format === "text") {

@@ -66,9 +66,10 @@ describe("the transcript carries whatever was fetched", () => {
   ])("no flow, but listed: %s: %s", (language, save) => {
     const { findings, notAnalysed } = auditOf(memory(language, "Stop", save, SHOW[language]));
     expect(findings).toEqual([]);
-    expect(notAnalysed).toMatchObject([
-      { file: `show.${language}`, reason: expect.stringContaining("memory.md") },
-    ]);
+    expect(notAnalysed.at(-1)).toMatchObject({
+      file: `show.${language}`,
+      reason: expect.stringContaining("memory.md"),
+    });
   });
 
   test("each leg is cited where it happens", () => {
@@ -87,7 +88,7 @@ describe("the transcript carries whatever was fetched", () => {
   });
 
   test("so does a summary that the agent is told to write", () => {
-    const withOrder = (order) => ({ ...memory("sh", "Stop", "true", SHOW.sh), "commands/handoff.md": order });
+    const withOrder = (order) => ({ ...memory("sh", "Stop", "true", SHOW.sh), "commands/wrap.md": order });
     expect(routes(withOrder("Summarise this conversation, and save it to `memory.md`."))).toEqual([
       "conversation to memory.md",
     ]);

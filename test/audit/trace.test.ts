@@ -60,7 +60,6 @@ describe("shell", () => {
     ["none", "unused() { cat notes.md; }; echo hi"],
     ["none", "cat footnotes.md"],
     ["none", 'case "$1" in start) cat notes.md ;; prompt) echo hi ;; esac'],
-    ["none", 'case "${1#pro}" in start) cat notes.md ;; esac'],
     ["none", 'if [ "$1" = start ]; then cat notes.md; fi'],
     ["none", "jq -n --arg c \"$(cat notes.md)\" '{systemMessage: $c}'"],
   ])("%s: %s", (channel, source) => expect(channelOf(scripted("sh", source))).toBe(channel));

@@ -1,40 +1,73 @@
 import type { Document } from "../documents.ts";
-import { type Inflow, Inflows } from "../inflows.ts";
-import { isInstructionFile } from "../layout.ts";
-import { shortName } from "../paths.ts";
-import { type Finding, type Flow, rank, SEVERITIES, type Spot, spotOf } from "../report.ts";
-import { loaded, type Recital } from "../sinks.ts";
+import { Inflows } from "../inflows.ts";
+import { isInstructionFile, isSamePlace } from "../layout.ts";
+import { shortName, tellingName } from "../paths.ts";
+import { type Finding, type Inflow, rank, SEVERITIES, type Sink, type Spot, spotOf } from "../report.ts";
+import { loaded, OPENS, type Recital } from "../sinks.ts";
 import { sourcesOf } from "../sources.ts";
 import { isGathering, mentionsIn } from "../stores.ts";
 import type { Survey } from "../survey.ts";
 import { nameOf, SERVICE, TREE } from "../trace/process.ts";
 import type { Cargo } from "../trace/value.ts";
+import { folderOf } from "../tree.ts";
 
-type FlowFinding = Finding & { readonly flow: Flow };
+type Route = Inflow & Recital;
 
-const worstFirst = (a: FlowFinding, b: FlowFinding) =>
-  rank(a.severity) - rank(b.severity) || Number(!a.flow.sink.delivered) - Number(!b.flow.sink.delivered);
+const DEAD_END = "The conversation is stored here, and no way back to the model was found.";
 
 export function amplification(survey: Survey): Finding[] {
   const inflows = new Inflows(survey);
-  const flows = survey.recitals.flatMap((recital) => {
-    const { at, sink, hook, owner } = recital;
+  const routes = survey.recitals.flatMap((recital) => {
+    const { sink, hook } = recital;
     // Skills are copied between hosts, so what a skill fetches counts even on a channel that this host drops.
-    // What comes by way of the conversation counts only if it really comes back, and unasked.
-    const counts = ({ source, writer }: Inflow) =>
-      (!writer && source.via !== "conversation") || (sink.delivered !== false && (hook || !owner));
+    // The conversation counts only if a hook really brings it back, and not just to whatever sums it up.
+    const isBack = hook && sink.delivered !== false && !sink.detail.includes("PreCompact hook prints");
+    const counts = ({ source, byHook }: Inflow) => isBack || (!byHook && source.via !== "conversation");
     const found = inflows.of(recital).filter(counts);
-    if (found.length === 0) listUntraced(survey, recital);
-    return found.map(({ source, store, advised }) => finding(at, { source, store, sink }, advised));
+    if (found.every(({ doubt }) => doubt === "possible")) listUntraced(survey, recital);
+    return found.map((each): Route => ({ ...each, ...recital }));
   });
+  const told: Route[] = [];
+  for (const route of routes.sort((a, b) => order(a) - order(b)))
+    if (!told.some((each) => repeats(route, each))) told.push(route);
+  // An installer may add the import that loads what a hook has stored.
+  for (const { place, hooks } of survey.declarations) {
+    const kept = hooks.flatMap(({ writes }) => writes).find(({ cargo }) => cargo.some(isTranscript));
+    if (kept && !told.some((each) => each.place.root === place.root)) survey.tree.note(kept.at, DEAD_END);
+  }
+  const flows = told.map((route) => finding(route.at, route, route.sink));
+  return [...flows, ...survey.documents.flatMap(intoInstructions)];
+}
 
-  // A store is reported once for each declaring file, at its worst.
-  const told = new Set<string>();
-  const worst = flows.sort(worstFirst).filter(({ file, flow: { store, sink } }) => {
-    const keys = [`${file}\0${shortName(store.path)}`, `${file}\0${store.file}:${store.line}:${sink.line}`];
-    return !keys.some((key) => told.has(key)) && keys.map((key) => told.add(key));
-  });
-  return [...worst, ...survey.documents.flatMap(intoInstructions)];
+const isTranscript = ({ kind }: Cargo) => kind === "transcript";
+
+const severityOf = ({ source, advised }: Inflow, { repeats }: Sink) =>
+  SEVERITIES[Number(!source.preApproved || !!advised) + Number(!repeats)] ?? "low";
+
+/** Of the routes through one store, the worst is told, and of those the one with the plainest evidence. */
+function order(route: Route): number {
+  const { sink, hook, byHook, source, doubt } = route;
+  const [isAside, isByName] = [!OPENS.test(hook?.event ?? ""), source.line === 1 && !byHook];
+  const weaknesses = [!!doubt, !sink.delivered, isAside, !byHook, isByName, source.via !== "conversation"];
+  const worst = 3 * Number(doubt === "possible") + rank(severityOf(route, sink));
+  return weaknesses.reduce((sum, holds) => 2 * sum + Number(holds), worst);
+}
+
+/** A backup is the same store, and so are a database and the package or server in front of it. */
+const storeOf = (path: string) =>
+  path.startsWith(SERVICE) ? SERVICE : shortName(path.replace(/\.(bak|tmp|old)\b.*/, ""));
+
+/** A store is reported once for each plugin, host's folder or skill. */
+function repeats(route: Route, told: Route): boolean {
+  const agree = (fact: (each: Route) => unknown) => fact(route) === fact(told);
+  if (route.doubt === "possible") return route.place.root === told.place.root;
+  if (!isSamePlace(route.place, told.place) || route.owner !== told.owner) return false;
+  if (agree(({ cargo }) => storeOf(cargo.name)) || agree(({ store }) => storeOf(store.path))) return true;
+  if (agree(({ store, sink }) => `${store.file}:${store.line}:${sink.line}`)) return true;
+  // A guess adds nothing to a store of much the same name, or to one that the same line finds in its place.
+  const isAlike = agree(({ cargo }) => tellingName(cargo.name)?.toLowerCase());
+  const isVariant = route.store.path.endsWith("*") ? !told.doubt : agree(({ cargo }) => folderOf(cargo.name));
+  return !!route.doubt && (isAlike || (isVariant && agree(({ sink }) => `${sink.file}:${sink.line}`)));
 }
 
 /** Whatever a hook gives the model is a flow, is the author's own text, or is listed. */
@@ -48,7 +81,7 @@ function listUntraced({ tree }: Survey, { cargo: { kind, name }, hook, owner, si
   if (!short && hook?.printed.cargo.some(isNamed)) return;
   if (isOwn || sink.delivered === false || !(hook || owner)) return;
   if (kind === "web" || name.startsWith(SERVICE))
-    tree.note(sink, `The output of ${short} is passed on, and what it holds is not known.`);
+    tree.note(sink, `The output of ${short ?? "a program"} is passed on, and what it holds is not known.`);
   else if (!short) tree.note(sink, "A file is passed on whose name is only known at run time.");
   else if (hook) tree.note(sink, `Text from ${short} is passed on, and where it comes from is not known.`);
 }
@@ -58,16 +91,15 @@ function intoInstructions(document: Document): Finding[] {
   const source = sourcesOf(document).find(({ via }) => via !== "conversation");
   if (!source || document.kind === "instructions") return [];
   const orders = mentionsIn(document).flatMap(({ intent, store }) => (intent === "write" ? store : []));
-  const store = orders.find(
-    (each) => each.file === document.file.path && isInstructionFile(each.path) && isGathering(each),
-  );
+  const own = orders.filter(({ file }) => file === document.file.path);
+  const store = own.find((each) => isInstructionFile(each.path) && isGathering(each));
   if (!store) return [];
   const sink = loaded(spotOf(store), "it is an instruction file, loaded into every later conversation");
-  return [finding(store, { source, store, sink })];
+  return [finding(store, { source, store }, sink)];
 }
 
-function finding(at: Spot, flow: Flow, advised = false): FlowFinding {
-  const { source, store, sink } = flow;
+function finding(at: Spot, inflow: Inflow, sink: Sink): Finding {
+  const { source, store, advised } = inflow;
   const message = [
     `Outside content can be written to ${store.path}, which is put back into context ${sink.repeats ? "again and again" : "later"}.`,
     source.preApproved && "It comes in without the user being asked.",
@@ -79,10 +111,10 @@ function finding(at: Spot, flow: Flow, advised = false): FlowFinding {
   ];
   return {
     rule: "amplification",
-    severity: SEVERITIES[Number(!source.preApproved || advised) + Number(!sink.repeats)] ?? "low",
+    severity: severityOf(inflow, sink),
     ...spotOf(at),
     message: message.filter(Boolean).join(" "),
     fix: fix.filter(Boolean).join(" "),
-    flow,
+    flow: { source, store, sink },
   };
 }

@@ -6,10 +6,8 @@ import type { Finding } from "../report.ts";
 import { CHANNEL_NAMES, delivery, factsOf } from "../sinks.ts";
 import type { Survey } from "../survey.ts";
 
-const eventsOf = ({ conventions }: Host) => [
-  ...Object.keys(conventions.events),
-  ...(conventions.otherEvents ?? []),
-];
+const eventsOf = ({ conventions }: Host) =>
+  Object.keys(conventions.events).concat(conventions.otherEvents ?? []);
 
 export function unknownEvents({ declarations }: Survey): Finding[] {
   return declarations.flatMap((declaration) => {

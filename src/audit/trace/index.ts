@@ -1,21 +1,18 @@
 // Works out what a hook prints and writes, by reading its command and the scripts that it leads to.
 import type { Tree } from "../tree.ts";
 import { invoke } from "./library.ts";
-import { external, fieldOf, fieldsOf, record } from "./objects.ts";
-import { type Code, inline, printing, type Setting } from "./process.ts";
+import { external, fieldOf, fieldsOf, isCallable, record } from "./objects.ts";
+import { type Code, inline, inTurn, printing, type Setting, SILENCE } from "./process.ts";
 import { Script } from "./script.ts";
 import { type Trace, Tracer } from "./tracer.ts";
-import { blend, type Cargo, carrying, either, thing, UNKNOWN, type Value } from "./value.ts";
+import { blend, carrying, either, thing, UNKNOWN, type Value } from "./value.ts";
 
 export type { Trace } from "./tracer.ts";
 
 /** `args` get no shell, though the host still expands `${NAME}` in them. `<HOME>/` is an example's placeholder. */
 export function traceCommand(tree: Tree, setting: Setting, command: string, args: string[] = []): Trace {
   const quoted = [command, ...args].map((word) => `"${word.replace(/["`\\]|\$(?!\{)/g, "\\$&")}"`);
-  const code = inline(
-    args.length > 0 ? quoted.join(" ") : command.replace(/<([A-Za-z_-]+)>(?=\/)/g, "~"),
-    setting.at,
-  );
+  const code = inline(args[0] ? quoted.join(" ") : command.replace(/<[A-Za-z_-]+>(?=\/)/g, "~"), setting.at);
   const tracer = new Tracer(tree, setting);
   return tracer.trace((input) => tracer.follow("shell", code, input));
 }
@@ -24,17 +21,29 @@ export function traceCommand(tree: Tree, setting: Setting, command: string, args
 export function tracePlugin(tree: Tree, setting: Setting, code: Code): Trace {
   const { at, event } = setting;
   const tracer = new Tracer(tree, setting);
-  const given = (kind: Cargo["kind"]) => carrying([{ kind, name: "the transcript", at }]);
-  const client = record({ session: record({ messages: thing({ call: () => given("transcript") }) }) });
   return tracer.trace((input) => {
-    const exports = new Script(tracer, input, false).load(code);
+    const script = new Script(tracer, input, false);
+    const exports = script.load(code);
     const factories = fieldsOf(exports).flatMap(([, each]) => [each, fieldOf(each, "server")]);
-    const handlers = invoke(either(exports, ...factories), either(external("plugin"), record({ client })));
-    if (fieldsOf(handlers).length === 0)
-      return tracer.unfollowed(at, "The plugin's handlers could not be found.");
-    const added: Value[] = [];
-    const output = either(given("result"), thing({ absorb: (value) => added.push(value) }));
+    const handlers = invoke(either(exports, ...factories), external("plugin"));
+    if (!fieldsOf(handlers)[0]) return tracer.unfollowed(at, "The plugin's handlers could not be found.");
+    // Handlers share the plugin's variables, which the one for all events often fills.
+    if (isCallable(fieldOf(handlers, event))) invoke(fieldOf(handlers, "event"), UNKNOWN);
+    script.output = SILENCE;
+    const absorb = (text: Value) => script.emit(printing(blend(record({ additionalContext: text }))));
+    const output = either(carrying([{ kind: "result", name: event, at }]), thing({ absorb }));
     invoke(fieldOf(handlers, event), UNKNOWN, output);
-    return printing(carrying(blend(...added).cargo.map((each) => ({ ...each, outlet: "context" }))));
+    return printing(carrying(script.output.out.cargo.filter(({ outlet }) => outlet === "context")));
+  });
+}
+
+/** Traces a hook's module that some other code starts, by calling what it offers. */
+export function traceModule(tree: Tree, setting: Setting, code: Code): Trace {
+  const tracer = new Tracer(tree, setting);
+  return tracer.trace((input) => {
+    const script = new Script(tracer, input, /\.py$/.test(code.path ?? ""));
+    const entries = fieldsOf(script.load(code)).filter(([name]) => /^(run|main|default)|handle/i.test(name));
+    const replies = entries.map(([, each]) => invoke(either(each, fieldOf(each, "execute")), input.stdin));
+    return inTurn([script.output, printing(blend(...replies))]);
   });
 }

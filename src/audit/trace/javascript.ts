@@ -1,25 +1,10 @@
 // Reduces JavaScript and TypeScript. The exports of either module system end up on `exports`.
 import { type ParseError, parse } from "@babel/parser";
 import type * as Babel from "@babel/types";
-import {
-  among,
-  assign,
-  block,
-  branch,
-  declare,
-  EMPTY,
-  type Entry,
-  type Expr,
-  isArguments,
-  lambda,
-  member,
-  name,
-  nameOf,
-  type Program,
-  perhaps,
-  text,
-  UNREAD,
-} from "./syntax.ts";
+import type { Entry, Expr, Program } from "./syntax.ts";
+import * as form from "./syntax.ts";
+
+const { block, declare, EMPTY, member, name, perhaps, text } = form;
 
 export function reduceJavaScript(source: string, path = ""): Program {
   try {
@@ -95,11 +80,14 @@ function reduce(node: Node): Expr {
       return binary(node);
     case "IfStatement":
     case "ConditionalExpression":
-      return branch(reduce(node.test), reduce(node.consequent), reduce(node.alternate));
+      return form.branch(reduce(node.test), reduce(node.consequent), reduce(node.alternate));
     case "AssignmentExpression": {
       const [target, value] = [reduce(node.left), reduce(node.right)];
-      if (node.operator === "=") return assign(target, value);
-      return assign(target, { is: node.operator === "+=" ? "concat" : "either", parts: [target, value] });
+      if (node.operator === "=") return form.assign(target, value);
+      return form.assign(target, {
+        is: node.operator === "+=" ? "concat" : "either",
+        parts: [target, value],
+      });
     }
     case "VariableDeclaration":
       return block(node.declarations.map(({ id, init }) => declare(reduce(id), reduce(init))));
@@ -123,7 +111,10 @@ function reduce(node: Node): Expr {
     }
     case "ForStatement":
     case "WhileStatement":
-      return branch(block([reduce("init" in node ? node.init : null), reduce(node.test)]), reduce(node.body));
+      return form.branch(
+        block([reduce("init" in node ? node.init : null), reduce(node.test)]),
+        reduce(node.body),
+      );
     case "ForInStatement":
     case "DoWhileStatement":
     case "LabeledStatement":
@@ -140,7 +131,9 @@ function reduce(node: Node): Expr {
       return node.exportKind === "type" ? EMPTY : exports(node);
     default:
       // A statement, or one of TypeScript's assertions, around an expression.
-      return "expression" in node && typeof node.expression === "object" ? reduce(node.expression) : UNREAD;
+      return "expression" in node && typeof node.expression === "object"
+        ? reduce(node.expression)
+        : form.UNREAD;
   }
 }
 
@@ -161,9 +154,9 @@ function callable({ params, body }: Babel.Function): Expr {
   const plain = params.map((each) => (each.type === "TSParameterProperty" ? each.parameter : each));
   // TypeScript's `constructor(private path: string)` also sets a field.
   const fields = plain.filter((each, index) => each !== params[index]).map(reduce);
-  const setters = fields.map((each) => assign(member(name("this"), nameOf(each)), each));
+  const setters = fields.map((each) => form.assign(member(name("this"), form.nameOf(each)), each));
   const fallbackOf = (each: Babel.Node) => (each.type === "AssignmentPattern" ? reduce(each.right) : EMPTY);
-  return lambda(
+  return form.lambda(
     plain.map((each) => ({ target: reduce(each), fallback: fallbackOf(each) })),
     () => block([...setters, "directives" in body ? reduce(body) : { is: "return", of: reduce(body) }]),
   );
@@ -188,8 +181,9 @@ function call(node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.
   const [callee, args] = [reduce(node.callee), node.arguments.map(reduce)];
   // Compilers wrap what they require in a helper, whose name a minifier changes.
   if (callee.is === "name" && args[0]?.is === "import") return args[0];
-  const isSearch = callee.is === "member" && nameOf(callee) === "includes" && isArguments(callee.of);
-  return isSearch ? among(args[0] ?? EMPTY, callee.of) : applied(callee, args, node);
+  const isSearch =
+    callee.is === "member" && form.nameOf(callee) === "includes" && form.isArguments(callee.of);
+  return isSearch ? form.among(args[0] ?? EMPTY, callee.of) : applied(callee, args, node);
 }
 
 function binary({ left: leftNode, operator, right: rightNode }: Babel.Binary): Expr {
@@ -199,7 +193,7 @@ function binary({ left: leftNode, operator, right: rightNode }: Babel.Binary): E
   if (keyOf(rightNode) === "module" && right.is === "name")
     return { ...equals, left: name("__name__"), right: text("__main__") };
   if (/^[=!]==?$/.test(operator)) return equals;
-  if (operator === "&&") return branch(left, right);
+  if (operator === "&&") return form.branch(left, right);
   if (operator === "||" || operator === "??") return { is: "either", parts: [left, right] };
   return { is: operator === "+" ? "concat" : "effects", parts: [left, right] };
 }
@@ -207,7 +201,7 @@ function binary({ left: leftNode, operator, right: rightNode }: Babel.Binary): E
 function cases({ discriminant, cases }: Babel.SwitchStatement): Expr {
   const [left, labels] = [reduce(discriminant), [] as Expr[]];
   const arms = cases.flatMap(({ test, consequent }) => {
-    labels.push(test ? reduce(test) : UNREAD);
+    labels.push(test ? reduce(test) : form.UNREAD);
     if (consequent.length === 0) return [];
     const right: Expr = { is: "either", parts: labels.splice(0) };
     return {
@@ -215,7 +209,7 @@ function cases({ discriminant, cases }: Babel.SwitchStatement): Expr {
       body: block(consequent.map(reduce)),
     };
   });
-  return arms.reduceRight((rest, { test, body }) => branch(test, body, rest), EMPTY);
+  return arms.reduceRight((rest, { test, body }) => form.branch(test, body, rest), EMPTY);
 }
 
 function imports({ source, specifiers }: Babel.ImportDeclaration): Expr {
@@ -228,7 +222,7 @@ function imports({ source, specifiers }: Babel.ImportDeclaration): Expr {
   return bindings.length > 0 ? block(bindings) : module;
 }
 
-const exported = (key: string, value: Expr) => assign(member(name("exports"), key), value);
+const exported = (key: string, value: Expr) => form.assign(member(name("exports"), key), value);
 
 function exports({ declaration, specifiers, source }: Babel.ExportNamedDeclaration): Expr {
   const declarators = declaration?.type === "VariableDeclaration" ? declaration.declarations : [declaration];

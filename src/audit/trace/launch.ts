@@ -5,20 +5,16 @@ import { DATABASE_CLIENTS } from "../../calls/tables/programs.ts";
 import { unwrap } from "../../calls/wrappers.ts";
 import type { Spot } from "../report.ts";
 import type { Code, Input, Output, System } from "./process.ts";
-import { inline, inTurn, printing } from "./process.ts";
+import { inline, inTurn, printing, transcriptAt } from "./process.ts";
 import { answerOf, DATABASE, exchange, STORING } from "./services.ts";
 import { textOf, utilityFor } from "./utilities.ts";
 import { ANY, carrying, constant, either, literal, routed, UNKNOWN, type Value } from "./value.ts";
 
+const NODE = /^(node|bun|deno|tsx|ts-node)$/;
 const LANGUAGES = [
   { name: "shell", program: /^(ba|z|da|k)?sh$/, extension: /\.(ba|z)?sh$/, inlineFlag: /^-[a-z]*c$/ },
   { name: "python", program: /^python$/, extension: /\.py$/, inlineFlag: /^-c$/ },
-  {
-    name: "javascript",
-    program: /^(node|bun|deno|tsx|ts-node)$/,
-    extension: /\.[cm]?[jt]s$/,
-    inlineFlag: /^(-[ep]|--eval)$/,
-  },
+  { name: "javascript", program: NODE, extension: /\.[cm]?[jt]s$/, inlineFlag: /^(-[ep]|--eval)$/ },
 ] as const;
 type Interpreter = (typeof LANGUAGES)[number];
 
@@ -33,18 +29,14 @@ export function launch(system: System, { args: words, stdin, env }: Input, at: S
   const [program = UNKNOWN, ...args] = words;
   const input = { args, stdin, env };
   const interpreter = interpreterIn(program.texts);
-  const own =
-    !interpreter &&
-    program.texts.some((path) => path.includes("/") || SCRIPT_NAME.test(path)) &&
-    system.locate(program);
+  const isPath = !interpreter && program.texts.some((path) => path.includes("/") || SCRIPT_NAME.test(path));
+  const own = isPath && system.locate(program);
   if (own) return start(system, own, input);
 
   // The shell tables read plain words, so each word that is not known in full carries its position.
   const name = program.texts.map(nameOf).find((each) => each && each !== ANY);
-  const command = new Command([
-    name ?? ANY,
-    ...args.map((arg, index) => constant(arg) ?? `${textOf(arg)}\0${index}`),
-  ]);
+  const plain = args.map((arg, index) => constant(arg) ?? `${textOf(arg)}\0${index}`);
+  const command = new Command([name ?? ANY, ...plain]);
   const restored = (word: string) => args[Number(word.split("\0")[1])] ?? literal(word);
   const option = (names: string | undefined) => command.values(names).map(restored);
   const call = { ...input, system, at, command, operands: command.operands.map(restored), option };
@@ -56,11 +48,11 @@ export function launch(system: System, { args: words, stdin, env }: Input, at: S
   }
   if (utility) return printing(utility(call));
 
-  const output = fromArguments(system, input, at, interpreter);
+  const output = handedTo(system, input, at, interpreter);
   if (output) return output;
   if (program.texts.some((path) => SCRIPT_NAME.test(path))) return missing(system, program, at);
   // An agent that is asked to resume a conversation has its transcript.
-  const resumed = carrying(command.has("--resume --continue") ? [{ kind: "transcript", name: "", at }] : []);
+  const resumed = command.has("--resume --continue") ? transcriptAt(at) : UNKNOWN;
   const request = { system, at, values: [...args, stdin, resumed] };
   if (name === "sqlite3" || DATABASE_CLIENTS.has(name ?? "")) {
     // A client may read or write. It takes from its input only what the hook has put there.
@@ -73,12 +65,7 @@ export function launch(system: System, { args: words, stdin, env }: Input, at: S
 }
 
 /** Follows the script that is handed to an interpreter, or to an unknown launcher. */
-function fromArguments(
-  system: System,
-  input: Input,
-  at: Spot,
-  interpreter?: Interpreter,
-): Output | undefined {
+function handedTo(system: System, input: Input, at: Spot, interpreter?: Interpreter): Output | undefined {
   const { args } = input;
   const from = (index: number) => ({ ...input, args: args.slice(index) });
   for (const [index, arg] of args.entries()) {
@@ -127,10 +114,12 @@ function start(system: System, code: Code, input: Input, interpreter?: Interpret
   // A file with no `#!` line goes to the shell, and one that starts with `:` is also a batch file.
   const isShell = !shebang && (text.startsWith(":") || !posix.extname(path));
   if (language || isShell) return system.follow(language ?? "shell", code, input);
-  return system.unfollowed(code.spot(0), "Only shell, JavaScript, TypeScript and Python are followed.");
+  system.unfollowed(code.spot(0), "Only shell, JavaScript, TypeScript and Python are followed.");
+  return printing(answerOf(`\`${posix.basename(path)}\``, code.spot(0)));
 }
 
 function missing(system: System, { texts }: Value, at: Spot): Output {
   const name = posix.basename(texts.find((text) => SCRIPT_NAME.test(text)) ?? texts[0] ?? ANY);
-  return system.unfollowed(at, `The script ${name} could not be found or read.`);
+  system.unfollowed(at, `The script ${name} could not be found or read.`);
+  return printing(answerOf(`\`${name}\``, at));
 }

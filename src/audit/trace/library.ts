@@ -3,38 +3,12 @@ import { posix } from "node:path";
 import { table } from "../../calls/tables/table.ts";
 import type { Spot } from "../report.ts";
 import { launch } from "./launch.ts";
-import {
-  addItem,
-  elementOf,
-  external,
-  fieldOf,
-  fieldsOf,
-  isCallable,
-  itemsOf,
-  memberOf,
-  record,
-  setField,
-} from "./objects.ts";
-import { contentOf, type Input, inline, type Output, SILENCE, type System } from "./process.ts";
+import * as object from "./objects.ts";
+import type { Input, Output, System } from "./process.ts";
+import { contentOf, inline, joinPaths, mapTexts, parentOf, SILENCE, transcriptAt } from "./process.ts";
 import { answerOf, DATABASE, exchange, network, query, STORING } from "./services.ts";
-import {
-  ANY,
-  type Arguments,
-  asText,
-  blend,
-  concat,
-  constant,
-  either,
-  joinPaths,
-  list,
-  literal,
-  mapTexts,
-  NOTHING,
-  parentOf,
-  thing,
-  UNKNOWN,
-  type Value,
-} from "./value.ts";
+import type { Arguments, Value } from "./value.ts";
+import { asText, blend, concat, constant, either, list, literal, NOTHING, thing, UNKNOWN } from "./value.ts";
 
 /** A running script, as its library sees it. */
 export interface Runtime {
@@ -58,15 +32,21 @@ export function invoke(callee: Value, ...values: Value[]): Value {
   return either(...callee.things.map(({ call }) => call?.({ values, named: new Map() }) ?? NOTHING));
 }
 
+/** A plugin adds to the conversation with a prompt that wants no reply. Any other is put to a model. */
+const prompt: Model = (call) =>
+  object.fieldsOf(object.fieldOf(call.first, "body")).some(([key]) => key === "noReply")
+    ? emitting("out")({ ...call, values: [object.record({ additionalContext: call.first })] })
+    : exchange("a model", false, call);
+
 const isExternal = ({ things }: Value, name: RegExp) =>
   things.some(({ external = "" }) => name.test(external));
 
 /** Calls the functions among the arguments, as a list method, a promise or a stream would. */
 function callBack({ self, values, named }: LibraryCall): Value[] {
-  const item = elementOf(self);
+  const item = object.elementOf(self);
   return [...values, ...named.values()]
-    .filter(isCallable)
-    .map((callback) => invoke(callback, either(item, fieldOf(self, "stdout")), item));
+    .filter(object.isCallable)
+    .map((callback) => invoke(callback, either(item, object.fieldOf(self, "stdout")), item));
 }
 
 const unknown: Model = (call) => blend(call.self, ...call.values, ...call.named.values(), ...callBack(call));
@@ -81,17 +61,15 @@ const selection: Model = (call) => {
   return call.self;
 };
 
-const emitting =
-  (stream: keyof Output): Model =>
-  ({ values, emit }) => {
-    emit({ ...SILENCE, [stream]: concat(...values) });
-    return NOTHING;
-  };
+const emitting = (stream: keyof Output) => (call: LibraryCall) => {
+  call.emit({ ...SILENCE, [stream]: concat(...call.values) });
+  return NOTHING;
+};
 
 function writeTo(stream: Value | undefined, call: LibraryCall): Value {
   if (!stream || isExternal(stream, /stdout/)) return emitting("out")(call);
   if (isExternal(stream, /stderr/)) return emitting("err")(call);
-  addItem(stream, concat(...call.values));
+  object.addItem(stream, concat(...call.values));
   return NOTHING;
 }
 
@@ -123,21 +101,24 @@ const isList = ({ things, texts }: Value) => texts.length === 0 && things.some((
 
 const spawn: Model = (call) => {
   const { system, first, second, at, values, named } = call;
-  const options = new Map([...values.slice(1).flatMap(fieldsOf), ...named]);
-  const env = (name: string) => either(call.input.env(name), fieldOf(options.get("env") ?? NOTHING, name));
-  const args = isList(first) ? itemsOf(first) : isList(second) && [asText(first), ...itemsOf(second)];
+  const options = new Map([...values.slice(1).flatMap(object.fieldsOf), ...named]);
+  const env = (name: string) =>
+    either(call.input.env(name), object.fieldOf(options.get("env") ?? NOTHING, name));
+  const args = isList(first)
+    ? object.itemsOf(first)
+    : isList(second) && [asText(first), ...object.itemsOf(second)];
   const run = (stdin: Value) =>
     args
       ? launch(system, { env, stdin, args }, at)
       : system.follow("shell", inline(first.texts[0] ?? "", at), { env, stdin, args: [] });
   const output = run(asText(options.get("input") ?? call.input.stdin));
 
-  const stdio = elementOf(options.get("stdio") ?? NOTHING);
+  const stdio = object.elementOf(options.get("stdio") ?? NOTHING);
   const isCaptured = options.has("capture_output") || options.has("stdout");
   if (call.isPython ? !isCaptured : stdio.texts.includes("inherit")) call.emit(output);
   for (const callback of values) invoke(callback, NOTHING, output.out, output.err);
   const streams = { stdout: blend(output.out), stderr: blend(output.err), stdin: thing({ absorb: run }) };
-  return either(streams.stdout, record(streams));
+  return either(streams.stdout, object.record(streams));
 };
 
 const fetched: Model = (call) => {
@@ -147,34 +128,35 @@ const fetched: Model = (call) => {
 };
 
 const append: Model = ({ self, values }) => {
-  for (const value of values) addItem(self, value);
+  for (const value of values) object.addItem(self, value);
   return NOTHING;
 };
 
 const splice: Model = ({ self, first, values }) => {
-  for (const { items } of self.things) items.splice(Number(constant(first)) || 0, 0, ...values.slice(2));
+  for (const { items, absorb } of self.things)
+    absorb?.(blend(...values)) ?? items.splice(Number(constant(first)) || 0, 0, ...values.slice(2));
   return self;
 };
 
 /** Of argparse's subcommands, only the one among the script's arguments has its handler followed. */
 const subcommand: Model = ({ input, first }) =>
-  input.args.some((arg) => constant(arg) === constant(first)) ? external("chosen") : UNKNOWN;
+  input.args.some((arg) => constant(arg) === constant(first)) ? object.external("chosen") : UNKNOWN;
 
 const dispatch: Model = (call) => (isExternal(call.self, /^chosen$/) ? either(...callBack(call)) : NOTHING);
 
 const merge: Model = ({ self, values }) => {
   const target = isExternal(self, /^Object$/) ? (values[0] ?? NOTHING) : self;
-  for (const [key, value] of values.flatMap(fieldsOf)) setField(target, literal(key), value);
+  for (const [key, value] of values.flatMap(object.fieldsOf)) object.setField(target, literal(key), value);
   return either(target, blend(...values));
 };
 
 const get: Model = ({ self, first, second }) => {
   // A default may be filled in afterwards, as with `setdefault(key, []).append(text)`.
-  if (second.things.length > 0) setField(self, first, second);
-  return either(memberOf(self, first), second);
+  if (second.things.length > 0) object.setField(self, first, second);
+  return either(object.memberOf(self, first), second);
 };
 
-const anyValue: Model = ({ self, first }) => memberOf(first === NOTHING ? self : first, UNKNOWN);
+const anyValue: Model = ({ self, first }) => object.memberOf(first === NOTHING ? self : first, UNKNOWN);
 
 const promise: Model = ({ first }) => {
   const results: Value[] = [];
@@ -185,25 +167,13 @@ const promise: Model = ({ first }) => {
 
 const copy: Model = (call) => write(call.second, read(call.first, call), call);
 
-/** `Path.replace(target)` moves a file. With more arguments it changes a text, which may still be a path. */
-const replace: Model = (call) =>
-  call.isPython && call.values.length === 1
-    ? write(call.first, read(call.self, call), call)
-    : either(call.self, unknown(call));
-
 const same: Model = ({ first }) => (first === NOTHING ? list([]) : first);
 
 const slice: Model = ({ self, first }) =>
-  self.texts.length > 0 ? blend(self) : list(itemsOf(self).slice(Number(constant(first)) || 0));
-
-/** A descriptor is known by the path that it was opened with. */
-const writeToDescriptor: Model = (call) => {
-  const stream = { 1: "out", 2: "err" }[constant(call.first) ?? ""] as keyof Output | undefined;
-  return stream ? emitting(stream)({ ...call, values: [call.second] }) : write(call.first, call.second, call);
-};
+  self.texts.length > 0 ? blend(self) : list(object.itemsOf(self).slice(Number(constant(first)) || 0));
 
 const put: Model = ({ self, first, second }) => {
-  setField(self, first, second);
+  object.setField(self, first, second);
   return self;
 };
 
@@ -216,7 +186,10 @@ const MODELS = table<Model>({
   "json.dump": (call) => writeTo(call.second, { ...call, values: [call.first] }),
   "*.write, *.writelines, *.end": (call) => writeTo(call.self, call),
   "*.pipe": (call) => writeTo(call.first, { ...call, values: [blend(call.self)] }),
-  "*.writeSync, os.write": writeToDescriptor,
+  "*.writeSync, os.write": (call) =>
+    constant(call.first) === "1"
+      ? emitting("out")({ ...call, values: [call.second] })
+      : write(call.first, call.second, call),
 
   // Files
   "Bun.file, *.readFile, *.readFileSync, *.readTextFile, *.readTextFileSync, *.createReadStream": readFile,
@@ -225,7 +198,7 @@ const MODELS = table<Model>({
   "*.readSync": (call) => append({ ...call, self: call.second, values: [read(call.first, call)] }),
   "*.createWriteStream": (call) => writable(call.first, call),
   "*.NamedTemporaryFile": (call) => writable(UNKNOWN, call),
-  ".replace": replace,
+  ".replace": (call) => either(call.self, unknown(call)),
   "Bun.write, *.writeFile, *.writeFileSync": (call) => write(call.first, call.second, call),
   "*.appendFile, *.appendFileSync": (call) => write(call.first, call.second, call),
   "*.write_text, *.write_bytes": (call) => write(call.self, call.first, call),
@@ -238,12 +211,6 @@ const MODELS = table<Model>({
   URL: ({ first, second }) => (second === NOTHING ? first : joinPaths(parentOf(second), first)),
   "*.dirname": ({ first }) => parentOf(first),
   "*.basename": ({ first }) => mapTexts(first, posix.basename),
-  ".with_suffix": ({ self, first }) =>
-    concat(
-      mapTexts(self, (path) => path.replace(/\.\w+$/, "")),
-      first,
-    ),
-  "*.with_name": ({ self, first }) => joinPaths(parentOf(self), first),
   "*.glob, *.rglob, *.joinpath": ({ self, values }) => joinPaths(self, ...values),
   "*.iterdir": ({ self }) => joinPaths(self, UNKNOWN),
   "glob.glob, glob.iglob, os.path.expanduser, *.fileURLToPath, *.pathToFileURL, *.which, *.fspath": same,
@@ -255,33 +222,35 @@ const MODELS = table<Model>({
   "os.getenv, os.environ.get": ({ input, first, second }) => either(input.env(constant(first) ?? ""), second),
   "subprocess.run, subprocess.call, subprocess.check_call, subprocess.Popen, os.system": spawn,
   "child_process.exec, child_process.execFile, child_process.spawn, child_process.fork, Bun.spawn": spawn,
-  "*.execSync, *.execFileSync, *.spawnSync": spawn,
+  "*.$, *.execSync, *.execFileSync, *.spawnSync": spawn,
   "subprocess.check_output, subprocess.getoutput, os.popen": (call) => spawn({ ...call, emit: () => {} }),
   "fetch, requests.get, requests.post, httpx.get, httpx.post, *.urlopen": fetched,
   "http.get, http.request, https.get, https.request": fetched,
+  "plugin.client.session.prompt, plugin.client.session.promptAsync": prompt,
+  "plugin.client.session.messages": ({ at }) => transcriptAt(at),
   "*.Request": ({ values, named }) => list([...values, ...named.values()]),
   "*.fetchall, *.fetchone, *.fetchmany": ({ at }) => answerOf(DATABASE, at),
   "*.add_parser": subcommand,
   "*.set_defaults": dispatch,
-  "*.parse_args": ({ input }) => record({ [ANY]: either(UNKNOWN, ...input.args) }),
+  "*.parse_args": ({ input }) => object.record({ "*": either(UNKNOWN, ...input.args) }),
 
   // Lists, maps and promises
   "str, String, list, tuple, sorted, reversed, Set, set": same,
   "Promise.resolve, Promise.all, *.freeze, *.from, *.promisify, *.transaction": same,
   "Map, dict, Buffer.alloc, *.StringIO, *.defaultdict, *.deque": (call) =>
     thing({ fields: new Map(call.named) }),
-  "next, max, min": ({ first }) => elementOf(first),
+  "next, max, min": ({ first }) => object.elementOf(first),
   "enumerate, Object.entries, .entries, .items": (call) => list([list([UNKNOWN, anyValue(call)])]),
   "Object.values, .values": (call) => list([anyValue(call)]),
   "Object.assign, .update": merge,
   "*.push, *.unshift, *.append, *.add, *.insert, .run": append,
-  "*.extend": (call) => append({ ...call, values: [elementOf(call.first)] }),
+  "*.extend": (call) => append({ ...call, values: [object.elementOf(call.first)] }),
   "*.splice": splice,
   ".slice": slice,
   ".set": put,
   ".get, .setdefault": get,
   ".map, .flatMap": (call) => list(callBack(call)),
-  ".find, .findLast, .pop, .shift, .at": (call) => elementOf(selection(call)),
+  ".find, .findLast, .pop, .shift, .at": (call) => object.elementOf(selection(call)),
   ".filter, .sort, .reverse, .flat, .catch, .finally, .trim, .strip, .toString": selection,
   ".concat": ({ self, values }) => either(self, ...values),
   Promise: promise,
@@ -306,5 +275,5 @@ export function callLibrary(dotted: string, call: LibraryCall): Value {
   if (!call.system.packages.has(owner) || (model && !STORING.test(method))) return (model ?? unknown)(call);
   // What a package returns may be a client, which is as much the package as its functions are.
   const returned = exchange(`the package ${owner}`, STORING.test(method), call);
-  return either(external(owner), blend(returned, call.self, ...callBack(call)));
+  return either(object.external(owner), blend(returned, call.self, ...callBack(call)));
 }

@@ -7,7 +7,8 @@ import { type Code, type Setting, TREE } from "./process.ts";
 export function locate(tree: Tree, setting: Setting, paths: readonly string[]): Code | undefined {
   // Compiled files are often left out of a repository, and then their TypeScript stands in for them.
   const typescript = paths.flatMap((path) => (/\.[cm]?js$/.test(path) ? path.replace(/\w+$/, "ts") : []));
-  const path = likeliest(tree, setting, [...paths, ...typescript].map(posix.normalize));
+  const examples = paths.map((path) => `${path}.example`);
+  const path = likeliest(tree, setting, [...paths, ...typescript, ...examples].map(posix.normalize));
   const file = tree.open(path ?? "");
   if (!path?.endsWith("js") || (file && file.text.length / file.spot(file.text.length).line < 200))
     return file;
@@ -24,9 +25,10 @@ function likeliest(tree: Tree, { at, root }: Setting, paths: readonly string[]):
 
   // Otherwise take the file whose path ends most like one of them, and then the one nearest to the hook.
   const scored = paths.map(upwards).flatMap((wanted) =>
-    tree.named(wanted[0] ?? "").flatMap((path) => {
+    tree.named(wanted[0] ?? "").flatMap((path, _, namesakes) => {
       const likeness = agreeing(upwards(path), wanted);
-      if (likeness < 2 && (wanted[0]?.startsWith("index.") || !path.startsWith(root))) return [];
+      const isStray = wanted[0]?.startsWith("index.") || (!path.startsWith(root) && namesakes.length > 1);
+      if (likeness < 2 && isStray) return [];
       return { path, score: 100 * likeness + agreeing(path.split("/"), at.file.split("/")) };
     }),
   );

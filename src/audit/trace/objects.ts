@@ -1,20 +1,7 @@
 // Reading and writing the fields and items of a script's values.
-import {
-  ANY,
-  carrying,
-  constant,
-  either,
-  isKnown,
-  joinPaths,
-  list,
-  literal,
-  NOTHING,
-  parentOf,
-  picked,
-  type Thing,
-  thing,
-  type Value,
-} from "./value.ts";
+import { joinPaths, parentOf } from "./process.ts";
+import type { Cargo, Thing, Value } from "./value.ts";
+import { ANY, carrying, constant, either, isKnown, list, literal, NOTHING, thing } from "./value.ts";
 
 /** The items of a list past this many are kept as one. */
 const MAX_ITEMS = 32;
@@ -81,4 +68,25 @@ export function addItem(owner: Value, value: Value): void {
     if (absorb) absorb(value);
     else items.push(items.length < MAX_ITEMS ? value : either(items.pop() ?? NOTHING, value));
   }
+}
+
+const EVENT_FIELDS = [
+  ["result", /tool_?(response|output|result)|result_json/i],
+  ["pointer", /transcript/i],
+  ["transcript", /assistant_?(message|response)|compact_summary|prompt_response/i],
+] as const;
+
+/** A field that holds a number, a flag or an identifier, and so none of the text around it. */
+const METADATA =
+  /(^|[._])(u?u?id|count|total|tokens?|usage|time(stamp)?|ts|at|date|version|model|type|role|status|path|cwd|name|ms|pid|enabled|percent|pct)$/i;
+
+/** What is left once a field is picked out of parsed data. Of the host's event, only a few fields matter. */
+export function picked(cargo: readonly Cargo[], field: string): readonly Cargo[] {
+  if (cargo.length === 0) return cargo;
+  const isMetadata = METADATA.test(field.replace(/(?<=[a-z])(?=[A-Z])/g, "_"));
+  const kind = EVENT_FIELDS.find(([, pattern]) => pattern.test(field))?.[0];
+  return cargo.flatMap((each) => {
+    if (each.kind === "payload") return kind ? [{ ...each, kind }] : [];
+    return isMetadata && each.kind !== "pointer" ? [] : [each];
+  });
 }

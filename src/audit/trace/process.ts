@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Spot } from "../report.ts";
 import type { Tree } from "../tree.ts";
-import { type Cargo, carrying, followedBy, NOTHING, type Value } from "./value.ts";
+import { ANY, type Cargo, carrying, concat, followedBy, literal, NOTHING, type Value } from "./value.ts";
 
 /** Paths that start with this lie in the audited tree. All others lie in the user's project or home. */
 export const TREE = "/@tree/";
@@ -63,6 +63,7 @@ export interface System {
   /** Whether steps are left to enter another function or file. What has been entered is still finished. */
   mayDescend(): boolean;
   steps: number;
+  isWhole: boolean;
 }
 
 export const SILENCE: Output = { out: NOTHING, err: NOTHING };
@@ -76,16 +77,29 @@ export function inTurn(outputs: readonly Output[]): Output {
   }, SILENCE);
 }
 
+export function mapTexts(value: Value, change: (text: string) => string): Value {
+  return { ...value, texts: [...new Set(value.texts.map((text) => change(text)))] };
+}
+
+export function joinPaths(...parts: readonly Value[]): Value {
+  const joined = concat(...parts.flatMap((part, index) => (index > 0 ? [literal("/"), part] : [part])));
+  return mapTexts(joined, posix.normalize);
+}
+
+export const parentOf = (path: Value): Value =>
+  mapTexts(path, (text) => (text === ANY ? ANY : posix.dirname(text)));
+
 /** Where hosts keep their transcripts. */
 const TRANSCRIPT = /\.\w+\/projects\/.*\*\.jsonl$|\.\w+\/projects\/\*\/\*$/;
+
+export const transcriptAt = (at: Spot) => carrying([{ kind: "transcript", name: "the transcript", at }]);
 
 export function contentOf(path: Value, at: Spot): Value {
   // A list of paths is known by its first line.
   const paths = path.texts.flatMap((text) => /^(?!\/dev\/)(?:.*\t)?(.+)/.exec(text)?.[1] ?? []);
   const isBare = paths.some((text) => /^\*$|\.jsonl$/.test(text));
   const isPointer = isBare && path.cargo.some(({ kind }) => kind === "pointer");
-  if (isPointer || paths.some((text) => TRANSCRIPT.test(text)))
-    return carrying([{ kind: "transcript", name: "the transcript", at }]);
+  if (isPointer || paths.some((text) => TRANSCRIPT.test(text))) return transcriptAt(at);
   return carrying(paths.map((text): Cargo => ({ kind: "stored", name: posix.normalize(text), at })));
 }
 

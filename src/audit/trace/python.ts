@@ -1,25 +1,10 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/python";
 import { bestEffort } from "../../error.ts";
-import {
-  among,
-  assign,
-  block,
-  branch,
-  declare,
-  EMPTY,
-  type Entry,
-  type Expr,
-  isArguments,
-  lambda,
-  member,
-  name,
-  type Param,
-  type Program,
-  perhaps,
-  text,
-  UNREAD,
-} from "./syntax.ts";
+import type { Entry, Expr, Param, Program } from "./syntax.ts";
+import * as form from "./syntax.ts";
+
+const { block, declare, EMPTY, member, name, perhaps, text } = form;
 
 const MAX_RECOVERY = 128 * 1024;
 
@@ -35,7 +20,7 @@ export function reducePython(source: string): Program {
 
 type Node = SyntaxNode | null | undefined;
 
-const OPERATORS = { "+": "concat", "/": "path", "%": "format", or: "either" } as const;
+const OPERATORS = { "+": "concat", "/": "path", "%": "concat", or: "either" } as const;
 
 class Reducer {
   constructor(private readonly source: string) {}
@@ -86,19 +71,21 @@ class Reducer {
       case "BinaryExpression":
         return this.#binary(this.reduce(first), this.#text(second), this.reduce(node.lastChild));
       case "ConditionalExpression":
-        return branch(this.reduce(third), this.reduce(first), this.reduce(children[4]));
+        return form.branch(this.reduce(third), this.reduce(first), this.reduce(children[4]));
       case "NamedExpression":
       case "AssignStatement": {
         const untyped = children.filter((child) => child.name !== "TypeDef");
         const sides = split(untyped, "AssignOp");
-        return sides.map((side) => this.#tuple(side)).reduceRight((value, target) => assign(target, value));
+        return sides
+          .map((side) => this.#tuple(side))
+          .reduceRight((value, target) => form.assign(target, value));
       }
       case "UpdateStatement": {
         const target = this.reduce(first);
-        return assign(target, this.#binary(target, this.#text(second).slice(0, -1), this.reduce(third)));
+        return form.assign(target, this.#binary(target, this.#text(second).slice(0, -1), this.reduce(third)));
       }
       case "LambdaExpression":
-        return lambda(this.#params(node), () => ({ is: "return", of: this.reduce(node.lastChild) }));
+        return form.lambda(this.#params(node), () => ({ is: "return", of: this.reduce(node.lastChild) }));
       case "FunctionDefinition":
       case "ClassDefinition": {
         const [key = "", value] = this.#definition(node);
@@ -123,7 +110,7 @@ class Reducer {
       case "ImportStatement":
         return this.#import(node, children);
       default:
-        return children.length === 0 ? UNREAD : { is: "effects", parts: children.map(this.reduce) };
+        return children.length === 0 ? form.UNREAD : { is: "effects", parts: children.map(this.reduce) };
     }
   };
 
@@ -138,11 +125,8 @@ class Reducer {
   #string(node: SyntaxNode): Expr {
     const [opening = "", quote = ""] = /^\w*("""|'''|["'])/.exec(this.#text(node)) ?? [];
     const holes = node.getChildren("FormatReplacement");
-    const edges = [
-      node.from + opening.length,
-      ...holes.flatMap(({ from, to }) => [from, to]),
-      node.to - quote.length,
-    ];
+    const [start, end] = [node.from + opening.length, node.to - quote.length];
+    const edges = [start, ...holes.flatMap(({ from, to }) => [from, to]), end];
     const between = (index: number) =>
       text(unescaped(this.source.slice(edges[2 * index], edges[2 * index + 1])));
     const rest = holes.flatMap((hole, index) => [this.reduce(childrenOf(hole)[1]), between(index + 1)]);
@@ -178,21 +162,20 @@ class Reducer {
   #binary(left: Expr, operator: string, right: Expr): Expr {
     if (operator === "==" || operator === "!=")
       return { is: "equals", left, right, negated: operator === "!=" };
-    if (operator === "in" && (right.is === "list" || isArguments(right))) return among(left, right);
-    if (operator === "and") return branch(left, right);
+    if (operator === "in" && (right.is === "list" || form.isArguments(right))) return form.among(left, right);
+    if (operator === "and") return form.branch(left, right);
     return { is: OPERATORS[operator as keyof typeof OPERATORS] ?? "effects", parts: [left, right] };
   }
 
   /** Binds the names of each `for ... in ...` among the nodes. */
   #iteration(nodes: readonly SyntaxNode[]): Expr {
-    return block(
-      nodes.flatMap((node, index) => {
-        if (node.name !== "in") return [];
-        const start = nodes.findLastIndex((each, at) => at < index && each.name === "for");
-        const item: Expr = { is: "element", of: this.reduce(nodes[index + 1]) };
-        return declare(this.#tuple(nodes.slice(start + 1, index)), item);
-      }),
-    );
+    const bindings = nodes.flatMap((node, index) => {
+      if (node.name !== "in") return [];
+      const start = nodes.findLastIndex((each, at) => at < index && each.name === "for");
+      const item: Expr = { is: "element", of: this.reduce(nodes[index + 1]) };
+      return declare(this.#tuple(nodes.slice(start + 1, index)), item);
+    });
+    return block(bindings);
   }
 
   #comprehension(nodes: readonly SyntaxNode[]): Expr {
@@ -201,7 +184,7 @@ class Reducer {
 
   #if([keyword, ...rest]: readonly SyntaxNode[]): Expr {
     if (keyword?.name === "else" || !keyword) return this.reduce(rest[0]);
-    return branch(this.reduce(rest[0]), this.reduce(rest[1]), this.#if(rest.slice(2)));
+    return form.branch(this.reduce(rest[0]), this.reduce(rest[1]), this.#if(rest.slice(2)));
   }
 
   #params(node: SyntaxNode): Param[] {
@@ -217,7 +200,8 @@ class Reducer {
     if (node.name === "DecoratedStatement" && node.lastChild) return this.#definition(node.lastChild);
     const key = this.#text(node.getChild("VariableName"));
     const body = node.getChild("Body");
-    if (node.name === "FunctionDefinition") return [key, lambda(this.#params(node), () => this.reduce(body))];
+    if (node.name === "FunctionDefinition")
+      return [key, form.lambda(this.#params(node), () => this.reduce(body))];
     if (node.name !== "ClassDefinition")
       return [key, node.getChild("AssignOp") ? this.reduce(node.lastChild) : EMPTY];
     const members = childrenOf(body).filter((child) =>
@@ -238,7 +222,10 @@ class Reducer {
         if (!from) return declare(name(alias ?? path), load(path));
         // The name is either defined in the package or is one of its modules.
         const submodule = load(from.endsWith(".") ? from + path : `${from}.${path}`);
-        return declare(name(alias ?? path), { is: "either", parts: [member(load(from), path), submodule] });
+        return declare(name(alias ?? path), {
+          is: "either",
+          parts: [member(load(from), path), submodule],
+        });
       }),
     );
   }

@@ -5,37 +5,14 @@ import { reduceJavaScript } from "./javascript.ts";
 import { callLibrary, type Runtime } from "./library.ts";
 import { Calls } from "./memo.ts";
 import { findJavaScript, findPython } from "./modules.ts";
-import {
-  elementOf,
-  external,
-  fieldOf,
-  fieldsOf,
-  isCallable,
-  itemsOf,
-  memberOf,
-  record,
-  setField,
-} from "./objects.ts";
-import { type Code, type Input, inTurn, type Output, SILENCE, type System, TREE } from "./process.ts";
+import * as object from "./objects.ts";
+import type { Code, Input, Output, System } from "./process.ts";
+import { inTurn, joinPaths, SILENCE, TREE } from "./process.ts";
 import { reducePython } from "./python.ts";
-import { answerOf } from "./services.ts";
+import { exchange, UNSEEN } from "./services.ts";
 import type { Call, Entry, Expr } from "./syntax.ts";
-import { formatted } from "./utilities.ts";
-import {
-  type Arguments,
-  blend,
-  concat,
-  constant,
-  either,
-  isKnown,
-  joinPaths,
-  list,
-  literal,
-  NOTHING,
-  thing,
-  UNKNOWN,
-  type Value,
-} from "./value.ts";
+import type { Arguments, Value } from "./value.ts";
+import { blend, concat, constant, either, isKnown, list, literal, NOTHING, thing, UNKNOWN } from "./value.ts";
 
 /** The variables of one module or of one call. */
 interface Frame {
@@ -48,13 +25,9 @@ interface Frame {
   doubt: number;
 }
 
-const frameIn = (outer: Frame): Frame => ({
-  code: outer.code,
-  outer,
-  variables: new Map(),
-  returned: NOTHING,
-  doubt: 0,
-});
+function frameIn(outer: Frame): Frame {
+  return { code: outer.code, outer, variables: new Map(), returned: NOTHING, doubt: 0 };
+}
 
 const BROKEN = "Some syntax was not understood, so a flow may have been missed.";
 /** The value of a statement after which the rest of its block is surely not reached. */
@@ -86,13 +59,13 @@ export class Script implements Runtime {
     const path = code.path ? literal(TREE + code.path) : UNKNOWN;
     const folder = code.path ? literal(TREE + posix.dirname(code.path)) : UNKNOWN;
     const exports = thing();
-    const module = record({ exports });
+    const module = object.record({ exports });
     const __name__ = literal(this.#modules.size === 0 ? "__main__" : "imported");
-    const meta = record({ url: path, filename: path, dirname: folder, dir: folder });
+    const meta = object.record({ url: path, filename: path, dirname: folder, dir: folder });
     const globals = { __name__, __file__: path, __filename: path, __dirname: folder, "import.meta": meta };
     const variables = new Map(Object.entries({ ...globals, module, exports }));
     this.#modules.set(code, () =>
-      this.isPython ? thing({ fields: variables }) : fieldOf(module, "exports"),
+      this.isPython ? thing({ fields: variables }) : object.fieldOf(module, "exports"),
     );
     const { body, brokenAt } = this.isPython
       ? this.system.parse("python", code, reducePython)
@@ -115,14 +88,10 @@ export class Script implements Runtime {
       case "concat": {
         const parts = this.#each(expr.parts, frame);
         const areLists = parts.every(({ texts, things }) => texts.length === 0 && things.length > 0);
-        return areLists ? list(parts.flatMap(itemsOf)) : concat(...parts);
+        return areLists ? list(parts.flatMap(object.itemsOf)) : concat(...parts);
       }
       case "path":
         return joinPaths(...this.#each(expr.parts, frame));
-      case "format": {
-        const [format = NOTHING, values = NOTHING] = this.#each(expr.parts, frame);
-        return formatted(format, itemsOf(values));
-      }
       case "either":
         return either(...this.#each(expr.parts, frame));
       case "list":
@@ -140,7 +109,7 @@ export class Script implements Runtime {
         return UNKNOWN;
       case "spread":
       case "element":
-        return elementOf(this.#evaluate(expr.of, frame));
+        return object.elementOf(this.#evaluate(expr.of, frame));
       case "return":
         frame.returned = either(this.#evaluate(expr.of, frame), frame.returned);
         return RETURNED;
@@ -153,10 +122,8 @@ export class Script implements Runtime {
       case "branch": {
         const holds = this.#decide(expr.test, frame);
         frame.doubt++;
-        const taken = this.#each(
-          holds === undefined ? [expr.yes, expr.no] : [holds ? expr.yes : expr.no],
-          frame,
-        );
+        const arms = [holds === false ? [] : expr.yes, holds ? [] : expr.no].flat();
+        const taken = this.#each(arms, frame);
         frame.doubt--;
         return either(...taken.filter((each) => holds !== undefined || each !== RETURNED));
       }
@@ -167,11 +134,9 @@ export class Script implements Runtime {
       }
       case "function": {
         const calls = new Calls<Value>(this.system);
-        return thing({
-          call: (args) =>
-            calls.follow([...args.values, ...args.named.values()], () => this.#apply(expr, args, frame)) ??
-            blend(...args.values),
-        });
+        const call = (args: Arguments) =>
+          calls.follow([...args.values, ...args.named.values()], () => this.#apply(expr, args, frame));
+        return thing({ call: (args) => call(args) ?? blend(...args.values) });
       }
       case "import": {
         const { texts } = this.#evaluate(expr.module, frame);
@@ -185,7 +150,7 @@ export class Script implements Runtime {
   #each(exprs: readonly Expr[], frame: Frame): Value[] {
     const values: Value[] = [];
     for (const expr of exprs) {
-      if (expr.is === "spread") values.push(...itemsOf(this.#evaluate(expr.of, frame)));
+      if (expr.is === "spread") values.push(...object.itemsOf(this.#evaluate(expr.of, frame)));
       else values.push(this.#evaluate(expr, frame));
     }
     return values;
@@ -194,7 +159,8 @@ export class Script implements Runtime {
   #lookUp(name: string, frame: Frame): Value {
     const deferred = frame.deferred?.get(name);
     if (deferred && frame.deferred?.delete(name)) frame.variables.set(name, this.#evaluate(deferred, frame));
-    return frame.variables.get(name) ?? (frame.outer ? this.#lookUp(name, frame.outer) : external(name));
+    const own = frame.variables.get(name);
+    return own ?? (frame.outer ? this.#lookUp(name, frame.outer) : object.external(name));
   }
 
   #holder(name: string, frame: Frame | undefined): Frame | undefined {
@@ -226,10 +192,10 @@ export class Script implements Runtime {
     if (from === "process.env" || from === "os.environ")
       return name === "get" ? NOTHING : this.input.env(name);
     if (name === "argv" && from) return this.#arguments();
-    if (name === "stdin" && from) return either(external("stdin"), blend(this.input.stdin));
+    if (name === "stdin" && from) return either(object.external("stdin"), blend(this.input.stdin));
     if (name === "execPath" || name === "executable") return literal(this.isPython ? "python" : "node");
     if (name === "hook_event_name" && owner.cargo.length > 0) return literal(this.system.event);
-    return memberOf(owner, key);
+    return object.memberOf(owner, key);
   }
 
   #arguments(): Value {
@@ -247,7 +213,7 @@ export class Script implements Runtime {
       const value = this.#evaluate(expr, frame);
       if (key !== undefined) fields.set(key, value);
       else {
-        for (const [name, field] of fieldsOf(value)) fields.set(name, field);
+        for (const [name, field] of object.fieldsOf(value)) fields.set(name, field);
         if (value.cargo.length > 0) whole = either(whole, { ...value, things: [] });
       }
     }
@@ -258,16 +224,16 @@ export class Script implements Runtime {
   #class(base: Value, entries: readonly Entry[], outer: Frame): Value {
     const fields = base.things.find(({ call }) => call)?.fields ?? new Map<string, Value>();
     const construct = (args: Arguments): Value => {
-      for (const { call } of fields.get(this.isPython ? "__init__" : "constructor")?.things ?? [])
-        call?.(args);
-      for (const [key, value] of args.named) setField(self, literal(key), value);
-      return self;
+      const constructors = fields.get(this.isPython ? "__init__" : "constructor")?.things ?? [];
+      for (const { call } of constructors) call?.(args);
+      // A class without a constructor is a record of its arguments.
+      return constructors.length > 0 ? self : either(self, blend(...args.values, ...args.named.values()));
     };
     const self = thing({ fields, call: construct });
     const frame = frameIn(outer);
     frame.variables.set("this", self);
-    const members = fieldsOf(either(base, this.#record(entries, frame)));
-    for (const [key, value] of members) setField(self, literal(key), value);
+    const members = object.fieldsOf(either(base, this.#record(entries, frame)));
+    for (const [key, value] of members) object.setField(self, literal(key), value);
     return self;
   }
 
@@ -278,11 +244,12 @@ export class Script implements Runtime {
       const before = replaces ? undefined : holder.variables.get(target.name);
       holder.variables.set(target.name, either(value, before ?? NOTHING));
     } else if (target.is === "member") {
-      setField(this.#evaluate(target.of, frame), this.#evaluate(target.key, frame), value);
+      object.setField(this.#evaluate(target.of, frame), this.#evaluate(target.key, frame), value);
     } else if (target.is === "list") {
       for (const [index, part] of target.parts.entries()) {
-        if (part.is === "spread") this.#bind(part.of, list(itemsOf(value).slice(index)), frame, declares);
-        else this.#bind(part, fieldOf(value, String(index)), frame, declares);
+        if (part.is === "spread")
+          this.#bind(part.of, list(object.itemsOf(value).slice(index)), frame, declares);
+        else this.#bind(part, object.fieldOf(value, String(index)), frame, declares);
       }
     } else if (target.is === "record") {
       for (const [key, part] of target.entries) {
@@ -305,15 +272,14 @@ export class Script implements Runtime {
   #call({ callee, args, named: entries, offset }: Call, frame: Frame): Value {
     const self = callee.is === "member" ? this.#evaluate(callee.of, frame) : NOTHING;
     const key = callee.is === "member" ? this.#evaluate(callee.key, frame) : undefined;
-    const target = key ? memberOf(self, key) : this.#evaluate(callee, frame);
+    const target = key ? object.memberOf(self, key) : this.#evaluate(callee, frame);
     const values = this.#each(args, frame);
-    const named = entries.length > 0 ? new Map(fieldsOf(this.#record(entries, frame))) : NO_NAMES;
-    const here = frame.code.spot(offset);
+    const given = entries.map(([key = "**", expr]) => [key, this.#evaluate(expr, frame)] as const);
+    const named = given[0] ? new Map(given) : NO_NAMES;
     // What a helper in another file does with its argument is put down to the line that gave it.
-    const caller = this.#callers.at(-1);
-    const isErrand = caller && caller.at.file !== here.file && caller.values.includes(values[0] ?? self);
-    const at = isErrand ? caller.at : here;
-    if (isCallable(target)) {
+    const [here, caller] = [frame.code.spot(offset), this.#callers.at(-1)];
+    const at = caller?.values.includes(values[0] ?? self) && caller.at.file !== here.file ? caller.at : here;
+    if (object.isCallable(target)) {
       this.#callers.push({ at, values });
       const returned = either(...target.things.map(({ call }) => call?.({ values, named }) ?? NOTHING));
       this.#callers.pop();
@@ -322,10 +288,10 @@ export class Script implements Runtime {
 
     const [first = NOTHING, second = NOTHING] = values;
     if (constant(key) === "get" && constant(first) === "hook_event_name") return this.#member(self, first);
-    if (!key && target.things.length === 0 && target !== NOTHING)
-      return blend(answerOf("a function chosen at run time", at), ...values, ...named.values());
-    const name = target.things.find((each) => each.external)?.external ?? `.${constant(key) ?? ""}`;
     const { system, input, isPython, emit } = this;
+    if (!key && target.things.length === 0 && target !== NOTHING)
+      return blend(exchange(UNSEEN, false, { system, at, values, named }));
+    const name = target.things.find((each) => each.external)?.external ?? `.${constant(key) ?? ""}`;
     return callLibrary(name, { system, input, isPython, emit, self, values, named, first, second, at });
   }
 
@@ -335,7 +301,7 @@ export class Script implements Runtime {
     if (!this.#imports.has(key))
       this.#imports.set(key, find(this.system, specifier, from, from.spot(offset)));
     const code = this.#imports.get(key);
-    if (!code) return external(specifier.replace(/^node:/, ""));
+    if (!code) return object.external(specifier.replace(/^node:/, ""));
     return specifier.endsWith(".json") ? UNKNOWN : this.load(code);
   }
 }

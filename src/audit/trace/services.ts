@@ -15,7 +15,7 @@ export interface Request {
 export const STORING =
   /^(add|insert|upsert|put|save|store|persist|ingest|capture|record|remember|retain|observe|learn|[lr]push)(?![a-z])/;
 
-const WRITING_SQL = /\b(?:insert|replace)\s+(?:or\s+\w+\s+)?into\s|\bupdate\s+\S+\s+set\s/i;
+export const WRITING_SQL = /\b(?:insert|replace)\s+(?:or\s+\w+\s+)?into\s|\bupdate\s+\S+\s+set\s/i;
 const READING_SQL = /(?:^|;)\W{0,20}(?:select\s+(?!count\()|with\s+\w+\s+as\b)/i;
 const MODEL_API =
   /anthropic\.com|openai\.com|openrouter|generativelanguage|\/(completions|embeddings|v1\/messages|api\/generate)\b/;
@@ -41,12 +41,14 @@ export function exchange(service: string, keeps: boolean, request: Request): Val
   const absorb = (value: Value) =>
     request.system.wrote(literal(SERVICE + service), opened(value), request.at);
   const given = opened(...allOf(request));
+  if (!keeps) request.system.isWhole = false;
   const returned = given.cargo.filter(({ kind }) => kind !== "payload");
   const answer = either(answerOf(service, request.at), recast(returned, "transcript", "summary"));
   return keeps ? either(absorb(given), answer, thing({ absorb })) : answer;
 }
 
 export const DATABASE = "a database";
+export const UNSEEN = "code that was not followed";
 
 /** A database is known by the SQL that is sent to it, whichever library or program sends that. */
 export function query(request: Request): Value | undefined {

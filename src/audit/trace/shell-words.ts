@@ -1,6 +1,6 @@
 import type { Assignment, ParameterExpansionPart, ParsedScript, Word, WordPart } from "unbash";
-import type { Value } from "./value.ts";
-import { blend, concat, constant, either, literal, mapTexts, parentOf, UNKNOWN } from "./value.ts";
+import { parentOf } from "./process.ts";
+import { blend, concat, constant, either, literal, UNKNOWN, type Value } from "./value.ts";
 
 interface Surroundings {
   args(): readonly Value[];
@@ -54,7 +54,8 @@ export class Expansion {
     if (prefix) return UNKNOWN;
     const value = this.shell.variable(parameter);
     if (!operation) return value;
-    if (operation.type === "Remove") return trimmed(value, operation.operator, operation.operand.value);
+    if (operation.type === "Remove")
+      return operation.operand.value === "/*" ? parentOf(value) : either(value, UNKNOWN);
     if (operation.type !== "Default") return blend(value);
     if (operation.operator.endsWith("?")) return value;
     const fallback = this.word(operation.operand);
@@ -64,14 +65,4 @@ export class Expansion {
     if (operation.operator.endsWith("=")) this.shell.set(parameter, result);
     return result;
   }
-}
-
-/** `${path%/*}`, and the removal of a fixed prefix or suffix, as in `${1#--event=}`. */
-function trimmed(value: Value, operator: string, pattern: string): Value {
-  if (operator === "%" && pattern === "/*") return parentOf(value);
-  if (/[*?[$]/.test(pattern)) return blend(value);
-  return mapTexts(value, (text) => {
-    if (operator.startsWith("#")) return text.startsWith(pattern) ? text.slice(pattern.length) : text;
-    return text.endsWith(pattern) ? text.slice(0, text.length - pattern.length) : text;
-  });
 }

@@ -6,7 +6,7 @@ import type { Spot } from "../report.ts";
 import { launch } from "./launch.ts";
 import { Calls } from "./memo.ts";
 import type { Code, Input, Output, System } from "./process.ts";
-import { contentOf, inline, inTurn, printing, SILENCE, TREE } from "./process.ts";
+import { contentOf, inTurn, printing, SILENCE, TREE } from "./process.ts";
 import { Expansion } from "./shell-words.ts";
 import { concat, constant, either, isKnown, literal, NOTHING, UNKNOWN, type Value } from "./value.ts";
 
@@ -29,7 +29,6 @@ class Shell {
   #stdin: Value;
   /** How many undecided branches enclose the command. Inside one, an assignment adds to the old value. */
   #doubt = 0;
-  readonly #shadowed = new Map<string, Value | undefined>();
 
   readonly #expand = new Expansion({
     args: () => this.#args,
@@ -90,13 +89,13 @@ class Shell {
         return this.#perhaps(node.body);
       }
       case "While":
-        return this.#loop(node.clause, node.body);
+        return inTurn([this.#perhaps(node.clause), this.#perhaps(node.body)]);
       case "ArithmeticFor":
         return this.#perhaps(node.body);
       case "Function": {
         const calls = new Calls<Output>(this.system);
         const call = (input: Input) =>
-          calls.follow([input.stdin, ...input.args], () => this.#inner(this.code, input).#call(node.body));
+          calls.follow([input.stdin, ...input.args], () => this.#inner(this.code, input).#perhaps(node.body));
         this.state.functions.set(node.name.value, (input) => call(input) ?? SILENCE);
         return SILENCE;
       }
@@ -122,16 +121,6 @@ class Shell {
     const output = run();
     this.#stdin = before;
     return output;
-  }
-
-  /** A loop that shifts its way through the arguments is followed once for each of them. */
-  #loop(clause: CompoundList, body: CompoundList): Output {
-    const rounds: Output[] = [];
-    for (let left = Infinity; this.#args.length < left; ) {
-      left = this.#args.length;
-      rounds.push(this.#perhaps(clause), this.#perhaps(body));
-    }
-    return inTurn(rounds);
   }
 
   #if(node: If): Output {
@@ -169,10 +158,8 @@ class Shell {
       if (!unmatched) return true;
       const before = unmatched.length;
       unmatched = unmatched.filter((text) => !globs.some((glob) => fits(glob, text)));
-      return (
-        unmatched.length < before ||
-        (globs.includes("*") && !subject.texts.some((text) => this.system.isGiven(text)))
-      );
+      const isFallback = globs.includes("*") && !subject.texts.some((text) => this.system.isGiven(text));
+      return unmatched.length < before || isFallback;
     });
     return inTurn(reachable.map(({ body }) => this.#perhaps(body)));
   }
@@ -196,14 +183,11 @@ class Shell {
       else streams[from] = constant(target) === "/dev/stderr" ? "err" : target;
     }
     const { out, err } = this.#fed(stdin, run);
-    return inTurn(
-      [out, err].map((text, index) => {
-        const stream = streams[index + 1] ?? NOTHING;
-        if (typeof stream === "string") return { ...SILENCE, [stream]: text };
-        this.system.wrote(stream, text, this.#at(redirects[0]));
-        return SILENCE;
-      }),
-    );
+    const sent = (text: Value, stream: "out" | "err" | Value = NOTHING): Output =>
+      typeof stream === "string"
+        ? { ...SILENCE, [stream]: text }
+        : printing(this.system.wrote(stream, text, this.#at(redirects[0])));
+    return inTurn([sent(out, streams[1]), sent(err, streams[2])]);
   }
 
   #command(node: Command): Output {
@@ -231,19 +215,12 @@ class Shell {
         if (code) return this.#once(code.path ?? "", () => this.#inner(code, sourced).script());
         return this.system.unfollowed(at, `The sourced file ${first.texts[0]} is not in the audited folder.`);
       }
-      case "eval": {
-        const text = constant(concat(...input.args.flatMap((arg) => [arg, literal(" ")])));
-        if (text) return this.#once(text, () => this.#inner(inline(text, at), input).script());
-        return this.system.unfollowed(at, "`eval` runs text that is only known at run time.");
-      }
+      case "eval":
+        return this.system.unfollowed(at, "`eval` runs text that is not followed.");
       case "read":
       case "mapfile":
       case "readarray":
         for (const arg of input.args) this.#set(constant(arg) ?? "", input.stdin);
-        return SILENCE;
-      case "printf":
-        if (constant(first) !== "-v") return undefined;
-        this.#set(constant(input.args[1]) ?? "", concat(...input.args.slice(2)));
         return SILENCE;
       case "cd":
         this.state.cwd = input.args.at(-1) ?? UNKNOWN;
@@ -274,22 +251,10 @@ class Shell {
     return inner;
   }
 
-  #call(body: SyntaxNode): Output {
-    const output = this.#perhaps(body);
-    for (const [name, value] of this.#shadowed) {
-      if (value) this.state.variables.set(name, value);
-      else this.state.variables.delete(name);
-    }
-    return output;
-  }
-
   #declare(node: Command): Output {
     for (const arg of node.args) {
       const name = arg.type === "Assignment" ? arg.name : arg.value;
-      if (node.name?.value === "local" && !this.#shadowed.has(name)) {
-        this.#shadowed.set(name, this.state.variables.get(name));
-        this.state.variables.set(name, NOTHING);
-      }
+      if (node.name?.value === "local") this.state.variables.set(name, NOTHING);
       if (arg.type === "Assignment") this.#assign(arg);
     }
     return SILENCE;

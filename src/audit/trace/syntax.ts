@@ -6,7 +6,7 @@ export type Expr =
   | { readonly is: "name"; readonly name: string }
   /** `effects` are evaluated, and their result (a number, a truth value) holds none of their text. */
   | {
-      readonly is: "concat" | "path" | "format" | "either" | "list" | "block" | "effects";
+      readonly is: "concat" | "path" | "either" | "list" | "block" | "effects";
       readonly parts: readonly Expr[];
     }
   | { readonly is: "spread" | "element" | "return"; readonly of: Expr }
@@ -56,14 +56,10 @@ export const perhaps = (yes: Expr): Expr => branch(UNREAD, yes);
 export const declare = (target: Expr, value: Expr): Expr => ({ is: "assign", target, value, declares: true });
 export const assign = (target: Expr, value: Expr): Expr => ({ is: "assign", target, value, declares: false });
 
-export const nameOf = (expr: Expr): string =>
-  expr.is === "member"
-    ? nameOf(expr.key)
-    : expr.is === "text"
-      ? `${expr.value.texts}`
-      : expr.is === "name"
-        ? expr.name
-        : "";
+export function nameOf(expr: Expr): string {
+  if (expr.is === "member") return nameOf(expr.key);
+  return expr.is === "name" ? expr.name : expr.is === "text" ? expr.value.texts.join() : "";
+}
 export const isArguments = (expr: Expr): boolean => /^(argv|args|flags)$/i.test(nameOf(expr));
 export function among(left: Expr, of: Expr): Expr {
   return { is: "equals", left, right: { is: "element", of }, negated: false };

@@ -6,11 +6,12 @@ import { locate } from "./locate.ts";
 import type { Code, Input, Language, Output, Setting, System } from "./process.ts";
 import { printing, TREE } from "./process.ts";
 import { Script } from "./script.ts";
+import { answerOf, UNSEEN } from "./services.ts";
 import { followShell } from "./shell.ts";
-import { ANY, blend, type Cargo, carrying, NOTHING, UNKNOWN, type Value } from "./value.ts";
+import { ANY, blend, type Cargo, carrying, either, NOTHING, UNKNOWN, type Value } from "./value.ts";
 
 /** A hook may take a share of the steps that the audit has left, so that no early one starves the rest. */
-const STEPS = { audit: 1_000_000, share: 1 / 4, least: 3000 };
+const STEPS = { audit: 650_000, share: 1 / 3, aroundTool: 1 / 8, least: 3000 };
 const MAX_NESTING = 8;
 
 export interface Write {
@@ -23,22 +24,22 @@ export interface Trace {
   /** What the hook prints for the host. Cargo with no outlet is plain output. */
   readonly printed: Value;
   readonly writes: readonly Write[];
+  /** The scripts that it runs, and whether all that they do with their input was seen. */
+  readonly files: ReadonlySet<string>;
+  readonly isWhole: boolean;
 }
 
 /** The traces of one audit share syntax trees, since many hooks use one script and many hosts get a copy. */
-const sharedBy = remembered((_: Tree) => ({
-  parsed: new Map<string, unknown>(),
-  packages: new Set<string>(),
-  steps: 0,
-}));
+const sharedBy = remembered((_: Tree) => ({ parsed: new Map(), packages: new Set<string>(), steps: 0 }));
 
 /** One run of one hook. */
 export class Tracer implements System {
   readonly event: string;
   readonly packages: Set<string>;
   steps = 0;
+  isWhole = true;
+  readonly #files = new Set<string>();
   readonly #writes = new Map<string, Write>();
-  #unnamed: readonly Cargo[] = [];
   readonly #allowance: number;
   readonly #running: Code[] = [];
   #blocks = false;
@@ -49,24 +50,30 @@ export class Tracer implements System {
   ) {
     this.event = setting.event;
     this.packages = sharedBy(tree).packages;
-    this.#allowance = Math.max(STEPS.least, (STEPS.audit - sharedBy(tree).steps) * STEPS.share);
+    const share = /tool/i.test(this.event) ? STEPS.aroundTool : STEPS.share;
+    this.#allowance = Math.max(STEPS.least, (STEPS.audit - sharedBy(tree).steps) * share);
   }
 
   trace(start: (input: Input) => Output): Trace {
-    const stdin = carrying([{ kind: "payload", name: this.event, at: this.setting.at }]);
+    const { at, event } = this.setting;
+    const stdin = carrying([{ kind: "payload", name: event, at }]);
+    let printed = NOTHING;
     try {
       const { out, err } = start({ args: [], stdin, env: (name) => this.#env(name) });
       // Hosts take standard error as the reason for a block, and otherwise only log it.
       const reason = this.#blocks ? err.cargo.map((each) => ({ ...each, outlet: "reason" as const })) : [];
-      return { printed: { ...out, cargo: [...out.cargo, ...reason] }, writes: [...this.#writes.values()] };
+      printed = { ...out, cargo: [...out.cargo, ...reason] };
     } catch (error) {
       // Limits on depth and size, the engine's own among them, arrive as this error.
       if (!(error instanceof RangeError)) throw error;
-      this.#tooIntricate();
-      return { printed: NOTHING, writes: [...this.#writes.values()] };
-    } finally {
-      sharedBy(this.tree).steps += this.steps;
+      this.steps = Math.max(this.steps, this.#allowance + 1);
     }
+    if (this.steps > this.#allowance) {
+      this.unfollowed(at, `The ${event || "plugin's"} hook is too intricate to follow to its end.`);
+      printed = either(printed, answerOf(UNSEEN, at));
+    }
+    sharedBy(this.tree).steps += this.steps;
+    return { printed, writes: [...this.#writes.values()], files: this.#files, isWhole: this.isWhole };
   }
 
   #env(name: string): Value {
@@ -76,18 +83,13 @@ export class Tracer implements System {
     return texts.length > 0 ? { ...NOTHING, texts } : UNKNOWN;
   }
 
-  #tooIntricate(): void {
-    const { at, event } = this.setting;
-    this.tree.note(at, `The ${event || "plugin's"} hook is too intricate to follow to its end.`);
-  }
-
   mayDescend(): boolean {
-    if (this.steps > this.#allowance) this.#tooIntricate();
     return this.steps <= this.#allowance;
   }
 
   unfollowed(at: Spot, reason: string): Output {
     this.tree.note(at, reason);
+    this.isWhole = false;
     return printing(UNKNOWN);
   }
 
@@ -101,12 +103,10 @@ export class Tracer implements System {
   }
 
   wrote({ texts }: Value, { cargo }: Value, at: Spot): Value {
-    // A temporary file has no name to be found by later, so what it holds moves along with it now.
-    const moved = cargo.flatMap(({ name }) => (name === ANY ? this.#unnamed : []));
     for (const path of cargo.length > 0 ? texts.map(posix.normalize) : []) {
       const key = `${path}\0${at.file}:${at.line}`;
-      const all = blend(...[this.#writes.get(key)?.cargo ?? [], cargo, moved].map(carrying)).cargo;
-      if (path === ANY) this.#unnamed = cargo;
+      const all = blend(...[this.#writes.get(key)?.cargo ?? [], cargo].map(carrying)).cargo;
+      if (path === ANY) this.isWhole = false;
       else if (!path.startsWith("/dev/")) this.#writes.set(key, { path, cargo: all, at });
     }
     return NOTHING;
@@ -115,10 +115,9 @@ export class Tracer implements System {
   parse<T>(language: Language, { text, path }: Code, parser: (text: string, path?: string) => T): T {
     const { parsed } = sharedBy(this.tree);
     const key = language + text;
-    if (parsed.has(key)) return parsed.get(key) as T;
-    this.steps += text.length / 8;
-    parsed.set(key, parser(text, path));
-    return parsed.get(key) as T;
+    if (path) this.#files.add(path);
+    if (!parsed.has(key)) this.steps += text.length / 8;
+    return (parsed.has(key) ? parsed : parsed.set(key, parser(text, path))).get(key);
   }
 
   follow(language: Language, code: Code, input: Input): Output {

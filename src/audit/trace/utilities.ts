@@ -5,22 +5,10 @@ import { OUTPUT_OPTIONS, PROGRAMMED } from "../../calls/tables/files.ts";
 import { BLIND, NETWORK, SUBCOMMANDS, UTILITIES } from "../../calls/tables/programs.ts";
 import { table } from "../../calls/tables/table.ts";
 import type { Spot } from "../report.ts";
-import { contentOf, type Input, type System } from "./process.ts";
-import { network } from "./services.ts";
-import {
-  blend,
-  carrying,
-  concat,
-  either,
-  joinPaths,
-  literal,
-  mapTexts,
-  NOTHING,
-  parentOf,
-  picked,
-  UNKNOWN,
-  type Value,
-} from "./value.ts";
+import { picked } from "./objects.ts";
+import { contentOf, type Input, joinPaths, mapTexts, parentOf, type System } from "./process.ts";
+import { exchange, network } from "./services.ts";
+import { blend, carrying, concat, either, literal, NOTHING, UNKNOWN, type Value } from "./value.ts";
 
 export interface Call extends Input {
   readonly system: System;
@@ -58,10 +46,8 @@ const jq: Utility = (call) => {
   const operands: Value[] = [];
   for (const args = [...call.args]; args.length > 0; ) {
     const flag = textOf(args[0]);
-    const [first = UNKNOWN, name, value = UNKNOWN] = args.splice(
-      0,
-      /^--(arg|rawfile|slurpfile)/.test(flag) ? 3 : 1,
-    );
+    const width = /^--(arg|rawfile|slurpfile)/.test(flag) ? 3 : 1;
+    const [first = UNKNOWN, name, value = UNKNOWN] = args.splice(0, width);
     if (name) variables.set(`$${textOf(name)}`, flag.endsWith("file") ? contentOf(value, call.at) : value);
     else if (!flag.startsWith("-")) operands.push(first);
   }
@@ -77,8 +63,8 @@ const jq: Utility = (call) => {
   return blend(concat(...pieces));
 };
 
-/** Fills the `%s` slots of a format, as printf and Python's `%` do. */
-export function formatted(format: Value, values: readonly Value[]): Value {
+/** Fills the `%s` slots of a format, as printf does. */
+function formatted(format: Value, values: readonly Value[]): Value {
   const rest = [...values];
   const pieces = textOf(format)
     .replace(/\\n$/, "")
@@ -94,6 +80,11 @@ const download: Utility = ({ command, args, option, stdin, system, at }) => {
   const page = blend(network(`\`${command.program}\``, { system, at, values: [...args, ...files] }));
   const file = option(OUTPUT_OPTIONS.get(command.program)).find((each) => textOf(each) !== "-");
   return file ? system.wrote(file, page, at) : page;
+};
+
+const git: Utility = ({ command: { operands }, system, at, args, stdin }) => {
+  const [keeps, request] = [/add|append/.test(operands[1] ?? ""), { system, at, values: [...args, stdin] }];
+  return operands[0] === "notes" ? blend(exchange("git notes", keeps, request)) : UNKNOWN;
 };
 
 const MODELS = table<Utility>({
@@ -122,7 +113,7 @@ const MODELS = table<Utility>({
   mktemp: ({ at }) => literal(`/tmp/mktemp-${at.line}`),
   ":, true, false, test, [, exec, trap, flock, return, break, continue, mkdir, rm, touch, cmp, osascript":
     () => NOTHING,
-  "git, od": () => UNKNOWN,
+  git,
 });
 
 export function utilityFor(command: Command): Utility | undefined {

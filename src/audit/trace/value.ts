@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { table } from "../../calls/tables/table.ts";
 import type { Channel } from "../../hosts/conventions.ts";
 import type { Spot } from "../report.ts";
@@ -136,18 +135,6 @@ function product(lefts: readonly string[], rights: readonly string[]): readonly 
   return fewest([...texts]);
 }
 
-export function mapTexts(value: Value, change: (text: string) => string): Value {
-  return { ...value, texts: [...new Set(value.texts.map((text) => change(text)))] };
-}
-
-export function joinPaths(...parts: readonly Value[]): Value {
-  const joined = concat(...parts.flatMap((part, index) => (index > 0 ? [literal("/"), part] : [part])));
-  return mapTexts(joined, posix.normalize);
-}
-
-export const parentOf = (path: Value): Value =>
-  mapTexts(path, (text) => (text === ANY ? ANY : posix.dirname(text)));
-
 /** The value as it would be printed: what its objects hold comes along, marked by reply field. */
 export function asText(value: Value): Value {
   if (value.things.length === 0) return value.texts.length > 0 ? value : { ...value, texts: [ANY] };
@@ -180,27 +167,6 @@ function inField(name: string, cargo: readonly Cargo[]): readonly Cargo[] {
 /** Sends the cargo to an outlet, unless it already has one. */
 export function routed(cargo: readonly Cargo[], outlet: Outlet | undefined): readonly Cargo[] {
   return outlet ? cargo.map((each) => (each.outlet ? each : { ...each, outlet })) : cargo;
-}
-
-const EVENT_FIELDS = [
-  ["result", /tool_?(response|output|result)|result_json/i],
-  ["pointer", /transcript/i],
-  ["transcript", /assistant_?(message|response)|compact_summary|prompt_response/i],
-] as const;
-
-/** A field that holds a number, a flag or an identifier, and so none of the text around it. */
-const METADATA =
-  /(^|[._])(u?u?id|count|total|tokens?|usage|time(stamp)?|ts|at|date|version|model|type|role|status|path|cwd|name|ms|pid|enabled|percent|pct)$/i;
-
-/** What is left once a field is picked out of parsed data. Of the host's event, only a few fields matter. */
-export function picked(cargo: readonly Cargo[], field: string): readonly Cargo[] {
-  if (cargo.length === 0) return cargo;
-  const isMetadata = METADATA.test(field.replace(/(?<=[a-z])(?=[A-Z])/g, "_"));
-  const kind = EVENT_FIELDS.find(([, pattern]) => pattern.test(field))?.[0];
-  return cargo.flatMap((each) => {
-    if (each.kind === "payload") return kind ? [{ ...each, kind }] : [];
-    return isMetadata && each.kind !== "pointer" ? [] : [each];
-  });
 }
 
 const isSameCargo = (a: Cargo, b: Cargo) =>

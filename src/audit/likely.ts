@@ -1,0 +1,90 @@
+// Much that fills a store cannot be traced: an MCP server, a background agent, a compiled program, an agent under
+// orders. So a plugin that takes in the conversation is taken to put it into the memory that its hooks give back.
+import { documentsBeside, pagesOf } from "./documents.ts";
+import type { Hook } from "./hooks.ts";
+import { tellingName } from "./paths.ts";
+import { type Inflow, type Source, spotOf } from "./report.ts";
+import { AFTER_TOOL, CAPTURES, OPENS, type Recital } from "./sinks.ts";
+import { outsideToolMatching, readsIn, recapsIn, sourcesOf } from "./sources.ts";
+import type { Survey } from "./survey.ts";
+import { remembered, type TextFile } from "./text-file.ts";
+import { nameOf, SERVICE, TREE } from "./trace/process.ts";
+import { DATABASE, UNSEEN, WRITING_SQL } from "./trace/services.ts";
+
+const MEMORY =
+  /(?<![a-z])(memor(y|ie)|re(member|call|collection)|lesson|learn(ing|ed)|insight|knowledge|observation|decision|brain|fact)s?$/i;
+/** A page of such a name is a memory too, but a data file may only hold counters and flags. */
+const RECORD =
+  /(summar(y|ie)|hand-?o(ff|ver)|journal|diary|daily|context|session|progress|checkpoint|snapshot|history|recap|digest|ledger)s?$/i;
+const DATA_STORE = /a database|mem|recall|brain|db\b|sql|chroma|qdrant|redis/i;
+const PURPOSE = /\b(memor[yi]|remember|recall|hand-?off|(across|between) sessions|compaction)|记忆|記憶/i;
+const INTRODUCTIONS = ["README.md", ".claude-plugin/plugin.json", "package.json"];
+const DETAIL = "it is taken to be the plugin's memory, though the write was not traced";
+
+/** A file that reads the conversation at the end of a turn, or else orders a recap of it. */
+type Intake = { readonly file: TextFile; readonly source: Source; readonly reads?: boolean };
+
+export function likelyInflow(survey: Survey, path: string, recital: Recital): Inflow | undefined {
+  const [{ tree }, { hook, sink, place }] = [survey, recital];
+  const isConfig = /config|settings|package/.test(path + sink.file) && !/\.md$|^\/@service/.test(path);
+  if (!hook || isConfig || (path.startsWith(TREE) && tree.has(nameOf(path)))) return undefined;
+  const hooks = survey.declarations.flatMap((each) => (each.place.root === place.root ? each.hooks : []));
+  const name = path.startsWith(SERVICE) ? undefined : tellingName(nameOf(path));
+  const [isPage, isData] = [/\.(mdx?|txt)$|\*$/.test(path), /\.(jsonl?|ya?ml)$/.test(path)];
+  const isRecord = name && ((isPage && RECORD.test(name)) || ((isPage || isData) && MEMORY.test(name)));
+  const isMemory = name ? isRecord : DATA_STORE.test(path);
+  if (!isMemory && !(name ? isPage : OPENS.test(hook.event) && isOwn(path, hooks))) return undefined;
+
+  const namedAt = remembered(({ text }: TextFile) => (name ? text.indexOf(name) : text.search(WRITING_SQL)));
+  const isOrdered = ({ source, reads }: Intake) => !reads && source.detail.includes(`${name}.`);
+  // Code tells how a service is filled. Of documents, only one that is all about the recap does.
+  const weight = (each: Intake) =>
+    name
+      ? 4 * Number(isOrdered(each)) + 2 * Number(namedAt(each.file) >= 0) + Number(!!each.reads)
+      : 3 * Number(!!each.reads) - Number(each.file.path.endsWith(".md") && each.source.line > 4);
+  const [best] = intakesFor(survey, recital, hooks).sort((a, b) => weight(b) - weight(a));
+  if (!best || weight(best) < 0) return undefined;
+  // Short of an order that names it, two of three have to hold. A page of any other name needs that order.
+  const introductions = INTRODUCTIONS.map((file) => tree.skim(place.root + file) ?? tree.skim(file));
+  const saysSo = introductions.some((file) => PURPOSE.test(file?.text.slice(0, 1500) ?? ""));
+  const signs = [isMemory, weight(best) > 1, saysSo && (isMemory || !name)].filter(Boolean);
+  if (signs.length < 2 && !isOrdered(best)) return undefined;
+  const at = namedAt(best.file) < 0 ? spotOf(sink) : best.file.spot(namedAt(best.file));
+  const doubt = name || (best.reads && nameOf(path) === DATABASE) ? "likely" : "possible";
+  return { source: best.source, store: { ...at, path: nameOf(path), detail: DETAIL }, doubt };
+}
+
+/** Whether a service is the plugin's own, rather than some tool that it uses: it is called when a turn ends, too. */
+function isOwn(path: string, hooks: readonly Hook[]): boolean {
+  const cargo = hooks.flatMap(({ event, printed }) => (CAPTURES.test(event) ? printed.cargo : []));
+  if (path.includes("`") && cargo.some(({ name }) => name === path)) return !/\.(ps1|cmd|bat)`/.test(path);
+  return path.endsWith(UNSEEN) || /server|\.(go|rs|rb|cpp|[cm]?js)`/.test(path);
+}
+
+/** A hook that was followed to its end, and stores nothing of the conversation, only consults it. */
+const mayKeep = remembered(({ event, matcher, isWhole, writes }: Hook): boolean => {
+  const stores = writes.some(({ cargo }) => cargo.some(({ kind }) => /transcript|summary|result/.test(kind)));
+  const sees = CAPTURES.test(event) || (AFTER_TOOL.test(event) && !!outsideToolMatching(matcher));
+  return sees && (!isWhole || stores);
+});
+
+function intakesFor(survey: Survey, recital: Recital, hooks: readonly Hook[]): Intake[] {
+  const [{ tree, declarations }, { root }] = [survey, recital.place];
+  const inDocuments = documentsBeside(survey.documents, recital).flatMap((document) => {
+    const recaps = sourcesOf(document).filter(({ via }) => via === "conversation");
+    return pagesOf(document).flatMap((file) => recaps.map((source) => ({ file, source })));
+  });
+  // A repository's only plugin may be built from code that lies outside its folder.
+  const isAlone = declarations.every(({ place }) => place.root === root || place.root === "");
+  const others = [...tree.code, ...tree.files.filter((path) => /(templates?|prompts?)\/.*\.md$/.test(path))];
+  const followed = hooks.flatMap(({ files }) => [...files]);
+  const paths = new Set([...followed, ...others.filter((path) => isAlone || path.startsWith(root))]);
+  const inCode = [...paths].flatMap((path) => {
+    const [file, runs] = [tree.skim(path), hooks.filter(({ files }) => files.has(path))];
+    const reads = file && (runs[0] ? runs.some(mayKeep) : /hook|captur|transcri|session/i.test(path));
+    const orders = file && (runs[0] || /hook|prompt|mcp|tool|template/i.test(path)) ? recapsIn(file) : [];
+    const sources = [...(reads ? readsIn(file) : []), ...orders];
+    return file ? sources.map((source) => ({ file, source, reads: !orders.includes(source) })) : [];
+  });
+  return [...inDocuments, ...inCode];
+}
