@@ -15,7 +15,7 @@ import {
 } from "../plan/files/project.ts";
 import { statsOf } from "../state/disk.ts";
 import { releasedBinding } from "../state/migrations.ts";
-import { readRecord, recordFile } from "../state/records.ts";
+import { readRecord, recordFile, writeRecord } from "../state/records.ts";
 import type { CommandLine } from "./table.ts";
 
 export interface Binding {
@@ -50,6 +50,16 @@ export function projectFor(machine: Machine, cwd: string, conversation: string |
     (outer) => root.startsWith(outer + sep) && bindings[outer]?.id,
   );
   return around && !bindings[root]?.id && livePlaces(root).length === 0 ? around : root;
+}
+
+/** For a host in which the same work goes on under another id. A plan that was merely found there is not passed on. */
+export function passOnPlans(machine: Machine, from: string, to: string): void {
+  const own = Object.entries(bindingsOf(machine, from)).filter(
+    ([, { chosen, switching }]) => chosen || switching,
+  );
+  const file = recordFile(machine, "conversation", to);
+  const plans = { ...bindingsOf(machine, to), ...Object.fromEntries(own) };
+  if (own.length > 0) writeRecord(file, { ...readRecord(file), plans });
 }
 
 function bindingsOf(machine: Machine, conversation: string): Record<string, Binding> {

@@ -151,6 +151,24 @@ describe("mastra-code", () => {
     expect((await chat.prompt("Go on.")).main[0].text).toContain("Phase 3 of 3");
   });
 
+  test("a thread stays with its plan in a new process, although another is selected", async () => {
+    const place = installedFor("mastra-code", { files: {} });
+    const alpha = await place.open("mastra-code");
+    const { shell } = alpha.tools;
+    await alpha.prompt("Plan.", [shell('plankeep new Alpha --phase "Alpha work: one; two; three"')]);
+    const beta = await place.open("mastra-code", { fork: alpha.id });
+    await beta.prompt("Plan.", [shell('plankeep new Beta --phase "Beta work: one; two; three"')]);
+    // The terminal opens on the latest thread, which by then is Alpha's.
+    for (const [id, open] of [
+      ["1.1", () => alpha],
+      ["1.2", () => place.open("mastra-code-terminal")],
+    ]) {
+      const { main } = await (await open()).prompt("Work.", [shell(`plankeep done ${id}`)]);
+      expect(main[0].messages[0].text).toContain("Goal: Alpha");
+      expect(main[1].latest).toContain("Alpha work");
+    }
+  });
+
   test("hears the plan as it stands at each turn in the terminal", async () => {
     const place = installedFor("mastra-code-terminal");
     const chat = await place.open("mastra-code-terminal");

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { bestEffort } from "../../src/error.ts";
-import { drivers, driversThat, timesAdded } from "../rig/index.mjs";
+import { drivers, driversThat, MCP_MARKER, timesAdded, world } from "../rig/index.mjs";
 import { GOAL, MARKER, PLAN } from "../sample.ts";
 import { afterCompaction, calls, commandIn, installedFor } from "./installed.ts";
 
@@ -183,7 +183,10 @@ describe.each(driversThat("work"))("%s", (driver) => {
   test("text written after a web call is never repeated, and the goal still is", async () => {
     const place = installedFor(driver, EVERY_CALL);
     const chat = await place.open(driver);
-    const { main, shown } = await chat.prompt("Research.", [chat.tools.web(), byEdit(chat.tools)]);
+    const status = chat.tools.shell(`${commandIn(place, driver)} status`);
+    const { main, shown } = await chat.prompt("Research.", [chat.tools.web(), byEdit(chat.tools), status]);
+    // Commands print held text to a conversation that is exposed.
+    expect(main.at(-1).latest).toContain(MARKER);
     expect(timesAdded("outside content goes only in findings.md", main)).toBe(1);
     if (drivers[driver].can.includes("notify")) expect(shown).toContain("1 entry is held");
     await expectHeld(place, chat);
@@ -239,6 +242,18 @@ describe.each(["mastra-code", "mastra-code-terminal"])("%s", (driver) => {
     expect(system.text).toContain("Held: 1 (2.2)");
     expect(system.text).not.toContain(MARKER);
   });
+});
+
+test("in mastra-code a run that names no thread continues the last, even one from before the install", async () => {
+  const place = world({ files: { "task_plan.md": PLAN } });
+  onTestFinished(place.close);
+  const before = await place.open("mastra-code", { mcp: true });
+  await before.prompt("Research.", [before.tools.mcp()]);
+  place.plankeep(["install", "mastra-code"]);
+  const chat = await place.open("mastra-code");
+  const { main } = await chat.prompt("Write it down.", [byShell(chat.tools)]);
+  expect(main[0].text).toContain(MCP_MARKER);
+  expect(place.plankeep(["recite"]).stdout).toContain("Held: 1 (2.2)");
 });
 
 test.each(driversThat("notify").filter((driver) => !drivers[driver].can.includes("work")))(

@@ -1,3 +1,4 @@
+import { bestEffort } from "../../error.ts";
 import type { Machine } from "../../machine.ts";
 import { claimRecord, conversationFile, readRecord } from "../../state/records.ts";
 import { beforeTool, end, interruption } from "../claude-style.ts";
@@ -7,6 +8,7 @@ import { each, local, read, search, shell, type Tools, write } from "../tools.ts
 import { promptOf } from "../words.ts";
 import { askForRefresh, awaitRefresh } from "./refresh.ts";
 import { providerMaySearch } from "./search.ts";
+import { followThread } from "./threads.ts";
 
 const tools: Tools = {
   execute_command: shell,
@@ -47,9 +49,13 @@ export const protocol: Protocol = {
     const conversation = machine.env.PLANKEEP_CONVERSATION ?? thread;
     const isPrompt = payload.hook_event_name === "UserPromptSubmit";
     const isContinued = !isFirstThread(machine, conversation, thread, isPrompt);
+    const cwd = text(payload.cwd) ?? machine.cwd;
+    // The first prompt after /new still has the old thread's id.
+    const reliable = isPrompt || thread === NO_THREAD ? undefined : thread;
+    bestEffort(() => followThread(machine, conversation, cwd, reliable));
     return {
       conversation,
-      cwd: text(payload.cwd) ?? machine.cwd,
+      cwd,
       isNested: Boolean(machine.env.PLANKEEP_NESTED),
       // The model can be changed between turns.
       doubt: isContinued

@@ -18,7 +18,7 @@ export function providerMaySearch(machine: Machine, args: readonly string[]): bo
   return [JSON.stringify(models.modeDefaults), ...args].some((value) => SEARCHES_ITSELF.test(value));
 }
 
-function appDataDir(machine: Machine): string {
+export function appDataDir(machine: Machine): string {
   return machine.env.MASTRA_APP_DATA_DIR || join(dataHome(machine), "mastracode");
 }
 
