@@ -62,6 +62,8 @@ async function coldProgram(file, input) {
         { name: "hosts", test: /src.hosts.(claude-style|tools|words|log|claude-code.tools)\.ts/ },
         { name: "text", test: /src.(plan.files.read|markdown.splice)\.ts/ },
         { name: "plan", test: /src.(recite.(digest|selection)|trust.view)\.ts/ },
+        { name: "report", test: /src.actions.(report|target)\.ts/ },
+        { name: "change", test: /src.(actions.change|plan.editing.status)\.ts/ },
       ],
     },
   };

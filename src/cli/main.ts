@@ -1,4 +1,7 @@
 import { thisMachine } from "../machine.ts";
+import { tuneForShortRun } from "./entries/short-run.ts";
+
+tuneForShortRun();
 
 const args = process.argv.slice(2);
 const [command, host = "-"] = args;

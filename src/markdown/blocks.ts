@@ -1,4 +1,4 @@
-import { linesOf } from "./lines.ts";
+import { after, linesOf } from "./lines.ts";
 import { type Leaf, scanBlocks } from "./scan.ts";
 
 /** A stretch of the source, and the offset at which it starts. */
@@ -43,7 +43,7 @@ export interface Document {
 }
 
 const CHILDLESS: readonly Block[] = [];
-const OPENING = /^[\s>]*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|-(?=\[|\*\*)|•\s*)?/;
+const OPENING = /[\s>]*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|-(?=\[|\*\*)|•\s*)?/y;
 const FIELD = /^[^:：\d]{1,24}[:：]/;
 
 /** Words, and not the start of a field or a numbered title. */
@@ -61,13 +61,14 @@ export function readDocument(original: string, offset = 0): Document {
   const textOf = (line: number) => lines[line] as string;
   const blocks: Block[] = [];
   const hidden: Hidden[] = [];
-  const items: Block[] = [];
+  // The items that are open, after one place for none.
+  const items: (Block | undefined)[] = [undefined];
 
   /** `first` is the first line of its group. */
   function add(line: number, kind: Block["kind"], first: number, parent?: Block, level = 0): Block {
     const at = starts[line] as number;
     const text = textOf(line);
-    const opening = OPENING.exec(text)?.[0] ?? "";
+    const opening = text.slice(0, after(OPENING, text, 0));
     const body = text.slice(opening.length).trimEnd();
     const end = at + text.length;
     const block = {
@@ -157,7 +158,7 @@ export function readDocument(original: string, offset = 0): Document {
         // A rule typed straight under a paragraph or a field is meant as a rule.
         const isProse = markup === "-" && (stop - first > 2 || FIELD.test(textOf(first)));
         const level = markup === "-" ? 2 : markup.length;
-        if (isProse || items.length > 0) addParagraph(first, isUnderlined ? stop - 1 : stop);
+        if (isProse || items.at(-1)) addParagraph(first, isUnderlined ? stop - 1 : stop);
         else add(first, "heading", first, undefined, level).end = endOf(first, stop);
       }
     }

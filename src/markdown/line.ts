@@ -26,6 +26,7 @@ const MAY_SLIP = /^(?:[ \t]*(?:-[[*]|•)|#+[^\s#]|[-*+\d.)> \t]{8})/;
 export class Line {
   /** What has not been read yet, from its first visible character. */
   rest: string;
+  start: Start = "blank";
   private column = 0;
   /** The column at which the content of the innermost container begins. */
   private margin = 0;
@@ -37,17 +38,6 @@ export class Line {
 
   get indent(): number {
     return this.column - this.margin;
-  }
-
-  start(): Start {
-    const { rest } = this;
-    if (rest === "") return "blank";
-    const first = rest[0] as string;
-    if (first === "#") return HEADING.test(rest) ? "heading" : "text";
-    if (first === ">") return "quote";
-    if (first === "`" || first === "~") return FENCE.test(rest) ? "fence" : "text";
-    if (first > "<" && first !== "_") return "text";
-    return RULE.test(rest) ? "rule" : ITEM.test(rest) ? "item" : HTML.test(rest) ? "html" : "text";
   }
 
   /** Reads past the containers that the line goes on with, and says how many they are. */
@@ -77,6 +67,14 @@ export class Line {
     return rest[0] === "-" ? "-" : (ITEM.exec(rest)?.[0] as string);
   }
 
+  /** The hashes or backticks that start here. */
+  run(): string {
+    const { rest } = this;
+    let length = 1;
+    while (rest[length] === rest[0]) length++;
+    return rest.slice(0, length);
+  }
+
   /** Reads past an item's marker, and gives the item's width. */
   enterItem(marker: string): number {
     const nearest = this.column + marker.length + 1;
@@ -99,7 +97,20 @@ export class Line {
     }
     this.column = column;
     if (at > 0) this.rest = rest.slice(at);
+    this.start = startOf(this.rest);
   }
+}
+
+function startOf(text: string): Start {
+  if (text === "") return "blank";
+  const first = text[0] as string;
+  if (first === "#") return HEADING.test(text) ? "heading" : "text";
+  if (first === ">") return "quote";
+  if (first === "`" || first === "~") return FENCE.test(text) ? "fence" : "text";
+  if (first === "<" && HTML.test(text)) return "html";
+  // Most lines start with a letter or a box, and need no pattern.
+  if (first > "<" && first !== "_") return "text";
+  return RULE.test(text) ? "rule" : ITEM.test(text) ? "item" : "text";
 }
 
 /** Puts in the space that people leave out after a bullet or hashes, and makes very deep nesting flat. */

@@ -26,6 +26,12 @@ export function lineEnd(source: string, at: number): number {
   return end;
 }
 
+/** The position after a sticky pattern's match, or the same position when it does not match. */
+export function after(pattern: RegExp, text: string, position: number): number {
+  pattern.lastIndex = position;
+  return pattern.test(text) ? pattern.lastIndex : position;
+}
+
 /** In a list that is in order, the index of the first thing that is far enough on, or else the list's length. */
 export function firstIndex<T>(things: readonly T[], isReached: (thing: T) => boolean): number {
   let low = 0;

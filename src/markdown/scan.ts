@@ -36,6 +36,7 @@ const UNDERLINE = /^(?:-+|=+)[ \t]*$/;
 const BEGINS_LIST = /^(?:[-*+]|0*1[.)])[ \t]+[^ \t]/;
 const UNDER_HEADER = /^(?!-[ \t]|-$)(?:\|[ \t]*)?:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*(?:\|[ \t]*)?$/;
 const INNER_BAR = /(?<=[^\\])\|(?!$)/g;
+const CLOSING_FENCE = /^(?:`+|~+)[ \t]*$/;
 const RAW_END = /<\/(?:pre|script|style)>/;
 /** It hides what follows, as far as a blank line. */
 const STRAY_TAG = /^<\/?(?:pre|script|style)[ \t]*\/?>[ \t]*$/;
@@ -43,7 +44,8 @@ const STRAY_TAG = /^<\/?(?:pre|script|style)[ \t]*\/?>[ \t]*$/;
 /** `lines` is a text split at its line breaks. */
 export function scanBlocks(lines: readonly string[], visitor: Visitor): void {
   const count = lines.length - (/[^ \t]/.test(lines.at(-1) ?? "") ? 0 : 1);
-  const containers: Opened[] = [];
+  // The text itself is the outermost, and is never closed.
+  const containers: Opened[] = [{ marker: "", width: 0, first: 0, list: undefined, isEmpty: false }];
   let leaf: Leaf | undefined;
   let number = 0;
 
@@ -61,14 +63,14 @@ export function scanBlocks(lines: readonly string[], visitor: Visitor): void {
     if (open.kind === "code") return rest === "" || indent >= CODE_INDENT;
     if (open.kind === "table")
       return (
-        number === open.first + 1 || (indent < CODE_INDENT && line.start() === "text" && rest.trim() !== "")
+        number === open.first + 1 || (indent < CODE_INDENT && line.start === "text" && rest.trim() !== "")
       );
     return open.markup !== "" || rest !== "";
   }
 
   /** Whether the line ends a paragraph, which may otherwise run on even without its indentation or its `>`. */
   function interrupts(line: Line, depth: number): boolean {
-    const start = line.start();
+    const { start } = line;
     if (start === "blank") return true;
     const isLazy = depth < containers.length;
     const isIndented = line.indent >= CODE_INDENT;
@@ -86,7 +88,7 @@ export function scanBlocks(lines: readonly string[], visitor: Visitor): void {
 
   /** Opens the containers that start on the line, and gives the leaf in them. `above` has just ended in their place. */
   function begin(line: Line, above?: Opened): Leaf | undefined {
-    const start = line.start();
+    const { start } = line;
     if (start === "blank") return undefined;
     if (line.indent >= CODE_INDENT) return leafOf("code");
     const marker = start === "item" ? line.marker() : "";
@@ -94,7 +96,7 @@ export function scanBlocks(lines: readonly string[], visitor: Visitor): void {
     const list = above?.marker === last ? above.list : undefined;
     if (list === undefined && startsTable(line)) return leafOf("table");
     if (start === "rule") return undefined;
-    if (start === "heading" || start === "fence") return leafOf(start, /^(.)\1*/.exec(line.rest)?.[0]);
+    if (start === "heading" || start === "fence") return leafOf(start, line.run());
     if (start === "html") return leafOf("html", line.rest[1] === "!" ? "-->" : "</");
     if (start === "text" || containers.length === MAX_DEPTH)
       return leafOf(line.rest[0] === "<" && STRAY_TAG.test(line.rest) ? "html" : "paragraph");
@@ -153,13 +155,13 @@ export function scanBlocks(lines: readonly string[], visitor: Visitor): void {
     if (leaf?.markup && isLastLine(leaf, line)) endLeaf();
   }
   endLeaf();
-  closeTo(0);
+  closeTo(1);
 }
 
 function isLastLine({ kind, first, stop, markup }: Leaf, { rest, indent }: Line): boolean {
   if (kind === "heading") return true;
   if (kind === "html") return markup === "-->" ? rest.includes(markup) : RAW_END.test(rest);
-  return stop > first + 1 && indent < CODE_INDENT && rest.startsWith(markup) && /^(.)\1*[ \t]*$/.test(rest);
+  return stop > first + 1 && indent < CODE_INDENT && rest.startsWith(markup) && CLOSING_FENCE.test(rest);
 }
 
 /** Whether a line that is indented like code runs on as text, given the containers that it has left. */

@@ -17,7 +17,7 @@ const ENGINE = `${process.arch}-${process.versions.v8}${FLAGS && keyOf(FLAGS)}`;
 const IN_A_PLUGIN = /[\\/]plugins[\\/]cache[\\/]/;
 
 /** These are slow to load, and most runs never use them. */
-const SELDOM_USED = /^(?:node:(?:child_process|crypto|os)$|\.\/lazy-)/;
+const SELDOM_USED = /^(?:node:(?:child_process|crypto|os|v8)$|\.\/lazy-)/;
 
 const loaded = new Map<string, { exports: unknown }>();
 
@@ -52,7 +52,8 @@ function compileAndSave(source: string, filename: string, cache: string): Script
   const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
   setFlagsFromString("--no-lazy");
   const script = new Script(source, { filename });
-  setFlagsFromString("--lazy");
+  // The next run starts with every flag as V8 has it, whatever `short-run.ts` has done in this one.
+  setFlagsFromString("--lazy --turbo-inlining");
   const draft = `${cache}.${process.pid}`;
   writeFileSync(draft, script.createCachedData());
   renameSync(draft, cache);

@@ -1,4 +1,6 @@
 import { thisMachine } from "../../machine.ts";
 import { runHook } from "./command.ts";
+import { tuneForShortRun } from "./short-run.ts";
 
+tuneForShortRun();
 runHook(process.argv.slice(2), thisMachine());

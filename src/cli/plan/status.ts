@@ -30,7 +30,7 @@ export function statusLines(out: Output, plan: PlanStatus, all = false): string[
     ...warnings(plan).map((warning) => paint("yellow", warning)),
     ...plan.rules.map(({ id, text }) => paint(undefined, `Rule ${id}: ${text}`)),
     ...(total > 0 ? [""] : []),
-    ...plan.phases.flatMap((phase, index) => phaseLines(out, phase, index + 1 === plan.current, all)),
+    ...plan.phases.map((phase, index) => phaseText(out, phase, index + 1 === plan.current, all)),
   ];
 }
 
@@ -51,24 +51,22 @@ function listed(things: readonly string[], separator: string): string {
   );
 }
 
-function phaseLines(out: Output, phase: Phase, isCurrent: boolean, all: boolean): string[] {
+function phaseText(out: Output, phase: Phase, isCurrent: boolean, all: boolean): string {
   const isExpanded = all || isCurrent;
   const { done, skipped, total } = tally(phase.tasks);
   const count = total > 0 ? ` ${done}/${total}${skipped > 0 ? `, ${skipped} skipped` : ""}` : "";
   const title = itemLine(out, phase, phase.title, isCurrent ? "bold" : undefined);
-  const standsOut = (task: Task) =>
-    task.status === "blocked" || (isOpen(task) && phase.status === "complete");
-  const checks = isExpanded || phase.unverified ? phase.checks : [];
-  return [
-    title + out.paint("dim", count) + (phase.unverified ? out.paint("yellow", " unverified") : ""),
-    ...phase.tasks
-      .filter((task) => isExpanded || standsOut(task))
-      .map((task) => `    ${itemLine(out, task, task.text)}`),
-    ...checks.map(({ command, verdict, result }) => {
-      const when = result && (verdict === "passed" || verdict === "failed") ? ` ${result.at}` : "";
-      return out.paint("dim", `    Check: ${command} (${verdict}${when})`);
-    }),
-  ];
+  let text = title + out.paint("dim", count) + (phase.unverified ? out.paint("yellow", " unverified") : "");
+  for (const task of phase.tasks) {
+    const standsOut = task.status === "blocked" || (isOpen(task) && phase.status === "complete");
+    if (isExpanded || standsOut) text += `\n    ${itemLine(out, task, task.text)}`;
+  }
+  if (!isExpanded && !phase.unverified) return text;
+  for (const { command, verdict, result } of phase.checks) {
+    const when = result && (verdict === "passed" || verdict === "failed") ? ` ${result.at}` : "";
+    text += `\n${out.paint("dim", `    Check: ${command} (${verdict}${when})`)}`;
+  }
+  return text;
 }
 
 function itemLine(

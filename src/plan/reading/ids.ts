@@ -26,6 +26,8 @@ const NUMBER = "(?:\\d{1,4}[a-z]?|[A-Z])(?:\\.\\d{1,4}){1,3}[a-z]?|\\d{1,4}[a-z]
 const TASK_LABEL = new RegExp(
   `^[*_]{0,2}([A-Z]{1,5}-?(?=\\d+(?!\\.\\d+\\.? ))|[A-Z]{1,5}-?(?=\\d\\d)|[^\\s\\d*_]{2,9} ?(?=\\d))?(${NUMBER})[*_]{0,2}(?:([:：、]|[.)](?=[* ]))|( +[-—–](?= ))|(?= ))[*_]{0,2} *`,
 );
+/** Every label passes this, which is far cheaper to compile. */
+const DIGIT_EARLY = /^\D{0,14}\d/;
 /** What spec-kit puts after an id: `[P]` for work that can run in parallel, `[US1]` for its story. */
 const TAGS = /^(?:\[(?:P|US[\d,/ US-]+)\] *)+/;
 
@@ -83,7 +85,7 @@ function labelOf(task: Item): Label | undefined {
 
 /** The label that a task's text opens with. Whether it is an id depends on the rest of the file. */
 export function taskLabel({ words }: Worded): Label | undefined {
-  const found = TASK_LABEL.exec(words.text);
+  const found = DIGIT_EARLY.test(words.text) && TASK_LABEL.exec(words.text);
   if (!found || found[0].length === words.text.length) return undefined;
   const { 0: whole, 1: lead = "", 2: number = "", 3: separator, 4: dash } = found;
   const series = lead.trim();

@@ -10,6 +10,8 @@ import { readSigned, readStatusValue } from "./signs.ts";
 import { readTitle, withoutClosingHashes } from "./title.ts";
 import { isName } from "./words.ts";
 
+const OPENS_WITH_WORD = /^\**[A-Z][a-z]/;
+
 export function sectionItem(section: Section): Item {
   if (section.children.length > 0) return readSection(section);
   section.item ??= readSection(section);
@@ -79,7 +81,7 @@ export function isStatusSection({ title }: Section): boolean {
 /** A list item that opens with a sign, or a line that opens with a box although it has no bullet. */
 export function taskItem(block: Block): Item | undefined {
   if (block.kind !== "item" && !(block.kind === "line" && opensWithBox(block))) return undefined;
-  if (/^\**[A-Z][a-z]/.test(block.text) || statusFieldOf(block) || checkOf(block)) return undefined;
+  if (OPENS_WITH_WORD.test(block.text) || statusFieldOf(block) || checkOf(block)) return undefined;
   const line = unwrapped(block);
   const signed = readSigned(line, "task");
   return signed.signs[0] && opensWith(line, signed.signs[0]) ? itemOf(block, line, signed) : undefined;

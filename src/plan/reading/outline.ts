@@ -1,3 +1,4 @@
+import { meetLargeInput } from "../../large-input.ts";
 import type { Block } from "../../markdown/blocks.ts";
 import { firstIndex } from "../../markdown/lines.ts";
 import type { Format, NoteKind } from "../model.ts";
@@ -47,6 +48,7 @@ const READERS: ((sections: readonly Section[], source: string) => Item[])[] = [
 ];
 const NO_TITLE = /^(?:implementation )?(?:tasks|plan)$/i;
 const WORTH_KEEPING = 16_384;
+const LARGE = 200_000;
 const FRONT_MATTER = /^---[ \t]*[\r\n]+[\w-]+:.*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
 
 /** One command reads the same text several times: to choose the plan, to edit it, and to label it. */
@@ -62,6 +64,7 @@ export function readOutline(
   const known = recent.find((each) => each.title === title && each.outline.deref()?.source === source);
   if (known) return known.outline.deref() as Outline;
   if (revision) recent = recent.filter((each) => each.outline.deref() !== revision.earlier);
+  if (source.length > LARGE) meetLargeInput();
   const outline = outlineOf(source, title, revision);
   // A weak reference holds on until the event loop turns, so many small plans in a row would pile up.
   if (source.length > WORTH_KEEPING)

@@ -1,5 +1,6 @@
 import type { Span } from "../../markdown/blocks.ts";
 import { plainText } from "../../markdown/inline.ts";
+import { after } from "../../markdown/lines.ts";
 import type { Status } from "../model.ts";
 
 /** Where a status is written: between a checkbox's brackets, as an emoji, or as a word. */
@@ -13,13 +14,18 @@ export interface Sign extends Span {
   readonly remark?: Span;
 }
 
+const BEFORE_SIGN = /[\s*~`[【]*/y;
+
 /** A ticked box says most, then a word, then an emoji. An empty box says only that the work is not ticked. */
 export function statusOf(signs: readonly Sign[]): Status | undefined {
   if (signs.length <= 1) return signs[0]?.status;
-  const said = (kind: Sign["kind"]) => signs.find((sign) => sign.kind === kind && sign.status)?.status;
-  const [box, word] = [said("box"), said("word")];
+  const [box, word] = [saidBy(signs, "box"), saidBy(signs, "word")];
   if (box === "complete") return word === "skipped" ? word : box;
-  return word ?? said("symbol") ?? box;
+  return word ?? saidBy(signs, "symbol") ?? box;
+}
+
+function saidBy(signs: readonly Sign[], kind: Sign["kind"]): Status | undefined {
+  return signs.find((sign) => sign.kind === kind && sign.status)?.status;
 }
 
 export function reasonOf(signs: readonly Sign[]): string | undefined {
@@ -29,5 +35,5 @@ export function reasonOf(signs: readonly Sign[]): string | undefined {
 
 export function opensWith(line: Span, sign: Sign): boolean {
   const offset = sign.at - line.at;
-  return offset >= 0 && offset < line.text.length && /^[\s*~`[【]*$/.test(line.text.slice(0, offset));
+  return offset >= 0 && offset < line.text.length && offset <= after(BEFORE_SIGN, line.text, 0);
 }

@@ -1,6 +1,7 @@
 /** Tells a line's status signs from its text, so that the text stays the same as work moves on. */
 import { type Span, sliceSpan } from "../../markdown/blocks.ts";
 import { blankComments } from "../../markdown/inline.ts";
+import { after } from "../../markdown/lines.ts";
 import type { Status } from "../model.ts";
 import type { Sign } from "./sign.ts";
 import { SEPARATORS, tidy, type Worded } from "./worded.ts";
@@ -314,10 +315,4 @@ function closerOf(text: string, at: number): number | undefined {
     else if (text[index] === CLOSERS[opener] && --depth === 0) return index;
   }
   return undefined;
-}
-
-/** The position after a sticky pattern's match, or the same position when it does not match. */
-export function after(pattern: RegExp, text: string, position: number): number {
-  pattern.lastIndex = position;
-  return pattern.test(text) ? pattern.lastIndex : position;
 }

@@ -1,8 +1,8 @@
 import type { Span } from "../../markdown/blocks.ts";
 import { blankComments, plainText } from "../../markdown/inline.ts";
+import { after } from "../../markdown/lines.ts";
 import type { Sign } from "./sign.ts";
 import {
-  after,
   isStatusAlone,
   readLeadingSigns,
   readPhaseTag,
