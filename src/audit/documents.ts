@@ -27,9 +27,8 @@ function kindOf(path: string): Document["kind"] | undefined {
 
 export function findDocuments(tree: Tree, layout: Layout): Document[] {
   const paths = tree.only ? [tree.only] : tree.files;
-  const pages = new Map(
-    paths.filter((path) => kindOf(path) === "skill").map((path) => [folderOf(path), [] as string[]]),
-  );
+  const skills = paths.filter((path) => kindOf(path) === "skill");
+  const pages = new Map(skills.map((path) => [folderOf(path), [] as string[]]));
   const skillOf = (path: string): string[] | undefined =>
     pages.get(folderOf(path)) ?? (path ? skillOf(folderOf(path)) : undefined);
   for (const path of tree.files)

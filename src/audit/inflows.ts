@@ -43,19 +43,20 @@ export class Inflows {
   #into(path: string, recital: Recital): Inflow[] {
     const { hook, place, at } = recital;
     const isService = path.startsWith(SERVICE);
-    const key = [at.file, path, isService && hook?.event].join("\0");
+    const key = [at.file, path, hook?.event].join("\0");
     if (this.#known.has(key)) return this.#known.get(key) ?? [];
     // Stores may feed each other in a circle.
     this.#known.set(key, []);
     const likelihood = (each: Hook) =>
       2 * Number(each.at.file === at.file) + Number(CAPTURES.test(each.event));
+    const isConsulted = /stop/i.test(hook?.event ?? "") && !isInstructionFile(path);
     const byHooks = this.survey.declarations
       .filter((each) => reaches(each.place, place) && reaches(place, each.place))
       // Declarations in different folders are alternatives, such as one for each host.
       .filter(({ events: [first] }) => !hook || !first || folderOf(first.at.file) === folderOf(at.file))
       .flatMap(({ hooks }) => hooks)
-      // The answer to a request is no memory of it.
-      .filter((each) => !isService || each.event !== hook?.event)
+      // The answer to a request is no memory of it, and a stop hook only consults its own notes.
+      .filter((each) => each.event !== hook?.event || !(isService || isConsulted))
       .sort((a, b) => likelihood(b) - likelihood(a))
       .flatMap((each) => this.#byHook(each, path, recital).slice(0, 3));
     const inflows = [...byHooks, ...(isService ? [] : this.#byAgent(path, recital))];
@@ -75,8 +76,10 @@ export class Inflows {
         if (isCopy) copies.set(cargo.name, store);
       }
     }
+    // A data file that is filled from a service is only its cache.
+    const cache = isState(path) && ({ doubt: "possible" } as const);
     return [...copies].flatMap(([name, store]) =>
-      this.#into(name, recital).map((each) => (each.byHook ? { ...each, store } : each)),
+      this.#into(name, recital).map((each) => (each.byHook ? { ...each, store, ...cache } : each)),
     );
   }
 

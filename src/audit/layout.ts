@@ -84,7 +84,9 @@ export class Layout {
   }
 }
 
-export const isSamePlace = (a: Place, b: Place): boolean => a.root === b.root && a.folder === b.folder;
+const hostFolder = ({ folder }: Place) => (folder?.endsWith("-plugin") ? undefined : folder);
+export const isSamePlace = (a: Place, b: Place): boolean =>
+  a.root === b.root && hostFolder(a) === hostFolder(b);
 
 /** Whether a document can be in a conversation in which a hook from the other place runs. */
 export function reaches(document: Place, hook: Place): boolean {

@@ -15,8 +15,8 @@ const MEMORY =
   /(?<![a-z])(memor(y|ie)|re(member|call|collection)|lesson|learn(ing|ed)|insight|knowledge|observation|decision|brain|fact)s?$/i;
 /** A page of such a name is a memory too, but a data file may only hold counters and flags. */
 const RECORD =
-  /(summar(y|ie)|hand-?o(ff|ver)|journal|diary|daily|context|session|progress|checkpoint|snapshot|history|recap|digest|ledger)s?$/i;
-const DATA_STORE = /a database|mem|recall|brain|db\b|sql|chroma|qdrant|redis/i;
+  /(summar(y|ie)|hand-?o(ff|ver)|journal|diary|daily|context|session|progress|working|checkpoint|snapshot|history|recap|(dev|work)log|digest|ledger)s?$/i;
+const DATA_STORE = /a database|mem|recall|brain|db\b|sql|\borm\b|peewee|prisma|chroma|qdrant|redis/i;
 const PURPOSE = /\b(memor[yi]|remember|recall|hand-?off|(across|between) sessions|compaction)|记忆|記憶/i;
 const INTRODUCTIONS = ["README.md", ".claude-plugin/plugin.json", "package.json"];
 const DETAIL = "it is taken to be the plugin's memory, though the write was not traced";
@@ -27,7 +27,9 @@ type Intake = { readonly file: TextFile; readonly source: Source; readonly reads
 export function likelyInflow(survey: Survey, path: string, recital: Recital): Inflow | undefined {
   const [{ tree }, { hook, sink, place }] = [survey, recital];
   const isConfig = /config|settings|package/.test(path + sink.file) && !/\.md$|^\/@service/.test(path);
-  if (!hook || isConfig || (path.startsWith(TREE) && tree.has(nameOf(path)))) return undefined;
+  const isShipped = path.startsWith(TREE) && tree.has(nameOf(path));
+  // The reason for a block seldom quotes more of a memory than its counts.
+  if (!hook || isConfig || isShipped || recital.cargo.outlet === "reason") return undefined;
   const hooks = survey.declarations.flatMap((each) => (each.place.root === place.root ? each.hooks : []));
   const name = path.startsWith(SERVICE) ? undefined : tellingName(nameOf(path));
   const [isPage, isData] = [/\.(mdx?|txt)$|\*$/.test(path), /\.(jsonl?|ya?ml)$/.test(path)];
@@ -37,11 +39,8 @@ export function likelyInflow(survey: Survey, path: string, recital: Recital): In
 
   const namedAt = remembered(({ text }: TextFile) => (name ? text.indexOf(name) : text.search(WRITING_SQL)));
   const isOrdered = ({ source, reads }: Intake) => !reads && source.detail.includes(`${name}.`);
-  // Code tells how a service is filled. Of documents, only one that is all about the recap does.
-  const weight = (each: Intake) =>
-    name
-      ? 4 * Number(isOrdered(each)) + 2 * Number(namedAt(each.file) >= 0) + Number(!!each.reads)
-      : 3 * Number(!!each.reads) - Number(each.file.path.endsWith(".md") && each.source.line > 4);
+  const fileWeight = (each: Intake) => 4 * Number(isOrdered(each)) + 2 * Number(namedAt(each.file) >= 0);
+  const weight = (each: Intake) => (name ? fileWeight(each) : serviceWeight(each)) + Number(!!each.reads);
   const [best] = intakesFor(survey, recital, hooks).sort((a, b) => weight(b) - weight(a));
   if (!best || weight(best) < 0) return undefined;
   // Short of an order that names it, two of three have to hold. A page of any other name needs that order.
@@ -53,6 +52,10 @@ export function likelyInflow(survey: Survey, path: string, recital: Recital): In
   const doubt = name || (best.reads && nameOf(path) === DATABASE) ? "likely" : "possible";
   return { source: best.source, store: { ...at, path: nameOf(path), detail: DETAIL }, doubt };
 }
+
+/** Code tells how a service is filled. Of documents, only one that is all about the recap does. */
+const serviceWeight = ({ file: { path }, source: { line, detail }, reads }: Intake): number =>
+  path.endsWith(".md") && line > 4 ? -1 : 2 * Number(reads || /memor/i.test(detail));
 
 /** Whether a service is the plugin's own, rather than some tool that it uses: it is called when a turn ends, too. */
 function isOwn(path: string, hooks: readonly Hook[]): boolean {
@@ -82,7 +85,8 @@ function intakesFor(survey: Survey, recital: Recital, hooks: readonly Hook[]): I
   const inCode = [...paths].flatMap((path) => {
     const [file, runs] = [tree.skim(path), hooks.filter(({ files }) => files.has(path))];
     const reads = file && (runs[0] ? runs.some(mayKeep) : /hook|captur|transcri|session/i.test(path));
-    const orders = file && (runs[0] || /hook|prompt|mcp|tool|template/i.test(path)) ? recapsIn(file) : [];
+    const orders =
+      file && (runs[0] || /hook|prompt|mcp|tool|template|server|index/i.test(path)) ? recapsIn(file) : [];
     const sources = [...(reads ? readsIn(file) : []), ...orders];
     return file ? sources.map((source) => ({ file, source, reads: !orders.includes(source) })) : [];
   });

@@ -33,7 +33,8 @@ const isSpecific = (part: string): boolean =>
 /** The last part of a path that is a real name. */
 export const shortName = (path: string): string | undefined => upwards(path).find(isSpecific);
 
-const SAYS_NOTHING = /([^a-z]|index|log|latest|current|state|notes|bank|store|graph|network)*(\.\w+)?$/i;
+const SAYS_NOTHING =
+  /([^a-z]|(?<![a-z])(index|logs?|latest|current|state|notes|bank|store|graph|network))*(\.\w+)?$/i;
 
 /** The name of a file without dates, numbers and words such as `index`, or else that of its folder. */
 export function tellingName(path: string): string | undefined {

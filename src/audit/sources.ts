@@ -24,18 +24,15 @@ export interface Tool extends Spot {
   readonly scope: string | undefined;
 }
 
+const narrowing = (scope: string) => (/^(domain)?[\s:*]*$/.test(scope) ? undefined : scope);
+
 function parseTools(value: unknown, at: Spot): Tool[] {
   const listed = isRecord(value)
     ? Object.keys(value).filter((name) => value[name] === true || value[name] === "allow")
     : strings(value);
   return listed
     .flatMap((text) => [...text.matchAll(/([\w*][\w*:.-]*)(?:\(([^()]*(?:\([^()]*\)[^()]*)*)\))?/g)])
-    .map(([entry, name = "", scope = ""]) => ({
-      ...at,
-      entry,
-      name,
-      scope: /^(domain)?[\s:*]*$/.test(scope) ? undefined : scope,
-    }));
+    .map(([entry, name = "", scope = ""]) => ({ ...at, entry, name, scope: narrowing(scope) }));
 }
 
 const toolsUnder = ({ front }: Document, key: string) =>
@@ -180,4 +177,13 @@ export const readsIn = remembered((file: TextFile): Source[] => {
   return use ? [sourceAt(file.spot(use.index), "conversation", detail)] : [];
 });
 
-export const recapsIn = remembered((file: TextFile) => ordersIn(file, 0, "conversation", false));
+const MEMORY_TOOL =
+  /(?<=["']|def |^ {1,8})((record|save|store|remember|add)_(memor|exper|decis|lesson|learn|insight|fact)|memory_(save|store|add|set|write|remember))\w*/m;
+
+/** Orders to sum up the conversation. A tool that the agent is offered for its memory is such an order. */
+export const recapsIn = remembered((file: TextFile): Source[] => {
+  const tool = /mcp|\btool\(/i.test(file.text) && MEMORY_TOOL.exec(file.text);
+  const orders = ordersIn(file, 0, "conversation", false);
+  if (!tool || file.path.endsWith(".md")) return orders;
+  return [sourceAt(file.spot(tool.index), "conversation", `${tool[0]} fills the agent's memory`), ...orders];
+});

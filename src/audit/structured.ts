@@ -25,11 +25,9 @@ export const strings = (value: unknown): string[] =>
   [value].flat().filter((each) => typeof each === "string");
 
 export function readJson(file: TextFile): Structured {
-  const errors: ParseError[] = [];
+  const [errors, options] = [[] as ParseError[], { allowTrailingComma: true, allowEmptyContent: true }];
   // Nesting deep enough to overflow the stack counts as broken syntax.
-  const root = bestEffort(
-    () => parseTree(file.text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? null,
-  );
+  const root = bestEffort(() => parseTree(file.text, errors, options) ?? null);
   return {
     data: asRecord(root && bestEffort(() => getNodeValue(root))),
     broken: errors[0] || root === undefined ? file.spot(errors[0]?.offset ?? 0) : undefined,
@@ -72,13 +70,11 @@ export function readFrontMatter(file: TextFile): FrontMatter {
   if (!whole.broken && closing) return { ...whole, end };
 
   // Hosts accept much that YAML does not, so one bad key must not hide the others.
-  const keys = Array.from(
-    yaml.matchAll(/^([\w-]+):(.*(?:\n(?![\w-]+:).*)*)/gm),
-    ({ 0: text, 1: key = "", 2: raw = "", index }) => {
-      const part = readYaml(file, text, opening + index);
-      return { key, part, value: part.broken ? raw.trim() : part.data[key] };
-    },
-  );
+  const entries = [...yaml.matchAll(/^([\w-]+):(.*(?:\n(?![\w-]+:).*)*)/gm)];
+  const keys = entries.map(({ 0: text, 1: key = "", 2: raw = "", index }) => {
+    const part = readYaml(file, text, opening + index);
+    return { key, part, value: part.broken ? raw.trim() : part.data[key] };
+  });
   return {
     data: Object.fromEntries(keys.map(({ key, value }) => [key, value])),
     broken: whole.broken ?? file.spot(0),

@@ -1,13 +1,12 @@
 import type { Spot } from "./report.ts";
 
 export class TextFile {
+  readonly path: string;
   readonly text: string;
   #lineStarts: number[] | undefined;
 
-  constructor(
-    readonly path: string,
-    text: string,
-  ) {
+  constructor(path: string, text: string) {
+    this.path = path;
     this.text = text.replace(/\r\n?/g, "\n");
   }
 

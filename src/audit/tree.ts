@@ -68,6 +68,7 @@ export class Tree {
 
   /** Reads a file to search it for evidence, without making it a subject of the audit. */
   skim(path: string): TextFile | undefined {
+    if (this.only) return this.#texts.get(path);
     if (!this.#skimmed.has(path) && this.has(path))
       this.#skimmed.set(path, this.#texts.get(path) ?? this.#load(path));
     return this.#skimmed.get(path);

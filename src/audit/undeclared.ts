@@ -35,7 +35,8 @@ export function findUndeclared(tree: Tree, layout: Layout): Declaration[] {
       tree.note(at, `It looks like a ${event} hook, but how it is started was not found.`);
     // Code in another language is only taken to answer if it names the reply's field.
     if (foreign && !/additional_?context/i.test(foreign)) return [];
-    return { place, hosts: usualHosts, events: [], hooks: [{ at, event, matcher: "", ...trace }] };
+    const matcher = /tool_(response|output)/.test(tree.skim(path)?.text ?? "") ? "*" : "unknown";
+    return { place, hosts: usualHosts, events: [], hooks: [{ at, event, matcher, ...trace }] };
   });
 }
 

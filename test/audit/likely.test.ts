@@ -214,3 +214,23 @@ test("a record built from stored data holds it", () => {
     /a\.json is passed on/,
   );
 });
+
+test("a tool that the agent is offered for its memory fills the database", () => {
+  const server =
+    'server.tool("save_memory", async ({ text }) => db.run("insert into notes values (?)", text));';
+  const files = plugin({ SessionStart: "sqlite3 m 'select * from notes'" }, { "mcp/server.js": server });
+  expect(routes(files)).toEqual(["mcp/server.js to a database"]);
+});
+
+test("a stop hook that reads back its own notes only consults the conversation", () => {
+  const Stop = 'tail "$(jq -r .transcript_path)" > seen.md; cat seen.md >&2; exit 2';
+  expect(flowsOf(plugin({ Stop }))).toEqual([]);
+});
+
+test("a cache of a server's answers is the same store", () => {
+  const Stop = 'curl -d "$(tail "$(jq -r .transcript_path)")" http://localhost:1/add';
+  const SessionStart = "curl -s http://localhost:1/all | tee cache.json";
+  expect(routes(plugin({ Stop, SessionStart, UserPromptSubmit: "cat cache.json" }))).toEqual([
+    "Stop.sh to the server localhost",
+  ]);
+});

@@ -125,6 +125,14 @@ describe("JavaScript", () => {
       "context",
       "const reply = {}; reply.additionalContext = read('notes.md').split('\\n').map((l) => l.trim()).join(); console.log(JSON.stringify(reply))",
     ],
+    ["plain", "class Notes { get text() { return read('notes.md') } }\nconsole.log(new Notes().text)"],
+    ["plain", "if (import.meta.url === `file://${process.argv[1]}`) console.log(read('notes.md'))"],
+    ["plain", "console.log(read('notes.md').split('\\n').map(JSON.parse).map((each) => each.text))"],
+    [
+      "plain",
+      "const all = new Map(); all.set(1, read('notes.md')); for (const [, text] of all) console.log(text)",
+    ],
+    ["plain", "fs.writeFileSync(1, read('notes.md'))"],
     ["reason", "main(); function main() { console.error(read('notes.md')); process.exit(2) }"],
     ["none", "console.log(read('notes.md').split('\\n').filter(Boolean).length)"],
     ["none", "if (read('notes.md').includes('x')) console.log('notes.md has an x')"],
@@ -207,6 +215,12 @@ describe("Python", () => {
       "context",
       "class Notes:\n    def text(self, name='notes.md'):\n        return Path(name).read_text()\njson.dump({'hookSpecificOutput': {'additionalContext': Notes().text()}}, sys.stdout)",
     ],
+    ["plain", "import collections\nprint(''.join(collections.deque(open('notes.md'), maxlen=9)))"],
+    ["plain", "print(dict(json.load(open('notes.md')))['text'])"],
+    ["plain", "print({key: text for key, text in json.load(open('notes.md')).items()})"],
+    ["plain", "notes = {}\nnotes.update(json.load(open('notes.md')))\nprint(notes['text'])"],
+    ["plain", "class A:\n    @property\n    def text(self): return open('notes.md').read()\nprint(A().text)"],
+    ["plain", "def locked():\n    yield\nprint(open('notes.md').read())"],
     ["reason", "print(open('notes.md').read(), file=sys.stderr)\nsys.exit(2)"],
     ["none", "if '--start' in sys.argv:\n    print(open('notes.md').read())"],
     [
@@ -225,6 +239,11 @@ describe("Python", () => {
       "p = argparse.ArgumentParser()\np.add_subparsers().add_parser('show').set_defaults(run=lambda a: print(open('notes.md').read()))",
     ],
   ])("%s: %s", (channel, source) => expect(channelOf(scripted("py", `${PRELUDE}${source}\n`))).toBe(channel));
+
+  test("follows an import of every name", () => {
+    const library = { "hooks/lib.py": "def load(): return open('notes.md').read()\n" };
+    expect(channelOf(scripted("py", "from lib import *\nprint(load())\n", library))).toBe("plain");
+  });
 
   test("follows an import, and a shell script that it starts", () => {
     const library =

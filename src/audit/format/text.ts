@@ -65,15 +65,11 @@ function wrapped(text: string, indent: string): string[] {
 }
 
 function draw({ source, store, sink }: Flow, paint: Paint): string[] {
-  return [
-    `${paint("bold", "source")}  ${visible(source.detail)}`,
-    `  │     ${paint("dim", place(source))}`,
-    `  ▼`,
-    `${paint("bold", "store")}   ${visible(store.detail)}`,
-    `  │     ${paint("dim", place(store))}`,
-    `  ▼`,
-    `${paint("bold", "sink")}    ${visible(sink.detail)}`,
-    `        ${paint("dim", place(sink))}`,
-    `        ${visible(sink.delivery)}`,
-  ].map((line) => `    ${line}`);
+  const leg = (name: string, at: Spot & { detail: string }, rail: string) => [
+    `${paint("bold", name)}${" ".repeat(8 - name.length)}${visible(at.detail)}`,
+    `  ${rail}     ${paint("dim", place(at))}`,
+    rail === " " ? `        ${visible(sink.delivery)}` : "  ▼",
+  ];
+  const lines = [...leg("source", source, "│"), ...leg("store", store, "│"), ...leg("sink", sink, " ")];
+  return lines.map((line) => `    ${line}`);
 }

@@ -15,13 +15,10 @@ export function unknownEvents({ declarations }: Survey): Finding[] {
     if (!host || isIgnored(declaration)) return [];
     return declaration.events
       .filter(({ name }) => !declaration.hosts.some((each) => eventsOf(each).includes(name)))
-      .map(({ name, at }) => ({
-        rule: "unknown-event",
-        severity: "medium",
-        ...at,
-        message: `${host.name} has no event named ${name}, so this hook never runs.`,
-        fix: suggestion(name, host),
-      }));
+      .map(({ name, at }) => {
+        const message = `${host.name} has no event named ${name}, so this hook never runs.`;
+        return { rule: "unknown-event", severity: "medium", ...at, message, fix: suggestion(name, host) };
+      });
   });
 }
 

@@ -111,10 +111,7 @@ function reduce(node: Node): Expr {
     }
     case "ForStatement":
     case "WhileStatement":
-      return form.branch(
-        block([reduce("init" in node ? node.init : null), reduce(node.test)]),
-        reduce(node.body),
-      );
+      return perhaps(block(["init" in node ? node.init : null, node.test, node.body].map(reduce)));
     case "ForInStatement":
     case "DoWhileStatement":
     case "LabeledStatement":
@@ -156,16 +153,15 @@ function callable({ params, body }: Babel.Function): Expr {
   const fields = plain.filter((each, index) => each !== params[index]).map(reduce);
   const setters = fields.map((each) => form.assign(member(name("this"), form.nameOf(each)), each));
   const fallbackOf = (each: Babel.Node) => (each.type === "AssignmentPattern" ? reduce(each.right) : EMPTY);
-  return form.lambda(
-    plain.map((each) => ({ target: reduce(each), fallback: fallbackOf(each) })),
-    () => block([...setters, "directives" in body ? reduce(body) : { is: "return", of: reduce(body) }]),
-  );
+  const taken = plain.map((each) => ({ target: reduce(each), fallback: fallbackOf(each) }));
+  const run = (): Expr => ("directives" in body ? reduce(body) : { is: "return", of: reduce(body) });
+  return form.lambda(taken, () => block([...setters, run()]));
 }
 
 /** A property of an object or of a pattern, or a member of a class. */
 function entry(node: Babel.Node): Entry {
   if (!("key" in node)) return [undefined, "argument" in node ? reduce(node.argument) : EMPTY];
-  if ("body" in node) return [keyOf(node.key), callable(node)];
+  if ("body" in node) return [(node.kind === "get" ? "get " : "") + keyOf(node.key), callable(node)];
   return [keyOf(node.key), "value" in node ? reduce(node.value) : EMPTY];
 }
 

@@ -22,8 +22,10 @@ const SCRIPT_NAME = /\.(\w*sh|[cm]?[jt]s|py|ps1|rb|pl|cmd|bat)$/;
 
 const nameOf = (path: string) => programName(posix.basename(path));
 
-const interpreterIn = (paths: readonly string[]) =>
-  LANGUAGES.find(({ program }) => paths.some((path) => program.test(nameOf(path))));
+function interpreterIn(paths: readonly string[]): Interpreter | undefined {
+  const names = paths.map(nameOf);
+  return LANGUAGES.find(({ program }) => names.some((name) => program.test(name)));
+}
 
 export function launch(system: System, { args: words, stdin, env }: Input, at: Spot): Output {
   const [program = UNKNOWN, ...args] = words;

@@ -84,8 +84,12 @@ const readFile: Model = (call) => {
   return content;
 };
 
-const write = (path: Value, content: Value, { system, at }: LibraryCall) =>
-  system.wrote(path, asText(content), at);
+function write(path: Value, content: Value, call: LibraryCall): Value {
+  const isStdout = /^(1|\/dev\/stdout)$/.test(constant(path) ?? "") || isExternal(path, /stdout/);
+  return isStdout
+    ? emitting("out")({ ...call, values: [content] })
+    : call.system.wrote(path, asText(content), call.at);
+}
 
 const writable = (path: Value, call: LibraryCall) => thing({ absorb: (text) => write(path, text, call) });
 
@@ -147,6 +151,7 @@ const dispatch: Model = (call) => (isExternal(call.self, /^chosen$/) ? either(..
 const merge: Model = ({ self, values }) => {
   const target = isExternal(self, /^Object$/) ? (values[0] ?? NOTHING) : self;
   for (const [key, value] of values.flatMap(object.fieldsOf)) object.setField(target, literal(key), value);
+  if (values.at(-1)?.cargo[0]) object.setField(target, UNKNOWN, blend(...values.slice(-1)));
   return either(target, blend(...values));
 };
 
@@ -174,6 +179,7 @@ const slice: Model = ({ self, first }) =>
 
 const put: Model = ({ self, first, second }) => {
   object.setField(self, first, second);
+  object.addItem(self, list([first, second]));
   return self;
 };
 
@@ -186,10 +192,6 @@ const MODELS = table<Model>({
   "json.dump": (call) => writeTo(call.second, { ...call, values: [call.first] }),
   "*.write, *.writelines, *.end": (call) => writeTo(call.self, call),
   "*.pipe": (call) => writeTo(call.first, { ...call, values: [blend(call.self)] }),
-  "*.writeSync, os.write": (call) =>
-    constant(call.first) === "1"
-      ? emitting("out")({ ...call, values: [call.second] })
-      : write(call.first, call.second, call),
 
   // Files
   "Bun.file, *.readFile, *.readFileSync, *.readTextFile, *.readTextFileSync, *.createReadStream": readFile,
@@ -200,7 +202,7 @@ const MODELS = table<Model>({
   "*.NamedTemporaryFile": (call) => writable(UNKNOWN, call),
   ".replace": (call) => either(call.self, unknown(call)),
   "Bun.write, *.writeFile, *.writeFileSync": (call) => write(call.first, call.second, call),
-  "*.appendFile, *.appendFileSync": (call) => write(call.first, call.second, call),
+  "*.appendFile, *.appendFileSync, *.writeSync, os.write": (call) => write(call.first, call.second, call),
   "*.write_text, *.write_bytes": (call) => write(call.self, call.first, call),
   "shutil.copy, shutil.copy2, shutil.copyfile, shutil.move, os.replace": copy,
   "*.copyFile, *.copyFileSync, *.rename, *.renameSync": copy,
@@ -211,11 +213,12 @@ const MODELS = table<Model>({
   URL: ({ first, second }) => (second === NOTHING ? first : joinPaths(parentOf(second), first)),
   "*.dirname": ({ first }) => parentOf(first),
   "*.basename": ({ first }) => mapTexts(first, posix.basename),
+  "*.with_name": ({ self, first }) => joinPaths(parentOf(self), first),
   "*.glob, *.rglob, *.joinpath": ({ self, values }) => joinPaths(self, ...values),
   "*.iterdir": ({ self }) => joinPaths(self, UNKNOWN),
   "glob.glob, glob.iglob, os.path.expanduser, *.fileURLToPath, *.pathToFileURL, *.which, *.fspath": same,
   "*.abspath, *.normpath, *.normalize, *.realpath, *.realpathSync, *.openSync, os.open": same,
-  ".resolve, .absolute, .expanduser, .as_posix, .rstrip": selection,
+  ".resolve, .absolute, .expanduser, .as_posix, .rstrip, .with_suffix": selection,
 
   // Processes
   "exit, process.exit, sys.exit, SystemExit": ({ system, first }) => system.exited(first),
@@ -237,8 +240,9 @@ const MODELS = table<Model>({
   // Lists, maps and promises
   "str, String, list, tuple, sorted, reversed, Set, set": same,
   "Promise.resolve, Promise.all, *.freeze, *.from, *.promisify, *.transaction": same,
-  "Map, dict, Buffer.alloc, *.StringIO, *.defaultdict, *.deque": (call) =>
-    thing({ fields: new Map(call.named) }),
+  "Map, dict, Buffer.alloc, *.StringIO, *.deque": ({ first, named }) =>
+    either(first, thing({ fields: new Map(named) })),
+  "*.defaultdict": () => object.record({ "*": list([]) }),
   "next, max, min": ({ first }) => object.elementOf(first),
   "enumerate, Object.entries, .entries, .items": (call) => list([list([UNKNOWN, anyValue(call)])]),
   "Object.values, .values": (call) => list([anyValue(call)]),
@@ -249,7 +253,7 @@ const MODELS = table<Model>({
   ".slice": slice,
   ".set": put,
   ".get, .setdefault": get,
-  ".map, .flatMap": (call) => list(callBack(call)),
+  ".map, .flatMap": (call) => (object.isCallable(call.first) ? list(callBack(call)) : call.self),
   ".find, .findLast, .pop, .shift, .at": (call) => object.elementOf(selection(call)),
   ".filter, .sort, .reverse, .flat, .catch, .finally, .trim, .strip, .toString": selection,
   ".concat": ({ self, values }) => either(self, ...values),

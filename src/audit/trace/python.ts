@@ -8,7 +8,9 @@ const { block, declare, EMPTY, member, name, perhaps, text } = form;
 
 const MAX_RECOVERY = 128 * 1024;
 
-export function reducePython(source: string): Program {
+export function reducePython(written: string): Program {
+  // The grammar knows no bare `yield`.
+  const source = written.replace(/ yield$/gm, " pass ");
   // Recovering from errors is far slower than parsing, so a long text has to be correct.
   const tree = bestEffort(() => parser.configure({ strict: source.length > MAX_RECOVERY }).parse(source));
   if (!tree) return { body: EMPTY, brokenAt: 0 };
@@ -60,6 +62,11 @@ class Reducer {
       case "SetComprehensionExpression":
       case "ComprehensionExpression":
         return this.#comprehension(children.slice(1, -1));
+      case "DictionaryComprehensionExpression":
+        return {
+          is: "record",
+          entries: [["*", block([this.#iteration(children), this.reduce(children[3])])]],
+        };
       case "DictionaryExpression":
         return { is: "record", entries: split(children).map((run) => this.#entry(run)) };
       case "MemberExpression":
@@ -197,7 +204,10 @@ class Reducer {
   }
 
   #definition(node: SyntaxNode): Entry {
-    if (node.name === "DecoratedStatement" && node.lastChild) return this.#definition(node.lastChild);
+    if (node.name === "DecoratedStatement" && node.lastChild) {
+      const [key, value] = this.#definition(node.lastChild);
+      return [/^@\w*property/.test(this.#text(node.firstChild)) ? `get ${key}` : key, value];
+    }
     const key = this.#text(node.getChild("VariableName"));
     const body = node.getChild("Body");
     if (node.name === "FunctionDefinition")
@@ -216,18 +226,14 @@ class Reducer {
     const spelled = (nodes: readonly SyntaxNode[]) => nodes.map((each) => this.#text(each)).join("");
     const keyword = children.findIndex((child) => child.name === "import");
     const from = spelled(children.slice(1, keyword));
-    return block(
-      split(children.slice(keyword + 1)).map((run) => {
-        const [path = "", alias] = split(run, "as").map(spelled);
-        if (!from) return declare(name(alias ?? path), load(path));
-        // The name is either defined in the package or is one of its modules.
-        const submodule = load(from.endsWith(".") ? from + path : `${from}.${path}`);
-        return declare(name(alias ?? path), {
-          is: "either",
-          parts: [member(load(from), path), submodule],
-        });
-      }),
-    );
+    const bindings = split(children.slice(keyword + 1)).map((run) => {
+      const [path = "", alias = path] = split(run, "as").map(spelled);
+      if (!from || path === "*") return declare(name(alias), load(from || path));
+      // The name is either defined in the package or is one of its modules.
+      const submodule = load(from.endsWith(".") ? from + path : `${from}.${path}`);
+      return declare(name(alias), { is: "either", parts: [member(load(from), path), submodule] });
+    });
+    return block(bindings);
   }
 }
 

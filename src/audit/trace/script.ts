@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Spot } from "../report.ts";
 import { reduceJavaScript } from "./javascript.ts";
-import { callLibrary, type Runtime } from "./library.ts";
+import { callLibrary, invoke, type Runtime } from "./library.ts";
 import { Calls } from "./memo.ts";
 import { findJavaScript, findPython } from "./modules.ts";
 import * as object from "./objects.ts";
@@ -97,10 +97,7 @@ export class Script implements Runtime {
       case "list":
         return list(this.#each(expr.parts, frame));
       case "block":
-        return expr.parts.reduce(
-          (last, part) => (last === RETURNED ? last : this.#evaluate(part, frame)),
-          NOTHING,
-        );
+        return expr.parts.reduce((was, it) => (was === RETURNED ? was : this.#evaluate(it, frame)), NOTHING);
       case "effects":
         this.#each(expr.parts, frame);
         return UNKNOWN;
@@ -159,7 +156,7 @@ export class Script implements Runtime {
   #lookUp(name: string, frame: Frame): Value {
     const deferred = frame.deferred?.get(name);
     if (deferred && frame.deferred?.delete(name)) frame.variables.set(name, this.#evaluate(deferred, frame));
-    const own = frame.variables.get(name);
+    const own = frame.variables.get(name) ?? frame.variables.get("*")?.things[0]?.fields.get(name);
     return own ?? (frame.outer ? this.#lookUp(name, frame.outer) : object.external(name));
   }
 
@@ -181,7 +178,8 @@ export class Script implements Runtime {
     // Numbers are left undecided, because counters and loops are not modelled.
     const isWord = (side: Value) => isKnown(side) && side.texts.every((text) => /^\D/.test(text));
     if (!isWord(subject) || !isWord(right)) return undefined;
-    if (!subject.texts.some((text) => right.texts.includes(text))) return test.negated;
+    const isEqual = (text: string) => right.texts.includes(text) || right.texts.includes(`file://${text}`);
+    if (!subject.texts.some(isEqual)) return test.negated;
     const same = constant(subject);
     return same && (same === "__main__" || this.system.isGiven(same)) ? !test.negated : undefined;
   }
@@ -195,7 +193,8 @@ export class Script implements Runtime {
     if (name === "stdin" && from) return either(object.external("stdin"), blend(this.input.stdin));
     if (name === "execPath" || name === "executable") return literal(this.isPython ? "python" : "node");
     if (name === "hook_event_name" && owner.cargo.length > 0) return literal(this.system.event);
-    return object.memberOf(owner, key);
+    const getters = owner.things.flatMap(({ fields }) => fields.get(`get ${name}`) ?? []);
+    return getters[0] ? invoke(either(...getters)) : object.memberOf(owner, key);
   }
 
   #arguments(): Value {

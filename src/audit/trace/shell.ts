@@ -75,8 +75,7 @@ class Shell {
         return inTurn(node.commands.map((each, index) => (index ? this.#perhaps(each) : this.#run(each))));
       case "Pipeline":
         return node.commands.reduce<Output>(
-          (before, each) =>
-            inTurn([{ out: NOTHING, err: before.err }, this.#fed(before.out, () => this.#run(each))]),
+          ({ out, err }, each) => inTurn([{ out: NOTHING, err }, this.#fed(out, () => this.#run(each))]),
           printing(this.#stdin),
         );
       case "If":
