@@ -44,5 +44,9 @@ export async function runAction<Name extends ActionName>(
 ): Promise<ResultOf<Name>> {
   // TypeScript cannot tie a looked-up function to its key.
   const action = (await ACTIONS[name]()) as (machine: Machine, input: unknown) => Promise<ResultOf<Name>>;
-  return action(machine, input);
+  try {
+    return await action(machine, input);
+  } catch (error) {
+    throw (await import("./held-names.ts")).withoutHeldNames(machine, error);
+  }
 }

@@ -19,7 +19,7 @@ import { describe, expect, test } from "vitest";
 import { takeLock } from "../../src/plan/files/lock.ts";
 import { rewriteFile } from "../../src/plan/files/save.ts";
 import { BIN } from "../scratch.ts";
-import { project, TWO_PHASES } from "./project.ts";
+import { AGENT, project, TWO_PHASES } from "./project.ts";
 
 const LOCK = ".task_plan.md.plankeep-lock";
 const IDS = Array.from({ length: 16 }, (_, index) => `1.${index + 1}`);
@@ -169,6 +169,37 @@ describe.skipIf(process.platform === "win32")("on POSIX", () => {
     symlinkSync(join(home, "new.md"), join(root, "findings.md"));
     expect(refused(["note", "finding", "x"])).toContain("a link");
     expect(readdirSync(home)).toEqual([]);
+  });
+});
+
+describe("an error that gives a path", () => {
+  const HELD = WIDE.replace("# Wide", "# Wide <!-- held: name -->");
+  const OURS = ".planning/marker (one)";
+
+  test.each([
+    [
+      "a log that is a folder",
+      { [`${OURS}/task_plan.md`]: HELD, [`${OURS}/progress.md/x`]: "" },
+      ["done", "1.1"],
+    ],
+    ["a lock that is a file", { [`${OURS}/task_plan.md`]: HELD, [`${OURS}/${LOCK}`]: "" }, ["done", "1.1"]],
+    ["a plan that is too large", { [`${OURS}/task_plan.md`]: HELD + "x".repeat(2 ** 22) }, ["status"]],
+    ["a plan that is a folder", { [`${OURS}/task_plan.md/x`]: "" }, ["status"]],
+    [
+      "another tool's plan",
+      { "docs/marker a/marker b.md": HELD, "docs/marker a/.marker b.md.plankeep-lock": "" },
+      ["done", "1.1", "--plan", "docs/marker a/marker b.md"],
+    ],
+  ])("keeps a held name from a clean agent, and not from a person: %s", (_, files, args) => {
+    const { refused } = project(files);
+    expect(refused(args)).toContain("marker");
+    expect(refused(args, AGENT)).toMatch(/[\\/]@\d+[\\/]/);
+    expect(refused(args, AGENT)).not.toContain("marker");
+  });
+
+  test("gives an agent a name that is not held", () => {
+    const { refused } = project({ [`${OURS}/task_plan.md`]: WIDE, [`${OURS}/${LOCK}`]: "" });
+    expect(refused(["done", "1.1"], AGENT)).toContain("marker (one)");
   });
 });
 
