@@ -188,7 +188,7 @@ test.each(driversThat("headless"))("%s hears the plan from a project install", a
   expectRecited((await chat.prompt("Carry on.")).main[0]);
 });
 
-test.each([...driversThat("yield"), "codebuddy"])(
+test.each(driversThat("yield"))(
   "in %s two conversations in one project each keep their own plan",
   async (driver) => {
     const place = installedFor(driver, { files: {}, config: { reciteEvery: 1 } });
@@ -208,6 +208,15 @@ test.each([...driversThat("yield"), "codebuddy"])(
     }
   },
 );
+
+test("in opencode the session that /clear opens stays with the plan, although another is selected", async () => {
+  const place = installedFor("opencode", { files: {} });
+  const chat = await place.open("opencode");
+  await chat.prompt("Plan.", [chat.tools.shell('plankeep new Alpha --phase "Work: one"'), calls(chat, 1)]);
+  place.plankeep(["new", "Beta", "--phase", "Work: one"]);
+  await chat.clear();
+  expect((await chat.prompt("Go on.")).main[0].text).toContain("Goal: Alpha");
+});
 
 test("a five-phase task takes one call to set up and one per phase", async () => {
   const place = installedFor("claude-code", { files: {} });

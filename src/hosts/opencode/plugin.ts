@@ -2,6 +2,8 @@
  * Runs inside OpenCode and Kilo Code. Text is only ever appended to a new message, a tool's result or a
  * compaction summary, all of which are stored, so the prompt's prefix stays as it was.
  */
+import { passOnPlans } from "../../actions/binding.ts";
+import { bestEffort } from "../../error.ts";
 import { type Machine, pathWithLauncher, thisMachine } from "../../machine.ts";
 import type { HookReply, Occurrence } from "../../session/event.ts";
 import { report } from "../answer.ts";
@@ -36,6 +38,8 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
   const nudged = new Set<string>();
   const commands = new Map<string, Command>();
   const turns = new Map<string, Turn>();
+  /** The session that was last prompted, which is the one that a `/clear` leaves. */
+  let latest: string | undefined;
 
   async function send(id: string, occurrence: Occurrence, reachesModel: boolean): Promise<HookReply> {
     const source = await sessions.identify(id).catch(() => ({ conversation: id, agent: undefined }));
@@ -80,6 +84,8 @@ export function createHooks({ client, directory }: PluginContext, machine: Machi
       // A throw here would fail the user's prompt. Left unmet, the session is merely not clean.
       const source = await sessions.meet(sessionID).catch(ignore);
       const { agent } = await sessions.identify(sessionID).catch(() => ({ agent: undefined }));
+      if (source === "clear" && !agent) bestEffort(() => latest && passOnPlans(machine, latest, sessionID));
+      if (!agent) latest = sessionID;
       if (source && !agent) await send(sessionID, { kind: "start", source }, false);
       if (!agent) turns.set(sessionID, turn);
       const prompt = messageOf(parts, command, isFromPlugin);
