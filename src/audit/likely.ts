@@ -65,30 +65,35 @@ function isOwn(path: string, hooks: readonly Hook[]): boolean {
 }
 
 /** A hook that was followed to its end, and stores nothing of the conversation, only consults it. */
-const mayKeep = remembered(({ event, matcher, isWhole, writes }: Hook): boolean => {
+function mayKeep({ event, matcher, isWhole, writes }: Hook): boolean {
   const stores = writes.some(({ cargo }) => cargo.some(({ kind }) => /transcript|summary|result/.test(kind)));
   const sees = CAPTURES.test(event) || (AFTER_TOOL.test(event) && !!outsideToolMatching(matcher));
   return sees && (!isWhole || stores);
-});
+}
+
+const known = remembered((_: Survey) => new Map<string, Intake[]>());
 
 function intakesFor(survey: Survey, recital: Recital, hooks: readonly Hook[]): Intake[] {
-  const [{ tree, declarations }, { root }] = [survey, recital.place];
   const inDocuments = documentsBeside(survey.documents, recital).flatMap((document) => {
     const recaps = sourcesOf(document).filter(({ via }) => via === "conversation");
     return pagesOf(document).flatMap((file) => recaps.map((source) => ({ file, source })));
   });
+  const [byRoot, { root }] = [known(survey), recital.place];
+  byRoot.set(root, byRoot.get(root) ?? intakesInCode(survey, root, hooks));
+  return inDocuments.concat(byRoot.get(root) ?? []);
+}
+
+function intakesInCode({ tree, declarations }: Survey, root: string, hooks: readonly Hook[]): Intake[] {
   // A repository's only plugin may be built from code that lies outside its folder.
   const isAlone = declarations.every(({ place }) => place.root === root || place.root === "");
-  const others = [...tree.code, ...tree.files.filter((path) => /(templates?|prompts?)\/.*\.md$/.test(path))];
-  const followed = hooks.flatMap(({ files }) => [...files]);
-  const paths = new Set([...followed, ...others.filter((path) => isAlone || path.startsWith(root))]);
-  const inCode = [...paths].flatMap((path) => {
+  const prompts = tree.files.filter((path) => /(templates?|prompts?)\/.*\.md$/.test(path));
+  const others = [...tree.code, ...prompts].filter((path) => isAlone || path.startsWith(root));
+  return [...new Set([...hooks.flatMap(({ files }) => [...files]), ...others])].flatMap((path) => {
     const [file, runs] = [tree.skim(path), hooks.filter(({ files }) => files.has(path))];
-    const reads = file && (runs[0] ? runs.some(mayKeep) : /hook|captur|transcri|session/i.test(path));
-    const orders =
-      file && (runs[0] || /hook|prompt|mcp|tool|template|server|index/i.test(path)) ? recapsIn(file) : [];
-    const sources = [...(reads ? readsIn(file) : []), ...orders];
-    return file ? sources.map((source) => ({ file, source, reads: !orders.includes(source) })) : [];
+    if (!file) return [];
+    const mayRead = runs[0] ? runs.some(mayKeep) : /hook|captur|transcri|session/i.test(path);
+    const mayOrder = runs[0] || /hook|prompt|mcp|tool|template|server|index/i.test(path);
+    const reads = (mayRead ? readsIn(file) : []).map((source) => ({ file, source, reads: true }));
+    return [...reads, ...(mayOrder ? recapsIn(file) : []).map((source) => ({ file, source }))];
   });
-  return [...inDocuments, ...inCode];
 }

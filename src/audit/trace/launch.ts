@@ -41,7 +41,7 @@ export function launch(system: System, { args: words, stdin, env }: Input, at: S
   const command = new Command([name ?? ANY, ...plain]);
   const restored = (word: string) => args[Number(word.split("\0")[1])] ?? literal(word);
   const option = (names: string | undefined) => command.values(names).map(restored);
-  const call = { ...input, system, at, command, operands: command.operands.map(restored), option };
+  const call = { args, stdin, env, system, at, command, operands: command.operands.map(restored), option };
   const utility = interpreter ? undefined : utilityFor(command);
   const inner = unwrap(command)?.inner[0]?.filter((word) => !/^\w+=/.test(word)) ?? [];
   if (inner.length > 0 && inner[0] !== "eval") {
