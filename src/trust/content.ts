@@ -1,5 +1,5 @@
 /** When two pieces of text count as the same. */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { sha256 } from "@noble/hashes/sha2.js";
 
 /** Node's own hash is many times quicker, but takes as long to load as this much text takes without it. */
@@ -9,11 +9,8 @@ let hashed = 0;
 
 export function hashOf(text: string): string {
   hashed += text.length;
-  const hash =
-    hashed > WORTH_LOADING
-      ? createHash("sha256").update(text).digest("base64url")
-      : Buffer.from(sha256(Buffer.from(text))).toString("base64url");
-  return hash.slice(0, 16);
+  if (hashed > WORTH_LOADING) return hash("sha256", text, "base64url").slice(0, 16);
+  return Buffer.from(sha256(Buffer.from(text))).toString("base64url", 0, 12);
 }
 
 /** What an entry's label is kept under. A formatter changes emphasis, escapes and spacing, but nothing in a command. */
@@ -43,8 +40,9 @@ export function standsIn(texts: readonly string[], as: "sentence" | "piece"): (e
 }
 
 function unformatted(text: string): string {
-  return text
-    .replace(/[\\*_`]+/g, "")
+  const bare = text.replace(/[\\*_`]+/g, "");
+  if (!/[\t\r\n]| {2}/.test(bare)) return bare.trim();
+  return bare
     .replace(/[ \t\r]{2,}|[\t\r]/g, " ")
     .replace(/ \n ?|\n /g, "\n")
     .trim();

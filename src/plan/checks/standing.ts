@@ -22,7 +22,9 @@ export function closedChecks(before: Plan, after: Plan): PhaseCheck[] {
 }
 
 function checksWhere({ phases }: Plan, holds: (phase: Phase) => boolean): PhaseCheck[] {
-  return phases.filter(holds).flatMap((phase) => phase.checks.map((check) => ({ phase, check })));
+  return phases
+    .filter((phase) => phase.checks.length > 0 && holds(phase))
+    .flatMap((phase) => phase.checks.map((check) => ({ phase, check })));
 }
 
 /** Phases often share a command, so each of `others` cancels one, and first the one in its own phase. */

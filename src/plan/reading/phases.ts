@@ -62,7 +62,7 @@ function withoutParked(sections: readonly Section[]): readonly Section[] {
   const isParked = (section: Section) =>
     section.level > 1 &&
     (section.title.label
-      ? /\((?:backlog|parked)\)/i.test(section.heading?.text ?? "")
+      ? section.heading?.text.includes("(") && /\((?:backlog|parked)\)/i.test(section.heading.text)
       : isShort(section) && isCalled(section, "parked"));
   const parked = new Set(sections.filter(isParked).flatMap((section) => [section, ...subsections(section)]));
   return parked.size > 0 ? sections.filter((section) => !parked.has(section)) : sections;
