@@ -5,12 +5,15 @@ import { isWindows, launcherPath, type Machine, programPath } from "../machine.t
 import batch from "./launchers/plankeep.cmd?raw";
 import powershell from "./launchers/plankeep.ps1?raw";
 import posix from "./launchers/plankeep.sh?raw";
+import standIn from "./launchers/stand-in.ps1?raw";
 import type { Runtimes } from "./runtimes.ts";
 
 type Files = Record<string, string>;
 
 /** The folder that a version manager names after a version, as in `.nvm/versions/node/v22.1.0/bin/node`. */
 const VERSION_FOLDER = /(?<=\/)v?\d+\.\d+\.\d+(?=\/)/;
+const NOTICE =
+  "plankeep is off, because it found no Node 20.12 or later. Install one, then run: npx plankeep install";
 /** Without it, Windows PowerShell reads a script in a legacy code page. */
 const BOM = "\uFEFF";
 
@@ -25,12 +28,19 @@ export function launchers(machine: Machine, { node, runtime }: Runtimes): Files 
       HOOK_RUNTIME: forSh(runtime),
       OTHER_VERSIONS: VERSION_FOLDER.test(node) ? node.split(VERSION_FOLDER).map(forSh).join("*") : "",
       SERVER_FLAG,
+      NOTICE,
     }),
     "plankeep.ps1": BOM + fill(powershell, { DIST: forPowerShell(dist), NODE: forPowerShell(node) }),
     ...(isWindows(machine) && {
-      "plankeep.cmd": fill(batch, { NODE: forBatch(node), HOOK_RUNTIME: forBatch(runtime), SERVER_FLAG })
+      "plankeep.cmd": fill(batch, {
+        NODE: forBatch(node),
+        HOOK_RUNTIME: forBatch(runtime),
+        SERVER_FLAG,
+        NOTICE,
+      })
         // Labels need CRLF.
         .replaceAll("\n", "\r\n"),
+      "stand-in.ps1": fill(standIn, { NOTICE }),
     }),
   };
 }

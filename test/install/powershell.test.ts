@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { HOSTS } from "../../src/hosts/index.ts";
 import { hookCommandLine, unquotedHookCommandLine } from "../../src/hosts/launch.ts";
+import { launchers } from "../../src/install/launchers.ts";
 import { siteOf } from "../../src/install/site.ts";
 import { launcherPath, typedCommand } from "../../src/machine.ts";
 import { GOAL, PLAN } from "../sample.ts";
@@ -39,6 +40,30 @@ describe.skipIf(!process.env.CI && spawnSync("pwsh", ["-Version"]).error)("the r
     if (isWindows) return;
     const options = { cwd: project.root, env: project.env, input: START, encoding: "utf8" };
     expect(spawnSync("sh", ["-c", lines], options).stdout.split(GOAL)).toHaveLength(3);
+  });
+
+  test("stands in for the server on a Windows with no Node, and speaks only at the start", () => {
+    const project = scratch();
+    const scripts = launchers(onWindows("Ada"), { node: "gone", runtime: "gone" });
+    project.write({ "stand-in.ps1": scripts["stand-in.ps1"] });
+    const call = { method: "tools/call", params: { arguments: { tool_input: { id: 7 } } } };
+    const input = [
+      { id: 0, method: "initialize" },
+      { method: "notifications/initialized" },
+      { id: "a", ...call, params: { arguments: JSON.parse(START) } },
+      { ...call, id: 2 },
+    ].map((message) => `${JSON.stringify(message)}\n`);
+    const args = ["-NoProfile", "-NonInteractive", "-InputFormat", "None", "-File", "stand-in.ps1"];
+    const options = { cwd: project.root, env: { ...project.env, ...QUIET }, input: input.join("") };
+    const replies = String(spawnSync("pwsh", args, options).stdout)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(replies).toMatchObject([
+      { id: 0, result: { capabilities: { tools: {} } } },
+      { id: "a", result: { content: [{ text: expect.stringContaining("no Node") }] } },
+      { id: 2, result: { content: [{ text: "" }] } },
+    ]);
   });
 
   test("runs the packed plugin's hook line and launcher from a folder with a space", () => {

@@ -21,8 +21,9 @@ exit /b
 exit /b
 
 :missing
-set "notice=plankeep is off, because it found no Node 20.12 or later. Install one, then run: npx plankeep install"
+set "notice=@NOTICE@"
 if "%~1"=="hook" goto stand_in
+if "%~1"=="serve" goto stand_in_server
 echo %notice% 1>&2
 exit /b 127
 
@@ -30,3 +31,7 @@ exit /b 127
 "%SystemRoot%\System32\find.exe" "SessionStart" >nul
 if errorlevel 1 (echo {}) else (echo {"systemMessage":"%notice%"})
 exit /b 0
+
+:stand_in_server
+"%SystemRoot%\System32\WindowsPowerShell\v1.0\powershell.exe" -NoProfile -NonInteractive -InputFormat None -ExecutionPolicy Bypass -File "%~dp0stand-in.ps1"
+exit /b

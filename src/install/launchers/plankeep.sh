@@ -4,7 +4,7 @@ dist=@DIST@
 node=@NODE@
 hook_runtime=@HOOK_RUNTIME@
 
-notice="plankeep is off, because it found no Node 20.12 or later. Install one, then run: npx plankeep install"
+notice="@NOTICE@"
 
 # A version manager has removed our Node. Look on PATH, then among that manager's other versions.
 find_node() {
