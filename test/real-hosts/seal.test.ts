@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { bestEffort } from "../../src/error.ts";
 import { drivers, driversThat, MCP_MARKER, timesAdded, world } from "../rig/index.mjs";
 import { GOAL, MARKER, PLAN } from "../sample.ts";
@@ -282,7 +282,12 @@ test("claude-code: a conversation is exposed once the host shows it a neighbour'
     "task_plan.md": place.read("task_plan.md").replace("Handle dates", `${MARKER} <!-- held -->`),
   });
   // A real model takes longer to answer than the host does to write its transcript.
-  const slowly = (step) => () => new Promise((resolve) => setTimeout(resolve, 1500, step));
+  const slowly = (step) => async () => {
+    const [folder] = readdirSync(join(place.home, ".claude/projects"));
+    const transcript = join(place.home, ".claude/projects", folder, `${chat.id}.jsonl`);
+    await vi.waitUntil(() => place.read(transcript).includes("edited_text_file"), 60_000);
+    return step;
+  };
   const { main } = await chat.prompt("Go on.", [slowly(shell(`plankeep add 2 "Copied ${MARKER}"`))]);
   expect(main[0].text).toContain(MARKER);
   expect(place.read("task_plan.md")).toContain(`Copied ${MARKER} <!-- held -->`);

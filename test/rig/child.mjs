@@ -2,8 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isBusy } from "./busy.mjs";
 
 const GRACE_MS = 5000;
+const POLL_MS = 100;
 
 export function killGroup(leader) {
   try {
@@ -90,7 +92,9 @@ export class Child {
   /** Closes its input and lets it finish, so that it saves its session and runs its last hooks. */
   async close() {
     this.endInput();
-    await Promise.race([this.exited, sleep(GRACE_MS, undefined, { ref: false })]);
+    const hasExited = () => Promise.race([this.exited.then(() => true), sleep(POLL_MS)]);
+    for (let slept = 0; slept < GRACE_MS && !(await hasExited()); )
+      if (!isBusy(this.#process.pid)) slept += POLL_MS;
     await this.kill();
   }
 

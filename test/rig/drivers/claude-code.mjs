@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "../model.mjs";
 import { QUIET, STREAM_FLAGS, sessionFlags, sharedTools, streamSession } from "./stream-json.mjs";
 import { terminalSession } from "./terminal.mjs";
@@ -30,7 +31,12 @@ export const claudeCode = {
     ...sharedTools(place),
     // WebFetch insists on HTTPS, which the model server does not speak.
     web: () => call("WebSearch", { query: "release notes" }),
-    schedule: (prompt) => call("CronCreate", { cron: "* * * * *", prompt, recurring: false }),
+    // Late in a minute, the prompt could fall due within this very turn.
+    schedule: (prompt) => async () => {
+      const left = 60_000 - (Date.now() % 60_000);
+      if (left < 4000) await sleep(left);
+      return call("CronCreate", { cron: "* * * * *", prompt, recurring: false });
+    },
   }),
 
   open(context) {

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isBusy } from "../busy.mjs";
 import { killGroup } from "../child.mjs";
 
 const POLL_MS = 100;
@@ -30,15 +31,16 @@ export async function terminalSession(
   server.exited.then(() => killGroup(pane));
   const screen = () => tmux("capture-pane", "-p", "-J");
 
-  /** Waits until `done` holds and nothing has moved for a while. No host marks the end of a turn otherwise. */
+  /** Waits until `done` holds and the host has slept for a while. No host marks the end of a turn otherwise. */
   async function settle(done, stillMs = STILL_MS) {
     const deadline = Date.now() + PATIENCE_MS;
-    let [last, since] = [screen(), Date.now()];
-    while (!done(last) || Date.now() - since < stillMs) {
+    let [last, stillFor] = [screen(), 0];
+    while (!done(last) || stillFor < stillMs) {
       if (Date.now() > deadline) throw server.failure(`never settled on:\n${last.trim()}`);
       await sleep(POLL_MS);
       const now = screen();
-      if (now !== last) [last, since] = [now, Date.now()];
+      if (now !== last) [last, stillFor] = [now, 0];
+      else if (!isBusy(pane)) stillFor += POLL_MS;
     }
     return last.split("\n");
   }
