@@ -48,12 +48,22 @@ export function copySweep(machine: Machine): Sweep {
   return ownFolderSweep(machine, copyDir(machine));
 }
 
-export function stateSweep(machine: Machine): Sweep {
-  const roots = knownProjects(machine);
-  const around = roots.flatMap((root) => repositoryAround(root)?.commonDir ?? []);
+export function mergingSweep(machine: Machine): Sweep {
+  const around = knownProjects(machine).flatMap((root) => repositoryAround(root)?.commonDir ?? []);
   const gitDirs = [...new Set([...taughtGitDirs(machine), ...around])].filter(
     (gitDir) => mergeSettingsIn(gitDir).length > 0,
   );
+  return {
+    changes: gitDirs.flatMap(mergeSettingsIn).map((path) => ({ action: "update", path })),
+    apply() {
+      for (const gitDir of gitDirs) changing("update", gitDir, () => removeMergeSettings(machine, gitDir));
+    },
+  };
+}
+
+/** It is the user's data, so it goes only on request. */
+export function stateSweep(machine: Machine): Sweep {
+  const roots = knownProjects(machine);
   const unmarked = roots
     .flatMap((root) => everyPlace(root, { inPackages: true }))
     .filter((place) => !existsSync(join(place.dir, SEAL_FILE)) && isHeldPrivately(machine, place));
@@ -62,7 +72,6 @@ export function stateSweep(machine: Machine): Sweep {
   return {
     changes: [
       ...unmarked.map(({ dir }): Change => ({ action: "create", path: join(dir, SEAL_FILE) })),
-      ...gitDirs.flatMap(mergeSettingsIn).map((path): Change => ({ action: "update", path })),
       ...local.map((folder): Change => ({ action: "remove", path: folder + sep })),
       ...state.changes,
     ],
@@ -72,7 +81,6 @@ export function stateSweep(machine: Machine): Sweep {
         changing("create", place.dir, () => mkdirSync(place.dir, { recursive: true }));
         holdUnlabelled(place);
       }
-      for (const gitDir of gitDirs) changing("update", gitDir, () => removeMergeSettings(machine, gitDir));
       for (const folder of local) changing("remove", folder, () => rmSync(folder, { recursive: true }));
       settleState(machine);
       state.apply();

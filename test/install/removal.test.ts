@@ -43,7 +43,7 @@ test.each([
   ["some", "*.png binary\n"],
   ["some with no last line break", "*.png binary"],
 ])(
-  "from anywhere, the last uninstall leaves only plan files, where git had attributes: %s",
+  "from anywhere, the last uninstall --purge leaves only plan files, where git had attributes: %s",
   (_, attributes) => {
     const { run, inProject, converse, write, root, home, base } = used(THEIRS);
     if (attributes) write({ ".git/info/attributes": attributes });
@@ -53,10 +53,10 @@ test.each([
     inProject(["done", "2.1"]);
     expect(snapshot(root)[join(".git", "info", "attributes")]).toContain("merge=plankeep");
 
-    const dryRun = inProject(["uninstall", "--dry-run"], { cwd: base }).stdout;
-    expect(dryRun).toMatch(/update .*attributes\n.*remove .*\.planning.\n.*remove .*state.plankeep/);
+    const dryRun = inProject(["uninstall", "--purge", "--dry-run"], { cwd: base }).stdout;
+    expect(dryRun).toMatch(/update .*attributes\n.*\n.*remove .*\.planning.\n.*remove .*state.plankeep/);
     expect(existsSync(join(home, STATE))).toBe(true);
-    expect(inProject(["uninstall"], { cwd: base })).toMatchObject({ status: 0, stderr: "" });
+    expect(inProject(["uninstall", "--purge"], { cwd: base })).toMatchObject({ status: 0, stderr: "" });
     const planFiles = {
       "task_plan.md": expect.stringContaining("[x] Handle quotes"),
       "progress.md": expect.any(String),
@@ -64,6 +64,18 @@ test.each([
     expect([snapshot(home), snapshot(root)]).toEqual([before[0], { ...before[1], ...planFiles }]);
   },
 );
+
+test("a plain uninstall takes git's settings, and keeps the user's data for a reinstall", () => {
+  const { run, inProject, converse, hasPrompt, root } = used();
+  const git = snapshot(join(root, ".git"));
+  run("install", "claude-code");
+  converse();
+  inProject(["done", "2.1"]);
+  expect(inProject(["uninstall"]).stdout).toMatch(/stay\. `plankeep uninstall --purge`/);
+  expect(snapshot(join(root, ".git"))).toEqual(git);
+  expect(hasPrompt()).toBe(true);
+  expect(inProject(["undo"]).status).toBe(0);
+});
 
 test("git's settings of an earlier version go too, and the user's later lines and plans stay", () => {
   const { inProject, write, root } = used();
@@ -75,7 +87,7 @@ test("git's settings of an earlier version go too, and the user's later lines an
     ".planning/.local/history": "",
     ".planning/mine/task_plan.md": PLAN,
   });
-  inProject(["uninstall"]);
+  inProject(["uninstall", "--purge"]);
   expect(snapshot(join(root, ".git"))).toMatchObject({
     config,
     [join("info", "attributes")]: "*.png binary\n/notes.txt merge=union\n",
@@ -85,8 +97,6 @@ test("git's settings of an earlier version go too, and the user's later lines an
 
 test.each([
   ["another host has an install", ["codex", "cursor"], {}, ["codex"]],
-  ["it is asked to", ["codex"], {}, ["--keep-state"]],
-  ["the named host had no install", [], {}, ["codex"]],
   [
     "Codex has the plugin, even disabled",
     ["cursor"],
@@ -102,11 +112,14 @@ test.each([
     },
     [],
   ],
-])("private state stays if %s", (_, hosts, homeFiles, args) => {
+])("nothing is purged while %s", (_, hosts, homeFiles, args) => {
   const { run, converse, hasPrompt } = used(homeFiles);
-  if (hosts.length > 0) run("install", ...hosts);
+  run("install", ...hosts);
   converse();
-  expect(run("uninstall", ...args).status).toBe(0);
+  expect(run("uninstall", "--purge", ...args)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("Nothing was purged"),
+  });
   expect(hasPrompt()).toBe(true);
 });
 
@@ -118,7 +131,7 @@ test("text that only private state holds is still held when plankeep comes back"
   write({ "task_plan.md": PLAN.replace("Handle quotes", MARKER) });
   hook("Stop");
   expect(snapshot(root)["task_plan.md"]).not.toContain("held");
-  expect(run("uninstall").stdout).toMatch(/create .*\.plan-sealed/);
+  expect(run("uninstall", "--purge").stdout).toMatch(/create .*\.plan-sealed/);
   const recited = hook("SessionStart", { source: "startup", session_id: "two" });
   expect(recited).toContain("Held");
   expect(recited).not.toContain(MARKER);
@@ -131,7 +144,7 @@ test("private state behind the user's own link is erased", () => {
   symlinkSync(join(base, "volume"), join(home, STATE), "junction");
   converse();
   expect(readdirSync(join(base, "volume"))).toContain("words");
-  run("uninstall");
+  run("uninstall", "--purge");
   expect(readdirSync(join(base, "volume"))).toEqual([]);
 });
 

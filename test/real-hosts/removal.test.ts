@@ -106,12 +106,12 @@ describe.each(HOSTS)("%s", (host) => {
     return changedSince(before, place, "anyplugin");
   }
 
-  test("uninstall leaves nothing, and the host's configs as they were", async () => {
+  test("uninstall --purge leaves nothing, and the host's configs as they were", async () => {
     const place = await regular();
     const before = everything(place);
     place.plankeep(["install", host]);
     await work(place);
-    expect(place.plankeep(["uninstall", host]).status).toBe(0);
+    expect(place.plankeep(["uninstall", host, "--purge"]).status).toBe(0);
 
     expect(await leftovers(before, place)).toEqual([]);
     expect(
@@ -119,13 +119,13 @@ describe.each(HOSTS)("%s", (host) => {
     ).toEqual([]);
   });
 
-  test("the marketplace's plugin recites and seals, and its removal leaves only what uninstall then takes", async () => {
+  test("the marketplace's plugin recites and seals, and its removal leaves only what a purge then takes", async () => {
     const place = await regular();
     const before = everything(place);
     const remove = await addPlugin(place, host);
     await work(place);
     expect(place.plankeep(["doctor", host]).stdout).toMatch(/: working\n.*from a marketplace/);
-    expect(place.plankeep(["uninstall"]).stdout).toContain("Private state stays");
+    expect(place.plankeep(["uninstall", "--purge"]).stdout).toContain("Nothing was purged");
     await remove();
 
     // Only Claude Code has a folder that it deletes along with a plugin. Neither runs any of its code at removal.
@@ -141,7 +141,7 @@ describe.each(HOSTS)("%s", (host) => {
       "my project/.git/info/attributes",
       "my project/.planning",
     ]);
-    expect(place.plankeep(["uninstall"]).status).toBe(0);
+    expect(place.plankeep(["uninstall", "--purge"]).status).toBe(0);
     expect(await leftovers(before, place)).toEqual([]);
     expect(await converse(place)).not.toContain(GOAL);
   });

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { sep } from "node:path";
 import { PlankeepError } from "../../error.ts";
 import { HOSTS } from "../../hosts/index.ts";
@@ -5,10 +6,17 @@ import type { EntryKind } from "../../hosts/setup.ts";
 import { applyChange, type Change } from "../../install/change.ts";
 import { copyChanges } from "../../install/copy.ts";
 import { isPresent } from "../../install/discover.ts";
-import { copySweep, hostsWithPlugin, isCopyInUse, NOTHING, stateSweep } from "../../install/leftovers.ts";
+import {
+  copySweep,
+  hostsWithPlugin,
+  isCopyInUse,
+  mergingSweep,
+  NOTHING,
+  stateSweep,
+} from "../../install/leftovers.ts";
 import { installWork, uninstallWork, type Work } from "../../install/request.ts";
 import { chooseRuntimes, recordRuntimes } from "../../install/runtimes.ts";
-import { copyDir, type Machine } from "../../machine.ts";
+import { copyDir, type Machine, stateDir } from "../../machine.ts";
 import { findProject } from "../../plan/files/project.ts";
 import { settleState } from "../../state/lodging.ts";
 import { DIST } from "../dist.ts";
@@ -21,12 +29,13 @@ export interface InstallOptions {
   readonly json?: boolean;
   readonly runtime?: "node" | "bun";
   readonly entry?: EntryKind;
-  readonly keepState?: boolean;
+  readonly purge?: boolean;
 }
 
 /** What changes that belongs to no one host. */
 interface Shared {
   readonly copy: readonly Change[];
+  readonly merging?: readonly Change[];
   readonly state?: readonly Change[];
   readonly note?: string;
 }
@@ -60,26 +69,36 @@ export function uninstall(machine: Machine, ids: readonly string[], options: Ins
   const hosts = ids.length > 0 ? [...new Set(ids)].map(hostById) : HOSTS;
   const work = uninstallWork(hosts, machine, projectOf(machine, options));
   if (!options.dryRun) apply(work);
+  const jobs = ids.length > 0 ? work.jobs : work.jobs.filter(({ changes }) => changes.length > 0);
   const leaving = work.jobs.map(({ dir }) => dir);
   const isLast = !isCopyInUse(machine, leaving);
-  const jobs = ids.length > 0 ? work.jobs : work.jobs.filter(({ changes }) => changes.length > 0);
-  // Naming a host that has no install is no request to erase what the library or the commands alone have stored.
-  const isMeant = (ids.length === 0 && !options.project) || jobs.some(({ changes }) => changes.length > 0);
-  const erases = isLast && isMeant && !options.keepState;
-  const plugins = erases ? hostsWithPlugin(machine) : [];
-  const copy = isLast ? copySweep(machine) : NOTHING;
-  const state = erases && plugins.length === 0 ? stateSweep(machine) : NOTHING;
-  if (!options.dryRun) for (const sweep of [copy, state]) sweep.apply();
-  const note =
-    plugins[0] &&
-    `Private state stays while ${plugins[0]} has the marketplace's plugin. Remove that, and run this again.`;
-  report(
-    machine,
-    { ...work, jobs },
-    { copy: copy.changes, state: state.changes, note },
-    options,
-    "Not installed.",
-  );
+  const stillUsedBy = isLast
+    ? hostsWithPlugin(machine).map((name) => `the marketplace's plugin in ${name}`)[0]
+    : "another install";
+  const sweeps = {
+    copy: isLast ? copySweep(machine) : NOTHING,
+    merging: stillUsedBy ? NOTHING : mergingSweep(machine),
+    state: options.purge && !stillUsedBy ? stateSweep(machine) : NOTHING,
+  };
+  if (!options.dryRun) for (const sweep of Object.values(sweeps)) sweep.apply();
+  const note = keptNote(machine, options, stillUsedBy);
+  const { copy, merging, state } = sweeps;
+  const shared = { copy: copy.changes, merging: merging.changes, state: state.changes, note };
+  report(machine, { ...work, jobs }, shared, options, "Not installed.");
+  if (options.purge && stillUsedBy) process.exitCode = 1;
+}
+
+function keptNote(
+  machine: Machine,
+  { purge }: InstallOptions,
+  stillUsedBy: string | undefined,
+): string | undefined {
+  if (purge)
+    return (
+      stillUsedBy && `Nothing was purged, because ${stillUsedBy} needs private state. Remove that first.`
+    );
+  if (stillUsedBy || !existsSync(stateDir(machine))) return undefined;
+  return "Your kept prompts, approvals and undo history stay. `plankeep uninstall --purge` erases them.";
 }
 
 function projectOf(machine: Machine, { project }: InstallOptions): string | undefined {
@@ -94,7 +113,7 @@ function apply({ jobs, exclusions }: Work): void {
 function report(
   { home, env }: Machine,
   { jobs, refusals, exclusions }: Work,
-  { copy, state = [], note }: Shared,
+  { copy, merging = [], state = [], note }: Shared,
   { json, dryRun = false }: InstallOptions,
   whenIdle: string,
 ): void {
@@ -110,7 +129,7 @@ function report(
       })),
       refused: refusals.map(({ host, cause, fix }) => ({ id: host.id, cause, fix })),
       copy: brief(copy),
-      git: brief(exclusions),
+      git: brief([...exclusions, ...merging]),
       state: brief(state),
       note,
     });
@@ -130,7 +149,8 @@ function report(
     ]),
     ...section("The copy of plankeep that hooks run", copy),
     ...section("The list that keeps a project install out of git", exclusions),
-    ...section("Private state, and what plankeep kept in projects", state),
+    ...section("How git merges plans", merging),
+    ...section("Private state and undo history", state),
     ...refusals.flatMap(({ host, cause, fix }) => [
       paint("bold", host.name),
       paint("red", `  Left as it was: ${cause}`),

@@ -27,7 +27,7 @@ export const installCommands: Register = (program, machine) => {
     });
 
   declare("uninstall", "Take plankeep out of your agent hosts, leaving plans alone", "all")
-    .option("--keep-state", "keep labels, your prompts and undo history, even with the last host")
+    .option("--purge", "also erase your kept prompts, approvals and undo history")
     .action(async (ids: string[], options: InstallOptions) => {
       const { uninstall } = await import("./install-run.ts");
       uninstall(machine, ids, options);

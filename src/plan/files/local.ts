@@ -19,7 +19,7 @@ export function writableLocalFile(root: string, name: string): string {
   return writableFile(placeOf(root, ROOT_ID), localFile(root, name));
 }
 
-/** What `uninstall` removes: the local folder, or all of `.planning` if it holds nothing of the user's. */
+/** What `uninstall --purge` removes: the local folder, or all of `.planning` if it holds nothing of the user's. */
 export function localLeftovers(root: string): string[] {
   const [planning, local] = [join(root, PLANNING_DIR), localFile(root, "")];
   if (!existsSync(local) || !isInProject(root, local)) return [];
