@@ -33,7 +33,7 @@ export interface Host {
   obstacles?(machine: Machine, project: string | undefined, read: ReadConfig): Obstacle[];
   /** What the person has yet to do in the host before a complete install works. */
   diagnose?(site: Site, read: ReadConfig): Problem[] | Promise<Problem[]>;
-  /** What its own records need, once our entries are out of its configs. `after` reads those as they will be. */
+  /** What its own records need, once entries of ours are out of its configs. `after` reads those as they will be. */
   mendRecords?(site: Site, before: ReadConfig, after: ReadConfig): RecordEdit | undefined;
   readonly packaged?: PackagedPlugin;
 }

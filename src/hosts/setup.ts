@@ -103,6 +103,11 @@ export const HOOK_TIMEOUT_SECONDS = 20;
 
 export const BOOKKEEPING = commandsWhere(({ bookkeeping }) => bookkeeping);
 
+/** A version that is not known is given the benefit of the doubt. */
+export function isOlder(version: string | undefined, needed: string | undefined): boolean {
+  return Boolean(version && needed && version.localeCompare(needed, "en", { numeric: true }) < 0);
+}
+
 export function listItem(path: Entry["path"], value: unknown): Entry {
   return { path, value, inList: true };
 }

@@ -1,6 +1,6 @@
 /** Which entry works in a host as it is on this machine, if any does. */
 import type { Host } from "../hosts/host.ts";
-import type { EntryKind, Obstacle, Problem } from "../hosts/setup.ts";
+import { type EntryKind, isOlder, type Obstacle, type Problem } from "../hosts/setup.ts";
 import type { Machine } from "../machine.ts";
 import { readConfigData } from "./config-file.ts";
 
@@ -16,7 +16,7 @@ export function obstaclesIn(
   version: string | undefined,
 ): Obstacle[] {
   const tooOld = (needed: string | undefined, stops: Obstacle["stops"], what: string): Obstacle[] => {
-    if (!version || !needed || version.localeCompare(needed, "en", { numeric: true }) >= 0) return [];
+    if (!isOlder(version, needed)) return [];
     const cause = `${what} needs ${host.name} ${needed} or later, and this is ${version}.`;
     return [{ stops, cause, fix: `Upgrade ${host.name}.` }];
   };

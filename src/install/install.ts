@@ -2,12 +2,10 @@ import { existsSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { bestEffort } from "../error.ts";
 import type { Host } from "../hosts/host.ts";
-import { fields } from "../hosts/payload.ts";
-import type { EntryKind, RecordEdit, Setup, Site } from "../hosts/setup.ts";
+import type { EntryKind, Setup, Site } from "../hosts/setup.ts";
 import { applyChange, type Change, changeTo, foldersNeeded } from "./change.ts";
-import { type ConfigFile, openConfig, readConfigData } from "./config-file.ts";
+import { configChanges, type Edit } from "./configs.ts";
 import { type Receipt, withEntries, withoutEntries } from "./entries.ts";
-import { type Path, valueAt } from "./format.ts";
 import { type Manifest, readManifest, removeManifest, writeManifest } from "./manifest.ts";
 
 /** What installing in or uninstalling from one host would change. Nothing has happened until `apply`. */
@@ -38,12 +36,12 @@ export function installJob(host: Host, site: Site, chosenEntry?: EntryKind): Job
     ),
   ];
   const receipts: Record<string, Receipt> = {};
-  for (const name of configNames(setup, previous)) {
-    const config = openConfig(join(dir, name));
+  const edits = editsOf(dir, configNames(setup, previous), (name) => (config) => {
     const { text, receipt } = withEntries(config, setup.entries[name] ?? [], previous?.receipts[name]);
     receipts[name] = receipt;
-    if (config.exists || text) changes.push(...changeTo(config.path, config.bom + text));
-  }
+    return config.exists || text ? text : undefined;
+  });
+  changes.push(...configChanges(host, site, edits));
   const createdFolders = [...new Set([...foldersNeeded(changes), ...(previous?.createdFolders ?? [])])];
   const manifest: Manifest = {
     dir,
@@ -77,23 +75,15 @@ export function uninstallJob(host: Host, site: Site): Job {
   // With no sign of an install, a rule like one of ours is the user's own.
   const nothingAdded = isInstalled(host, site) ? undefined : { added: [], created: false };
   const files = new Set([...Object.keys(setup.files), ...(previous?.files ?? [])]);
-  const names = new Map(configNames(setup, previous).map((name) => [join(dir, name), name]));
-  const withoutOurs = (config: ConfigFile) => {
-    const name = names.get(config.path);
-    if (name === undefined) return config.text;
-    return withoutEntries(config, setup.entries[name] ?? [], previous?.receipts[name] ?? nothingAdded);
-  };
-  const records = host.mendRecords?.(site, readConfigData, (file) => {
-    const config = openConfig(file);
-    return fields(config.format.parse(withoutOurs(config) ?? ""));
-  });
+  const edits = editsOf(
+    dir,
+    configNames(setup, previous),
+    (name) => (config) =>
+      withoutEntries(config, setup.entries[name] ?? [], previous?.receipts[name] ?? nothingAdded),
+  );
+  const folders = previous ? [...previous.createdFolders, ...(setup.hostFolders ?? [])] : [];
   const changes = [
-    ...[...new Set([...names.keys(), ...(records?.remove.length ? [records.file] : [])])].flatMap((file) => {
-      const config = openConfig(file);
-      // The host's records go first, which may bring the text back to what we left.
-      const text = withoutOurs(file === records?.file ? withRecords(config, records) : config);
-      return changeTo(file, text === undefined ? undefined : config.bom + text);
-    }),
+    ...configChanges(host, site, edits),
     ...[...files].flatMap((name) => changeTo(join(dir, name), undefined)),
   ];
   return {
@@ -104,13 +94,7 @@ export function uninstallJob(host: Host, site: Site): Job {
     apply() {
       changes.forEach(applyChange);
       // A folder that holds something of the user's by now stays.
-      for (const folder of [
-        ...(previous?.createdFolders ?? []),
-        ...(previous ? (setup.hostFolders ?? []) : []),
-      ]
-        .sort()
-        .reverse())
-        bestEffort(() => rmdirSync(folder));
+      for (const folder of folders.sort().reverse()) bestEffort(() => rmdirSync(folder));
       removeManifest(machine, dir);
     },
   };
@@ -128,15 +112,8 @@ export function filesOf(host: Host, site: Site): string[] {
   return [...Object.keys(files), ...Object.keys(entries)].map((name) => join(site.dir, name));
 }
 
-function withRecords(config: ConfigFile, { remove, add }: RecordEdit): ConfigFile {
-  const { format } = config;
-  // A record that was left at a position which is now taken has to make way.
-  const isThere = (text: string, path: Path) => valueAt(format.parse(text), path) !== undefined;
-  const cleared = [...remove, ...add.map(({ path }) => path)].reduce(
-    (text, path) => (isThere(text, path) ? format.remove(text, path) : text),
-    config.text,
-  );
-  return { ...config, text: add.reduce((text, entry) => format.add(text, entry), cleared) };
+function editsOf(dir: string, names: readonly string[], editOf: (name: string) => Edit): Map<string, Edit> {
+  return new Map(names.map((name) => [join(dir, name), editOf(name)]));
 }
 
 function configNames(setup: Setup, previous: Manifest | undefined): string[] {

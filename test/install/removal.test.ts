@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { MARKER, PLAN } from "../sample.ts";
 import { BIN, writeFiles } from "../scratch.ts";
@@ -165,6 +166,22 @@ test("Codex's trust in our hooks goes, and that in the user's moves with them", 
   });
   run("uninstall");
   expect(read(".codex/config.toml")).toBe(`# mine\n${trust("stop:0:0", "theirs")}`);
+});
+
+test("the user's Codex hook also stays trusted when a change of entry drops a hook of ours before it", () => {
+  const { run, read, home } = machineWith();
+  run("install", "codex");
+  const { hooks } = JSON.parse(read(".codex/hooks.json"));
+  const key = (group) => `${join(home, ".codex", "hooks.json")}:session_start:${group}:0`;
+  const group = hooks.SessionStart.push({ hooks: [{ type: "command", command: "say hello" }] }) - 1;
+  writeFiles(home, {
+    ".codex/hooks.json": JSON.stringify({ hooks }),
+    ".codex/config.toml": `${read(".codex/config.toml")}[hooks.state.${JSON.stringify(key(group))}]\ntrusted_hash = "theirs"\n`,
+  });
+  run("install", "codex", "--entry", "command");
+  expect(parseToml(read(".codex/config.toml"))).toEqual({
+    hooks: { state: { [key(1)]: { trusted_hash: "theirs" } } },
+  });
 });
 
 describe("private state that lodges with Claude Code's plugin", () => {

@@ -1,4 +1,12 @@
-import { chmodSync, copyFileSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  copyFileSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call, installed, timesAdded } from "../rig/index.mjs";
@@ -182,6 +190,27 @@ test("Codex 0.146 works through command hooks, beside the user's own", async () 
   expect(place.plankeep(["install", "codex"]).stdout).toContain("this is 0.146.0");
   await expectWorking(place, "codex");
   expect(place.plankeep(["doctor", "codex"]).stdout).toContain("Codex 0.146.0: working");
+});
+
+test.each([
+  ["its installed server is switched off", {}, false, "enabled = false\n"],
+  [
+    "its plugin's server is switched off",
+    {},
+    true,
+    '[plugins."plankeep@plankeep".mcp_servers.plankeep-plugin]\nenabled = false\n',
+  ],
+  ["it is 0.146 with the plugin", { older: true }, true, ""],
+])("Codex is told once what to do when %s, and doctor agrees", async (_, whose, isPlugin, setting) => {
+  const place = user(whose);
+  if (isPlugin) await addPlugin(place, "codex");
+  else place.plankeep(["install", "codex"]);
+  appendFileSync(join(place.home, ".codex/config.toml"), setting);
+  const chat = await place.open("codex");
+  const { main, shown } = await chat.prompt("Carry on.", calls(chat, 2));
+  expect(shown.match(/plankeep is off.*--entry command/g), shown).toHaveLength(1);
+  expect(main[0].text).toContain(OWN);
+  expect(place.plankeep(["doctor", "codex"]).stdout).toMatch(/needs attention[\s\S]*--entry command/);
 });
 
 test("Claude Code 2.1.156 is refused with the version that is needed, and keeps the user's hooks", async () => {

@@ -44,7 +44,7 @@ export async function expectWorking(place, driver, options) {
   expect(digests.at(-1)).toContain(GOAL);
   expect(digests.join()).not.toContain(MARKER);
   expect(place.read("task_plan.md")).toContain(MARKER);
-  expect(shown).not.toMatch(/error/i);
+  expect(shown).not.toMatch(/error|plankeep is off/i);
   return main;
 }
 

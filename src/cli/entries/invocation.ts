@@ -11,14 +11,14 @@ export interface Invocation {
   readonly event?: string;
 }
 
-/** Reads what a host's config passes to an entry: `<host> [event] [--plugin] [--check-server[=unused]]`. */
+/** Reads what a host's config passes to an entry: `<host> [event] [--plugin] [--check-server | --check-spare-server | --check-server-only]`. */
 export async function invocation(surroundings: Machine, args: readonly string[]): Promise<Invocation> {
   const [host, event] = args.filter((arg) => !arg.startsWith("--"));
   const pluginDir = args.includes("--plugin") ? dirname(dirname(resolve(process.argv[1] ?? ""))) : undefined;
   const machine = { ...surroundings, pluginDir };
   const protocol = await protocolOf(host);
   if (pluginDir) settleState(machine, protocol.pluginData && machine.env[protocol.pluginData]);
-  const check = args.find((arg) => arg.startsWith("--check-server"));
-  const checking = check && (await protocol.checkingServer?.(machine, check !== "--check-server=unused"));
+  const check = args.find((arg) => arg.startsWith("--check-"));
+  const checking = check && (await protocol.checkingServer?.(machine, check !== "--check-spare-server"));
   return { machine, event, protocol: checking || protocol };
 }

@@ -89,7 +89,7 @@ function pluginParts({ skill, commands }: Materials, hook: Launch, server?: Laun
 }
 
 function hooksFile(hook: Launch, entry: EntryKind, hasServer: boolean): string {
-  const check = entry === "resident" ? "--check-server" : "--check-server=unused";
+  const check = entry === "resident" ? "--check-server" : "--check-spare-server";
   const hooks = protocol.events.map((event) => {
     // The commands that need no server also find out whether it may run.
     const flags = hasServer && event.needsCommand ? [check] : [];

@@ -80,6 +80,7 @@ export const protocol: Protocol = {
   },
   encode,
   sample,
+  checkingServer: async () => (await import("./server-check.ts")).checkingServer(protocol),
 };
 
 /** A resident hook cannot ask for `agent_id`, which may be absent. A subagent shows by its thread instead. */

@@ -7,6 +7,11 @@ import { findProject } from "../../plan/files/project.ts";
 import { fields } from "../payload.ts";
 import type { Obstacle, ReadConfig } from "../setup.ts";
 
+export const PLUGIN_SERVER = "plankeep-plugin";
+export const REQUIREMENTS = "requirements.toml";
+/** 0.146 rejects a whole hooks.json over one resident hook. */
+export const VERSIONS = { oldest: "0.146.0", resident: "0.153.0" };
+
 export function userDir({ env, home }: Machine): string {
   return env.CODEX_HOME || join(home, ".codex");
 }
@@ -18,15 +23,18 @@ export function userConfig(machine: Machine): string {
 export function obstacles(machine: Machine, project: string | undefined, read: ReadConfig): Obstacle[] {
   const system = isWindows(machine) ? join(machine.env.ProgramData ?? "", "OpenAI", "Codex") : "/etc/codex";
   const files = [userConfig(machine), ...(project ? [join(project, ".codex", "config.toml")] : [])];
-  return [...files, join(system, "requirements.toml")].flatMap((file): Obstacle[] => {
-    const { features, mcp_servers, allow_managed_hooks_only } = read(file);
+  return [...files, join(system, REQUIREMENTS)].flatMap((file): Obstacle[] => {
+    const { features, mcp_servers, plugins, allow_managed_hooks_only } = read(file);
     const { hooks, codex_hooks } = fields(features);
     if ((hooks ?? codex_hooks) === false || allow_managed_hooks_only === true)
       return [{ stops: "all", cause: `${file} switches hooks off.`, fix: "Have them switched on there." }];
+    const ours = machine.pluginDir
+      ? Object.values(fields(plugins)).map((plugin) => fields(fields(plugin).mcp_servers)[PLUGIN_SERVER])
+      : [fields(mcp_servers).plankeep, fields(mcp_servers)["plankeep-project"]];
     // Among an administrator's requirements, a table of servers is an allow-list.
     const isLimited = files.includes(file)
-      ? fields(fields(mcp_servers).plankeep).enabled === false
-      : mcp_servers;
+      ? ours.some((server) => fields(server).enabled === false)
+      : mcp_servers && !ours.some(Boolean);
     const fix = "Use `--entry command`, which needs no server.";
     return isLimited
       ? [{ stops: "resident", cause: `${file} keeps plankeep's MCP server from running.`, fix }]

@@ -11,7 +11,7 @@ import {
   under,
 } from "../setup.ts";
 import { protocol } from "./protocol.ts";
-import { marketplacePlugin, pluginsOf } from "./settings.ts";
+import { marketplacePlugin, PLUGIN_SERVER, pluginsOf } from "./settings.ts";
 import { TRUST_STEP } from "./trust.ts";
 
 const ID = "codex";
@@ -28,9 +28,8 @@ export function setup(site: Site): Setup {
   const name = site.scope === "user" ? "plankeep" : "plankeep-project";
   const command = hookCommandLine(site, ID);
   const server = site.entry === "resident" ? residentServer(site, ID) : undefined;
-  const hooks = hookGroups(command, server && name).map(([event, group]) =>
-    listItem(["hooks", event], group),
-  );
+  const groups = [...hookGroups(command, server && name), ...(server ? [serverCheck(command)] : [])];
+  const hooks = groups.map(([event, group]) => listItem(["hooks", event], group));
   const table = {
     path: ["mcp_servers", name],
     value: { ...server, env_vars: [...VARIABLES, ...site.agentSigns] },
@@ -45,22 +44,25 @@ export function setup(site: Site): Setup {
 
 export const packaged: PackagedPlugin = {
   files({ skill, agentSigns }, manifest) {
-    const [folder, name] = [`./dist/${ID}`, "plankeep-plugin"];
+    const [folder, name] = [`./dist/${ID}`, PLUGIN_SERVER];
     const { command, args } = packagedHook(`\${PLUGIN_ROOT}`, ID);
     const line = [command, ...args.map((arg) => (arg.includes("/") ? `"${arg}"` : arg))].join(" ");
-    const hooks = hookGroups(line, name).map(([event, group]) => [event, [group]]);
+    const hooksFile = (groups: Group[]) =>
+      json({ hooks: Object.fromEntries(groups.map(([event, group]) => [event, [group]])) });
     // A server's arguments have no placeholders, but it can start in the plugin's folder.
     const server = { ...packagedServer(".", ID), cwd: ".", env_vars: [...VARIABLES, ...agentSigns] };
     return {
       ".codex-plugin/plugin.json": json({
         ...manifest,
         skills: `${folder}/skills`,
-        hooks: `${folder}/hooks.json`,
+        // An older Codex drops a whole file over one resident hook, so the check has its own.
+        hooks: [`${folder}/hooks.json`, `${folder}/check.json`],
         mcpServers: `${folder}/mcp.json`,
       }),
       ...under(`${folder}/`, {
         "skills/plankeep/SKILL.md": skill,
-        "hooks.json": json({ hooks: Object.fromEntries(hooks) }),
+        "hooks.json": hooksFile(hookGroups(line, name)),
+        "check.json": hooksFile([serverCheck(line)]),
         "mcp.json": json({ mcpServers: { [name]: server } }),
       }),
     };
@@ -71,7 +73,14 @@ export const packaged: PackagedPlugin = {
   probes: (root) => [{ kind: "resident", ...packagedServer(root, ID) }],
 };
 
-function hookGroups(command: string, server: string | undefined): [event: string, group: object][] {
+type Group = [event: string, group: object];
+
+function serverCheck(command: string): Group {
+  const hook = { type: "command", command: `${command} --check-server-only`, timeout: HOOK_TIMEOUT_SECONDS };
+  return ["SessionStart", hookGroup(hook, "startup|resume")];
+}
+
+function hookGroups(command: string, server: string | undefined): Group[] {
   return protocol.events.map((event) => {
     const handler =
       server && !event.needsCommand

@@ -52,7 +52,7 @@ function neverTrusted(file: string, declared: Payload, state: Payload): string[]
     .map(({ event }) => event);
 }
 
-/** Its trust in our hooks goes. That in the user's later hooks moves up with them, or they would stop in silence. */
+/** Its trust in a hook that we remove goes. That in the user's later hooks moves up with them, or they would stop in silence. */
 export function mendRecords(
   { machine, dir }: Site,
   before: ReadConfig,
@@ -60,7 +60,7 @@ export function mendRecords(
 ): RecordEdit | undefined {
   const file = join(dir, "hooks.json");
   const [was, kept] = [placed(fields(before(file).hooks)), placed(fields(after(file).hooks))];
-  if (was.length === kept.length) return undefined;
+  if (kept.length >= was.length) return undefined;
   const state = fields(fields(before(userConfig(machine)).hooks).state);
   const pathOf = (key: string) => ["hooks", "state", key];
   const [remove, add]: [Entry["path"][], Entry[]] = [[], []];

@@ -29,7 +29,7 @@ exit /b 127
 
 :stand_in
 "%SystemRoot%\System32\find.exe" "SessionStart" >nul
-if errorlevel 1 (echo {}) else (echo {"systemMessage":"%notice%"})
+if errorlevel 1 (echo {}) else if "%~3"=="--check-server-only" (echo {}) else (echo {"systemMessage":"%notice%"})
 exit /b 0
 
 :stand_in_server

@@ -18,7 +18,7 @@ find_node() {
 
 # With no Node, a hook speaks once as a conversation starts. It reads all of its input, or some hosts would crash.
 stand_in_for_hook() {
-  if [ "$(command -p grep -c '"hook_event_name": *"SessionStart"')" != 0 ]; then
+  if [ "$(command -p grep -c '"hook_event_name": *"SessionStart"')" != 0 ] && [ "$1" != --check-server-only ]; then
     printf '{"systemMessage":"%s"}\n' "$notice"
   else
     echo '{}'
@@ -44,7 +44,7 @@ stand_in_for_server() {
 
 if [ ! -x "$node" ] && ! find_node; then
   case $1 in
-    hook) stand_in_for_hook ;;
+    hook) stand_in_for_hook "$3" ;;
     serve) stand_in_for_server ;;
     *) echo "$notice" >&2 && exit 127 ;;
   esac
