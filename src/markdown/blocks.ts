@@ -1,5 +1,5 @@
 import { after, linesOf } from "./lines.ts";
-import { type Leaf, scanBlocks } from "./scan.ts";
+import { type Leaf, visitBlocks } from "./tokens.ts";
 
 /** A stretch of the source, and the offset at which it starts. */
 export interface Span {
@@ -164,7 +164,7 @@ export function readDocument(original: string, offset = 0): Document {
     }
   }
 
-  scanBlocks(lines, { openItem, closeItem, leaf });
+  visitBlocks(source, { openItem, closeItem, leaf });
   return { blocks, hidden };
 }
 

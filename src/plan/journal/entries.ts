@@ -2,7 +2,7 @@
 import { type Block, cellsOf, descendants, readBlocks } from "../../markdown/blocks.ts";
 import { oneLine, plainText } from "../../markdown/inline.ts";
 import { linesOf } from "../../markdown/lines.ts";
-import { scanBlocks } from "../../markdown/scan.ts";
+import { visitBlocks } from "../../markdown/tokens.ts";
 import { shorten } from "../../shorten.ts";
 
 export interface JournalEntry {
@@ -102,7 +102,7 @@ function verbatimIn(text: string): Piece[] {
   if (!/```|~~~|<|^(?: {4}| *\t)/m.test(text)) return [];
   const { lines, starts } = linesOf(text);
   const pieces: Piece[] = [];
-  scanBlocks(lines, {
+  visitBlocks(text, {
     leaf({ kind, first, stop }) {
       if (kind !== "fence" && kind !== "code" && kind !== "html") return;
       const at = starts[first] as number;
