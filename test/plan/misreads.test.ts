@@ -117,3 +117,8 @@ test("a phase with no tasks gives its plain bullets as steps", () => {
     ["read it"],
   );
 });
+
+test("a long line of hashes does not stall the search for open boxes", () => {
+  const plan = parsePlan(`## Phase 1: A\n- [x] a\n\n${"#".repeat(5000)}\n\n## [ ] b\n`);
+  expect(plan.doubts).toEqual([{ kind: "open-box", line: 6 }]);
+});

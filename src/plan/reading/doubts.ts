@@ -15,7 +15,7 @@ interface Range {
 
 const CONFLICT = /^(?:<{7}|>{7})(?= |$)/gm;
 const OPEN_BOX =
-  /^[^\S\r\n]*(?:>[^\S\r\n]*)*(?:(?:(?:[-*+•]|\d+[.)]|#+)[^\S\r\n]*){1,4}[*~`]{0,2}\[(?:[^\S\r\n]*|[/~>!?-])\]|\[ \])(?![(:])|\|[^\S\r\n]*\[ \]/gm;
+  /^[^\S\r\n]*(?:>[^\S\r\n]*)*(?:(?:(?:[-*+•]|\d+[.)]|#+(?!#))[^\S\r\n]*){1,4}[*~`]{0,2}\[(?:[^\S\r\n]*|[/~>!?-])\]|\[ \])(?![(:])|\|[^\S\r\n]*\[ \]/gm;
 
 /** What is wrong with the text itself, whatever plan it holds. */
 export function textDoubts(source: string, hidden: readonly Hidden[]): Finding[] {
