@@ -43,13 +43,13 @@ export class Inflows {
   #into(path: string, recital: Recital): Inflow[] {
     const { hook, place, at } = recital;
     const isService = path.startsWith(SERVICE);
-    const key = [at.file, path, hook?.event].join("\0");
+    const isConsulted = /stop/i.test(hook?.event ?? "") && !isInstructionFile(path);
+    const key = [at.file, path, (isService || isConsulted) && hook?.event].join("\0");
     if (this.#known.has(key)) return this.#known.get(key) ?? [];
     // Stores may feed each other in a circle.
     this.#known.set(key, []);
     const likelihood = (each: Hook) =>
       2 * Number(each.at.file === at.file) + Number(CAPTURES.test(each.event));
-    const isConsulted = /stop/i.test(hook?.event ?? "") && !isInstructionFile(path);
     const byHooks = this.survey.declarations
       .filter((each) => reaches(each.place, place) && reaches(place, each.place))
       // Declarations in different folders are alternatives, such as one for each host.

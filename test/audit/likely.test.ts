@@ -118,10 +118,10 @@ describe("one store is one finding", () => {
     expect(flowsOf(files)).toMatchObject([{ severity: "medium", flow: { store: { path: "state.md" } } }]);
   });
 
-  test("with the other names that one line tries", () => {
-    expect(
-      flowsOf(plugin({ Stop: AGENT, SessionStart: "cat lessons.md knowledge.md" }, README)),
-    ).toHaveLength(1);
+  test("with the other names that one line tries, which are still listed", () => {
+    const files = plugin({ Stop: AGENT, SessionStart: "cat lessons.md knowledge.md" }, README);
+    expect(flowsOf(files)).toHaveLength(1);
+    expect(gaps(files)).toMatch(/knowledge\.md is passed on/);
   });
 
   test("with the program that searches it", () => {

@@ -24,7 +24,7 @@ export function amplification(survey: Survey): Finding[] {
     const isBack = hook && sink.delivered !== false && !sink.detail.includes("PreCompact hook prints");
     const counts = ({ source, byHook }: Inflow) => isBack || (!byHook && source.via !== "conversation");
     const found = inflows.of(recital).filter(counts);
-    if (found.every(({ doubt }) => doubt === "possible")) listUntraced(survey, recital);
+    if (found.every(({ doubt }) => doubt)) listUntraced(survey, recital);
     return found.map((each): Route => ({ ...each, ...recital }));
   });
   const told: Route[] = [];

@@ -11,7 +11,7 @@ import { followShell } from "./shell.ts";
 import { ANY, blend, type Cargo, carrying, either, NOTHING, UNKNOWN, type Value } from "./value.ts";
 
 /** A hook may take a share of the steps that the audit has left, so that no early one starves the rest. */
-const STEPS = { audit: 650_000, share: 1 / 3, aroundTool: 1 / 8, least: 3000 };
+const STEPS = { audit: 450_000, share: 1 / 3, aroundTool: 1 / 8, least: 3000 };
 const MAX_NESTING = 8;
 
 export interface Write {
