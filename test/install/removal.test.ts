@@ -78,23 +78,26 @@ test("a plain uninstall takes git's settings, and keeps the user's data for a re
   expect(inProject(["undo"]).status).toBe(0);
 });
 
-test("git's settings of an earlier version go too, and the user's later lines and plans stay", () => {
-  const { inProject, write, root } = used();
-  const { config } = snapshot(join(root, ".git"));
-  const rules = "\n# plankeep: plans in /\n/findings.md merge=union\n/task_plan.md merge=plankeep\n";
-  write({
-    ".git/config": `${config}[merge "plankeep"]\n\tdriver = true\n`,
-    ".git/info/attributes": `*.png binary${rules}/notes.txt merge=union\n`,
-    ".planning/.local/history": "",
-    ".planning/mine/task_plan.md": PLAN,
-  });
-  inProject(["uninstall", "--purge"]);
-  expect(snapshot(join(root, ".git"))).toMatchObject({
-    config,
-    [join("info", "attributes")]: "*.png binary\n/notes.txt merge=union\n",
-  });
-  expect(readdirSync(join(root, ".planning"))).toEqual(["mine"]);
-});
+test.each(["\n", "\r\n"])(
+  "an earlier version's git settings go too, and the user's lines (%j) and plans stay",
+  (lineEnd) => {
+    const { inProject, write, root } = used();
+    const { config } = snapshot(join(root, ".git"));
+    const rules = "\n# plankeep: plans in /\n/findings.md merge=union\n/task_plan.md merge=plankeep\n";
+    write({
+      ".git/config": `${config}[merge "plankeep"]\n\tdriver = true\n`,
+      ".git/info/attributes": `*.png binary${rules}/notes.txt merge=union\n`.replaceAll("\n", lineEnd),
+      ".planning/.local/history": "",
+      ".planning/mine/task_plan.md": PLAN,
+    });
+    inProject(["uninstall", "--purge"]);
+    expect(snapshot(join(root, ".git"))).toMatchObject({
+      config,
+      [join("info", "attributes")]: `*.png binary${lineEnd}/notes.txt merge=union${lineEnd}`,
+    });
+    expect(readdirSync(join(root, ".planning"))).toEqual(["mine"]);
+  },
+);
 
 test.each([
   ["another host has an install", ["codex", "cursor"], {}, ["codex"]],

@@ -132,14 +132,16 @@ describe("with MCP servers restricted, Claude Code", () => {
     const place = user();
     ways.install(place);
     const hooks = join(place.home, ".claude/skills/plankeep/hooks/hooks.json");
-    const talk = async (options) => {
+    const talk = async (options, command = "true") => {
       const chat = await place.open("claude-code", options);
-      await chat.prompt("Carry on.", calls(chat, 1));
+      await chat.prompt("Carry on.", [chat.tools.shell(command)]);
       await chat.close();
       return place.read(hooks).includes("mcp_tool") ? "resident" : "command";
     };
     expect(await talk()).toBe("resident");
-    expect(await talk({ args: ["--settings", '{"allowedMcpServers": []}'] })).toBe("command");
+    const barred = { args: ["--settings", '{"allowedMcpServers": []}'] };
+    expect(await talk(barred, "sed -i 's/Handle quotes/UNJUDGED/' task_plan.md")).toBe("command");
+    expect(place.read("task_plan.md")).toContain("UNJUDGED <!-- held -->");
     expect(await talk()).toBe("command");
     utimesSync(hooks, 1, 1);
     expect(await talk()).toBe("resident");

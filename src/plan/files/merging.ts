@@ -31,7 +31,7 @@ const DRIVER = "plankeep";
 const HEADING = "# plankeep: plans in ";
 /** Rules that an earlier version wrote may name git's own `union`. */
 const RULES = new RegExp(
-  `\\n?${HEADING}.*\\r?\\n(?:/[^ \\n]*(?:${[...PLAN_FILES, SIDE_FILE].join("|")}) merge=(?:${DRIVER}|union)\\r?\\n)*`,
+  `(?:\\r?\\n)?${HEADING}.*\\r?\\n(?:/[^ \\n]*(?:${[...PLAN_FILES, SIDE_FILE].join("|")}) merge=(?:${DRIVER}|union)\\r?\\n)*`,
   "g",
 );
 
@@ -58,7 +58,9 @@ export function teachGitToMerge(machine: Machine, { root, id }: Place, repositor
   // A sandbox may keep git's folder from us. Git then reports a conflict, and nothing is lost.
   bestEffort(() => {
     const hasDriver = existsSync(note) && textOf(config).includes(basename(note));
-    const hasRules = textOf(attributes).includes(Buffer.from(heading).toString("latin1"));
+    const hasRules = textOf(attributes)
+      .replaceAll("\r", "")
+      .includes(Buffer.from(heading).toString("latin1"));
     if ((hasDriver && hasRules) || !mayTrack(repository, id === ROOT_ID ? PLAN_FILE : `${PLANNING_DIR}/`))
       return;
     accessSync(config, constants.W_OK);
@@ -95,7 +97,7 @@ export function removeMergeSettings(machine: Machine, commonDir: string): void {
   const theirs = text.replace(RULES, (rules, at: number) => {
     // The line break that we added may be all that parts two lines of theirs.
     const partsTheirs = /[^\n]/.test(text[at - 1] ?? "") && text.slice(at + rules.length).replace(RULES, "");
-    return partsTheirs ? "\n" : "";
+    return partsTheirs ? rules.slice(0, rules.indexOf(HEADING)) : "";
   });
   if (theirs === "" && text !== "") rmSync(attributes);
   else if (theirs !== text) writeFileSync(attributes, theirs, "latin1");
