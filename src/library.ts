@@ -6,7 +6,7 @@ import { ACTION_NAMES, type ActionName, type InputOf, type ResultOf, runAction }
 import { differences, type Wording } from "./actions/wording.ts";
 import { agentShell } from "./hosts/agent-shell.ts";
 import { type Env, homeIn, type Machine } from "./machine.ts";
-import type { Edited, Editor } from "./plan/editing/edit.ts";
+import { type Editor, type Named, namedIn, onlyIn, type Edited as Rewritten } from "./plan/editing/edit.ts";
 import type { NewPlan } from "./plan/editing/template.ts";
 import type { Place } from "./plan/files/project.ts";
 
@@ -36,11 +36,18 @@ export function createPlan(root: string, plan: NewPlan, now = Date.now(), name?:
   return createIn({ ...machineIn(root), now: () => now }, root, plan, name);
 }
 
+export interface Edited extends Rewritten {
+  readonly added: readonly Named[];
+  readonly removed: readonly Named[];
+}
+
 /** Applies editors as a command would: with its checks, its log, the seal, and a step for `undo`. */
 export function editPlan(place: Place, editors: readonly Editor[]): Edited {
   const wording: Wording = (told) => ["A program edited the plan.", ...differences(told)];
-  const { update: _, ...edited } = changePlan(machineIn(place.root), place, editors, { wording });
-  return edited;
+  const { bytes, before, after } = changePlan(machineIn(place.root), place, editors, { wording });
+  if (namedIn(before).length === namedIn(after).length)
+    return { bytes, before, after, added: [], removed: [] };
+  return { bytes, before, after, added: onlyIn(after, before), removed: onlyIn(before, after) };
 }
 
 /** A program that an agent runs is that agent, as far as the seal goes. */

@@ -3,6 +3,7 @@ import {
   changeStatus,
   createPlan,
   editPlan,
+  extendPhase,
   findProject,
   loadPlan,
   placeById,
@@ -24,6 +25,7 @@ test("the built library makes, edits and reads a plan, with the log and the chec
   expect(() => editPlan(place, [changeStatus({ ids: ["2"], status: "complete" })])).toThrow(
     "its check has not been run",
   );
+  expect(editPlan(place, [extendPhase("2", ["b"])])).toMatchObject({ added: [{ text: "b" }], removed: [] });
 });
 
 test("it has every command, and gives what --json prints", async () => {

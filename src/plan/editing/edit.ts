@@ -39,7 +39,7 @@ export interface Edited {
   readonly after: Plan;
 }
 
-type Named = Phase | Task | Note;
+export type Named = Phase | Task | Note;
 
 /** Applies edits in turn to a file's bytes. All are refused unless each result reads back as it was meant. */
 export function applyEdits(original: Buffer, editors: readonly Editor[], options: EditOptions = {}): Edited {
@@ -95,6 +95,19 @@ export function namedIn(plan: Plan): Named[] {
 
 export function cannotEdit(message: string, fix = "Edit the plan file directly."): PlankeepError {
   return new PlankeepError("cannot-edit", message, fix);
+}
+
+/** Goes by text, since positions shift. Of several with one text, those whose id is gone come first. */
+export function onlyIn(plan: Plan, other: Plan): Named[] {
+  const keyOf = (each: Named) => `${"tasks" in each} ${"status" in each} ${textOf(each)}`;
+  const spare = new Map<string, number>();
+  for (const each of namedIn(plan)) spare.set(keyOf(each), (spare.get(keyOf(each)) ?? 0) + 1);
+  for (const each of namedIn(other)) spare.set(keyOf(each), (spare.get(keyOf(each)) ?? 0) - 1);
+  const kept = new Set(namedIn(other).map((each) => `${each.id} ${keyOf(each)}`));
+  return namedIn(plan).filter((each) => {
+    const count = spare.get(keyOf(each)) ?? 0;
+    return count > 0 && !kept.has(`${each.id} ${keyOf(each)}`) && spare.set(keyOf(each), count - 1);
+  });
 }
 
 export function refuseConflict({ doubts }: Plan): void {
