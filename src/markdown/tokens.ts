@@ -22,6 +22,13 @@ type Lines = [first: number, stop: number];
 
 /** The parser drops the rest of a file that nests deeper, so `asMeant` flattens what could. */
 const MAX_NESTING = 120;
+const LEAVES = new Map<string, Leaf["kind"]>([
+  ["paragraph_open", "paragraph"],
+  ["heading_open", "heading"],
+  ["fence", "fence"],
+  ["code_block", "code"],
+  ["html_block", "html"],
+]);
 /** A line that `mended` may change, with the line break before it. */
 const SLIP = /(?:^|\n)(?:[ \t]*(?:-[[*]|•)|#+[^\s#]|[-*+\d.)> \t]{8})[^\n]*/g;
 
@@ -78,20 +85,10 @@ class VisitingState extends MarkdownIt.StateBlock {
       case "table_close":
         this.passLeaf("table", open.pop() as Lines);
         break;
-      case "paragraph_open":
-        this.passLeaf("paragraph", lines);
-        break;
-      case "heading_open":
-        this.passLeaf("heading", lines);
-        break;
-      case "fence":
-        this.passLeaf("fence", lines);
-        break;
-      case "code_block":
-        this.passLeaf("code", lines);
-        break;
-      case "html_block":
-        this.passLeaf("html", lines);
+      default: {
+        const kind = LEAVES.get(token.type);
+        if (kind) this.passLeaf(kind, lines);
+      }
     }
   }
 
