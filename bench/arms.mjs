@@ -17,9 +17,11 @@ export const IDLE_HOOK = {
   name: "A hook that does nothing",
   install(place, host) {
     PLANKEEP.install(place, host);
-    cpSync(
-      new URL("idle-server.cjs", import.meta.url),
-      join(place.home, ".local/share/plankeep/dist/serve.cjs"),
+    const dist = join(place.home, ".local/share/plankeep/dist");
+    cpSync(new URL("idle-server.cjs", import.meta.url), join(dist, "serve.cjs"));
+    place.write(
+      { "hook.cjs": 'const fs = require("node:fs"); fs.readFileSync(0); fs.writeSync(1, "{}");' },
+      dist,
     );
   },
 };

@@ -1,4 +1,4 @@
-import { NO_TOOL, PLANKEEP, WORK } from "../arms.mjs";
+import { IDLE_HOOK, NO_TOOL, PLANKEEP, WORK } from "../arms.mjs";
 import { timeCalls } from "../per-call.mjs";
 import { interval, ms, table } from "../report.mjs";
 
@@ -14,6 +14,9 @@ const CONVERSATIONS = {
   pi: 2,
 };
 
+/** These load us as a plugin, and call no hook. */
+const IN_PROCESS = ["opencode", "kilo", "pi"];
+
 export const title = "Added time in the other hosts";
 
 export async function* run() {
@@ -21,8 +24,9 @@ export async function* run() {
 Times are medians, with a 95% interval.`;
   const rows = [];
   for (const [driver, conversations] of Object.entries(CONVERSATIONS)) {
-    const [bare, ours] = await timeCalls(driver, [NO_TOOL, PLANKEEP], conversations);
-    rows.push([driver, ours.calls, ms(bare.total), interval(ours.added)]);
+    const arms = [NO_TOOL, PLANKEEP, ...(IN_PROCESS.includes(driver) ? [] : [IDLE_HOOK])];
+    const [bare, ours, idle] = await timeCalls(driver, arms, conversations);
+    rows.push([driver, ours.calls, ms(bare.total), interval(ours.added), idle ? interval(idle.added) : ""]);
   }
-  yield table(["Host", "Calls", "ms per call without", "Added ms"], rows);
+  yield table(["Host", "Calls", "ms per call without", "Added ms", IDLE_HOOK.name], rows);
 }
