@@ -15,7 +15,12 @@ import {
 
 const NOTICE = "A notice for the user";
 const SKILL = "---\nname: probe\ndescription: A probe\n---\nSKILLMARKER\n";
-const SKILL_FOLDER = { "claude-code": ".claude", codebuddy: ".codebuddy" };
+const SKILL_FOLDER = {
+  codex: ".codex",
+  "codex-code-mode": ".codex",
+  "claude-code": ".claude",
+  codebuddy: ".codebuddy",
+};
 const notify = { type: "command", command: `cat >/dev/null; echo '{"systemMessage":"${NOTICE}"}'` };
 const HOOKS = JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [notify] }] } });
 const PLUGIN = `export const Probe = async ({ client }) => ({
