@@ -222,7 +222,7 @@ test("any text can be judged", async () => {
 
 test("the short cut for plain commands agrees with the Bash parser", () => {
   const pieces = fc.constantFrom(
-    ...`ls a=b -n *.md 'a|b' "c;'" '' && | ; 2>&1 2 time $a \\ # &`.split(" "),
+    ...`ls a=b -n *.md 'a|b' "c;'" '' "$@" && | ; 2>&1 2 time $a \\ # &`.split(" "),
     ..."     ",
   );
   const shapeOf = (steps) => steps.map(({ words, piped = false }) => ({ words, piped }));
