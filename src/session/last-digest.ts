@@ -3,8 +3,8 @@ import { keyOf } from "../key.ts";
 import type { Machine } from "../machine.ts";
 import { livePlaces } from "../plan/files/project.ts";
 import { headOf, repositoryAround } from "../plan/files/repository.ts";
-import { readRecord, recordFile, writeRecord } from "../state/records.ts";
-import type { Vouched } from "../trust/door.ts";
+import { recordFile } from "../state/records.ts";
+import { keepVouched, keptVouched, type Vouched } from "../trust/door.ts";
 import { readWords } from "../trust/words.ts";
 import type { HookEvent } from "./event.ts";
 import type { Facts } from "./facts.ts";
@@ -40,9 +40,5 @@ export function lastDigest(
     ]),
   );
   const file = recordFile(machine, "digest", plan.place.file);
-  const last = readRecord<{ madeFrom: string; text: Vouched }>(file);
-  return {
-    text: last?.madeFrom === madeFrom ? last.text : undefined,
-    replace: (text) => writeRecord(file, { madeFrom, text }),
-  };
+  return { text: keptVouched(file, madeFrom), replace: (text) => keepVouched(file, madeFrom, text) };
 }

@@ -6,6 +6,7 @@ import { type Machine, shellWord, typedCommand } from "../machine.ts";
 import type { Verdict } from "../plan/checks/verdict.ts";
 import { DOUBTS, type Doubt, type Status } from "../plan/model.ts";
 import { shorten } from "../shorten.ts";
+import { readRecord, writeRecord } from "../state/records.ts";
 import type { Cause } from "./exposure.ts";
 import { acceptedPlanFile } from "./words.ts";
 
@@ -43,6 +44,17 @@ export function joined(
 export function admit({ text, isTrusted }: Judged, maxBytes: number): Vouched | undefined {
   if (!isTrusted) return undefined;
   return shorten(text.slice(0, maxBytes + 1).replace(CONTROLS_AND_BREAKS, " "), maxBytes) as Vouched;
+}
+
+/** Puts text that has passed the door in private state, with a key for all that it was made from. */
+export function keepVouched(file: string, madeFrom: string, text: Vouched): void {
+  writeRecord(file, { madeFrom, text });
+}
+
+/** That text again, unless it was made from something else. */
+export function keptVouched(file: string, madeFrom: string): Vouched | undefined {
+  const kept = readRecord<{ madeFrom?: unknown; text?: unknown }>(file);
+  return kept?.madeFrom === madeFrom && typeof kept.text === "string" ? (kept.text as Vouched) : undefined;
 }
 
 export function wordlessId(id: string): Vouched | undefined {

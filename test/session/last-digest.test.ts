@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
 import { digest } from "../../src/recite/digest.ts";
@@ -26,6 +26,15 @@ test("an unchanged digest is not worded again", async () => {
   expect(first).toContain(GOAL);
   expect(await hear()).toBe(first);
   expect(digest).not.toHaveBeenCalled();
+});
+
+test("a kept digest that is damaged is worded again", async () => {
+  const project = scratch({ "task_plan.md": PLAN });
+  const { hear } = await listenerIn(project);
+  const first = await hear();
+  const file = stateFiles(project).find((path) => path.endsWith("digest"));
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), text: {} }));
+  expect(await hear()).toBe(first);
 });
 
 test("it follows an edit, another plan and another branch", async () => {
